@@ -1,0 +1,84 @@
+"""Every use of scikit-learn's private API, so that a change there is mended in one place."""
+
+import copy
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.utils import _safe_indexing as take_rows
+from sklearn.utils.metaestimators import _safe_split as split_rows
+from sklearn.utils.validation import _num_samples as count_rows
+
+__all__ = [
+    "ScorerParts",
+    "add_scorer_name",
+    "count_rows",
+    "replace_metric",
+    "scorer_parts",
+    "split_rows",
+    "take_rows",
+]
+
+
+@dataclass(frozen=True)
+class ScorerParts:
+    """What was passed to ``make_scorer``."""
+
+    metric: Callable[..., Any]
+    kwargs: dict[str, Any]
+    sign: int
+    methods: tuple[str, ...]
+
+
+def scorer_parts(scorer: Any) -> ScorerParts | None:
+    """Take a ``make_scorer`` object apart; None for any other callable."""
+    if not hasattr(scorer, "_score_func"):
+        return None
+    methods = scorer._response_method
+    return ScorerParts(
+        scorer._score_func,
+        dict(scorer._kwargs),
+        scorer._sign,
+        (methods,) if isinstance(methods, str) else tuple(methods),
+    )
+
+
+def replace_metric(scorer: Any, metric: Callable[..., Any], kwargs: dict[str, Any]) -> Any:
+    """Copy a scorer with another metric, keeping its sign and its metadata requests."""
+    replaced = copy.deepcopy(scorer)
+    replaced._score_func, replaced._kwargs = metric, kwargs
+    return replaced
+
+
+def add_scorer_name(name: str, scorer: Any) -> None:
+    """Make ``name`` valid wherever scikit-learn takes a scoring string."""
+    try:
+        from sklearn.metrics._scorer import _SCORERS
+
+        # Modules that are already loaded hold their own copies of the valid names.
+        for names in _copies_of_scorer_names():
+            names.add(name)
+        _SCORERS[name] = scorer
+    except (ImportError, AttributeError, TypeError) as error:
+        warnings.warn(
+            f"This scikit-learn does not let us add the scoring string {name!r} ({error}). "
+            f"Pass sklearn_evalkit.get_scorer({name!r}) in its place.",
+            stacklevel=3,
+        )
+
+
+def _copies_of_scorer_names() -> Iterator[set[str]]:
+    for module_name, module in list(sys.modules.items()):
+        if not module_name.startswith("sklearn.") or module is None:
+            continue
+        for member in list(vars(module).values()):
+            if not callable(member):
+                continue
+            own = getattr(member, "__dict__", {})
+            constraints = own.get("_parameter_constraints") or own.get("_skl_parameter_constraints")
+            for constraint in constraints.get("scoring", ()) if constraints else ():
+                names = getattr(constraint, "options", ())
+                if isinstance(names, set) and "accuracy" in names:
+                    yield names
