@@ -1,0 +1,22 @@
+"""Weighted metrics that score many splits or resamples at once."""
+
+from ._base import Batch, Cells, Kernel, SmoothKernel
+from ._confusion import ConfusionKernel
+from ._losses import LossKernel
+from ._metric import Metric, Scoring, several_scorings
+from ._ranking import CostAreaKernel, RocAucKernel, scores_of
+
+__all__ = [
+    "Batch",
+    "Cells",
+    "ConfusionKernel",
+    "CostAreaKernel",
+    "Kernel",
+    "LossKernel",
+    "Metric",
+    "RocAucKernel",
+    "Scoring",
+    "SmoothKernel",
+    "scores_of",
+    "several_scorings",
+]

@@ -1,0 +1,119 @@
+"""What every kernel takes and gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._validation import Array
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One model's predictions on some test sets, end to end. No test set is empty."""
+
+    y: Array  # class codes, or values
+    method: str
+    response: Array
+    weight: Array | None
+    sizes: Array
+
+    @classmethod
+    def single(cls, y: Array, method: str, response: Array, weight: Array | None) -> "Batch":
+        return cls(y, method, response, weight, np.array([len(y)]))
+
+    @cached_property
+    def starts(self) -> Array:
+        starts: Array = self.sizes.cumsum() - self.sizes
+        return starts
+
+    @cached_property
+    def split(self) -> Array:
+        """Each prediction's test set."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @property
+    def slices(self) -> list[slice]:
+        return list(map(slice, self.starts.tolist(), (self.starts + self.sizes).tolist()))
+
+    @property
+    def weight_or_ones(self) -> Array:
+        return np.ones(len(self.y)) if self.weight is None else self.weight
+
+    def total(self, values: Array) -> Array:
+        """The weighted sum of ``values`` in each test set."""
+        return np.add.reduceat(values if self.weight is None else values * self.weight, self.starts)
+
+    @property
+    def total_weight(self) -> Array:
+        if self.weight is None:
+            return self.sizes.astype(np.float64)
+        return np.add.reduceat(self.weight, self.starts)
+
+
+class Measured(NamedTuple):
+    """A kernel's findings on a batch, before the scorer's sign."""
+
+    values: Array  # one a test set
+    undefined: Array  # where the value is NaN or a convention
+    sums: Array  # one row a test set; adding rows pools the test sets
+    terms: Array  # one a prediction, for Kernel.influence
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A batch reduced to what is needed to score it again under other weights.
+
+    Prediction ``i`` adds ``weight[i]`` to cell ``index[i]`` each time it is drawn. ``score``
+    maps cell totals of shape (resamples, size) to values of shape (resamples, test sets).
+    """
+
+    index: Array
+    weight: Array | None
+    size: int
+    score: Callable[[Array], Array]
+
+
+class Kernel(ABC):
+    """A metric, computed for many test sets or resamples at once."""
+
+    bounds: tuple[float, float] = (0.0, 1.0)
+    #: The metric is a function of a mean of per-row losses.
+    per_row = False
+    #: Predictions of different fits may be scored as one test set. A ranking may not.
+    poolable = True
+    #: The multiple of the one-test-set variance below which no resampled variance is believed.
+    floor_factor = 1.5
+
+    @abstractmethod
+    def measure(self, batch: Batch) -> Measured:
+        """Score each test set."""
+
+    @abstractmethod
+    def cells(self, batch: Batch) -> Cells:
+        """Prepare for resampling. A poolable kernel is given a single test set."""
+
+    @abstractmethod
+    def no_information(self, batch: Batch) -> float:
+        """The value if labels and predictions of this one test set were paired at random."""
+
+
+class SmoothKernel(Kernel):
+    """A kernel whose metric has a derivative in each prediction's weight."""
+
+    @abstractmethod
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        """That derivative at the pooled ``sums``, per unit share of the total weight."""
+
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float] | None:
+        """The one-test-set interval in closed form, if there is one.
+
+        ``squares`` are the sums under squared weights: with them a sample's size is Kish's
+        ``sum(w) ** 2 / sum(w ** 2)``, never its weight. That size is multiplied by ``scale``.
+        """
+        return None

@@ -1,0 +1,172 @@
+"""Metrics of the confusion matrix.
+
+They depend only on its diagonal and margins, so the sums have shape (..., 3, classes): hits,
+true rows and predicted rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._validation import Array, encode
+from .._binomial_bounds import wilson
+from .._levels import divide
+from ._base import Batch, Cells, Measured, SmoothKernel
+
+#: From sums to (values, undefined).
+Formula = Callable[[Array], tuple[Array, Array]]
+#: From hits, true rows and predicted rows to each class's numerator and denominator.
+Ratio = Callable[[Array, Array, Array], tuple[Array, Array]]
+
+
+def _unstack(sums: Array) -> tuple[Array, Array, Array]:
+    return sums[..., 0, :], sums[..., 1, :], sums[..., 2, :]
+
+
+def precision(hits: Array, true: Array, predicted: Array) -> tuple[Array, Array]:
+    return hits, predicted
+
+
+def recall(hits: Array, true: Array, predicted: Array) -> tuple[Array, Array]:
+    return hits, true
+
+
+def miss_rate(hits: Array, true: Array, predicted: Array) -> tuple[Array, Array]:
+    return true - hits, true
+
+
+def jaccard(hits: Array, true: Array, predicted: Array) -> tuple[Array, Array]:
+    return hits, true + predicted - hits
+
+
+def f_score(beta: float) -> Ratio:
+    return lambda hits, true, predicted: ((1 + beta**2) * hits, beta**2 * true + predicted)
+
+
+def fraction_of(ratio: Ratio, sums: Array, label: int | None) -> tuple[Array, Array]:
+    """One class's numerator and denominator; for None, the totals over the classes."""
+    top, bottom = ratio(*_unstack(sums))
+    if label is None:
+        return top.sum(axis=-1), bottom.sum(axis=-1)
+    return top[..., label], bottom[..., label]
+
+
+def of_class(ratio: Ratio, label: int | None, otherwise: float = 0.0) -> Formula:
+    def formula(sums: Array) -> tuple[Array, Array]:
+        top, bottom = fraction_of(ratio, sums, label)
+        return divide(top, bottom, otherwise), bottom == 0
+
+    return formula
+
+
+def averaged(ratio: Ratio, average: str) -> Formula:
+    """As in scikit-learn, a class that is neither true nor predicted does not count."""
+
+    def formula(sums: Array) -> tuple[Array, Array]:
+        hits, true, predicted = _unstack(sums)
+        top, bottom = ratio(hits, true, predicted)
+        weight = {"macro": true + predicted > 0, "weighted": true, "present": true > 0}[average]
+        value = divide((divide(top, bottom) * weight).sum(axis=-1), weight.sum(axis=-1))
+        return value, ((bottom == 0) & (weight > 0)).any(axis=-1)
+
+    return formula
+
+
+def matthews(sums: Array) -> tuple[Array, Array]:
+    hits, true, predicted = _unstack(sums)
+
+    def spread(margin: Array) -> Array:
+        squares: Array = (margin * (margin.sum(axis=-1, keepdims=True) - margin)).sum(axis=-1)
+        return squares
+
+    covariance = hits.sum(axis=-1) * true.sum(axis=-1) - (true * predicted).sum(axis=-1)
+    scale = np.sqrt(np.maximum(spread(true) * spread(predicted), 0))
+    return divide(covariance, scale), scale == 0
+
+
+@dataclass(frozen=True)
+class Proportion:
+    """The share of trials that a metric is, or is a rising function of."""
+
+    ratio: Ratio
+    label: int | None
+    to_metric: Callable[[float], float] = float
+
+
+@dataclass(frozen=True)
+class ConfusionKernel(SmoothKernel):
+    n_classes: int
+    formula: Formula
+    proportion: Proportion | None = None
+    bounds: tuple[float, float] = (0.0, 1.0)
+    per_row: bool = False
+    floor_factor: float = 1.5
+
+    def _pairs(self, batch: Batch) -> Array:
+        pairs: Array = batch.y.astype(np.intp) * self.n_classes + batch.response
+        return pairs
+
+    def _sums(self, group: Array, pairs: Array, weight: Array | None, n_groups: int) -> Array:
+        k = self.n_classes
+        if n_groups * k * k <= 4 * len(pairs):  # the whole matrix is small: count it in one pass
+            matrix = np.bincount(group * (k * k) + pairs, weight, n_groups * k * k)
+            matrix = matrix.reshape(n_groups, k, k)
+            margins = [matrix.diagonal(axis1=1, axis2=2), matrix.sum(axis=2), matrix.sum(axis=1)]
+        else:
+            true, predicted = np.divmod(pairs, k)
+            correct = (true == predicted) * (1.0 if weight is None else weight)
+            margins = [
+                np.bincount(group * k + label, amount, n_groups * k).reshape(n_groups, k)
+                for label, amount in ((true, correct), (true, weight), (predicted, weight))
+            ]
+        return np.stack(margins, axis=1, dtype=np.float64)
+
+    def measure(self, batch: Batch) -> Measured:
+        pairs = self._pairs(batch)
+        sums = self._sums(batch.split, pairs, batch.weight, len(batch.sizes))
+        return Measured(*self.formula(sums), sums, pairs)
+
+    def pooled(self, sums: Array) -> float:
+        return float(self.formula(sums)[0])
+
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        pairs, index = encode(terms.astype(np.intp))
+        shares = sums / sums[1].sum()
+        slopes = []
+        for some in np.array_split(pairs, 1 + len(pairs) * self.n_classes // 2**18):
+            one_row = self._sums(np.arange(len(some)), some, None, len(some))
+            # The step is relative to each cell's own margins, so that rare classes keep precision.
+            reach = np.where(one_row > 0, shares, np.inf).min(axis=(1, 2), keepdims=True)
+            reach = np.maximum(1e-5 * reach, 1e-20)
+            nudged = self.formula(shares + reach * np.stack([one_row, -one_row]))[0]
+            slopes.append((nudged[0] - nudged[1]) / (2 * reach.ravel()))
+        return np.concatenate(slopes).take(index)
+
+    def cells(self, batch: Batch) -> Cells:
+        pairs, index = encode(self._pairs(batch))
+
+        def score(totals: Array) -> Array:
+            n = len(totals)
+            resample = np.repeat(np.arange(n), len(pairs))
+            sums = self._sums(resample, np.tile(pairs, n), totals.ravel(), n)
+            return np.where(totals.any(axis=1), self.formula(sums)[0], np.nan)[:, None]
+
+        return Cells(index, batch.weight, len(pairs), score)
+
+    def no_information(self, batch: Batch) -> float:
+        _, true, predicted = self.measure(batch).sums[0]
+        return self.pooled(np.stack([true * predicted / true.sum(), true, predicted]))
+
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float] | None:
+        if self.proportion is None:
+            return None
+        ratio, label = self.proportion.ratio, self.proportion.label
+        successes, trials = map(float, fraction_of(ratio, sums, label))
+        if not trials:
+            return self.bounds
+        size = trials**2 / float(fraction_of(ratio, squares, label)[1])
+        low, high = wilson(min(successes / trials, 1.0), scale * size, z)
+        return self.proportion.to_metric(float(low)), self.proportion.to_metric(float(high))

@@ -1,0 +1,135 @@
+"""Means of a per-row loss, and R²."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._validation import Array
+from .._levels import divide
+from ._base import Batch, Cells, Measured, SmoothKernel
+
+#: From the targets and the response to each row's loss.
+Loss = Callable[[Array, Array], Array]
+#: From the targets, the response and weights that sum to 1 to the mean loss over all pairs.
+LossByChance = Callable[[Array, Array, Array], float]
+
+
+def squared_error(y: Array, predicted: Array) -> Array:
+    squares: Array = np.square(y - predicted)
+    return squares
+
+
+def absolute_error(y: Array, predicted: Array) -> Array:
+    sizes: Array = np.abs(y - predicted)
+    return sizes
+
+
+def squared_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
+    centre = share @ y
+    return float(share @ np.square(y - centre) + share @ np.square(predicted - centre))
+
+
+def absolute_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
+    # A gap between two sorted values counts for every pair that lies on both sides of it.
+    values, nothing = np.concatenate([y, predicted]), np.zeros_like(share)
+    order = values.argsort()
+    y_below = np.concatenate([share, nothing])[order].cumsum()[:-1]
+    predicted_below = np.concatenate([nothing, share])[order].cumsum()[:-1]
+    straddling = y_below * (1 - predicted_below) + predicted_below * (1 - y_below)
+    return float(np.diff(values[order]) @ straddling)
+
+
+def class_by_class(loss: Loss) -> LossByChance:
+    def by_chance(y: Array, response: Array, share: Array) -> float:
+        priors = enumerate(np.bincount(y, share))
+        return float(sum(p * (share @ loss(np.full_like(y, code), response)) for code, p in priors))
+
+    return by_chance
+
+
+@dataclass(frozen=True)
+class LossKernel(SmoothKernel):
+    loss: Loss
+    by_chance: LossByChance
+    bounds: tuple[float, float] = (0.0, np.inf)
+    root: bool = False
+    per_row = True
+
+    def finish(self, mean: Array) -> Array:
+        return np.sqrt(mean) if self.root else mean
+
+    def measure(self, batch: Batch) -> Measured:
+        losses = self.loss(batch.y, batch.response)
+        sums = np.column_stack([batch.total(losses), batch.total_weight])
+        values = self.finish(divide(sums[:, 0], sums[:, 1], np.nan))
+        return Measured(values, np.isnan(values), sums, losses)
+
+    def pooled(self, sums: Array) -> float:
+        return float(self.finish(sums[0] / sums[1]))
+
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        centred: Array = terms - sums[0] / sums[1]
+        return divide(centred, 2 * self.pooled(sums)) if self.root else centred
+
+    def cells(self, batch: Batch) -> Cells:
+        losses = self.loss(batch.y, batch.response)
+
+        def score(totals: Array) -> Array:
+            return self.finish(divide(totals @ losses, totals.sum(axis=1), np.nan))[:, None]
+
+        return Cells(np.arange(len(losses)), batch.weight, len(losses), score)
+
+    def no_information(self, batch: Batch) -> float:
+        share = batch.weight_or_ones / batch.total_weight
+        return float(self.finish(np.asarray(self.by_chance(batch.y, batch.response, share))))
+
+
+@dataclass(frozen=True)
+class R2Kernel(SmoothKernel):
+    #: Taken off the targets before they are squared, so that a large mean costs no precision.
+    centre: float
+    bounds = (-np.inf, 1.0)
+
+    def measure(self, batch: Batch) -> Measured:
+        errors, shifted = squared_error(batch.y, batch.response), batch.y - self.centre
+        weight, residual = batch.total_weight, batch.total(errors)
+        # Measured from its own first value, a constant test set has a spread of exactly 0.
+        local = batch.y - np.repeat(batch.y[batch.starts], batch.sizes)
+        spread = batch.total(
+            (local - np.repeat(divide(batch.total(local), weight), batch.sizes)) ** 2
+        )
+        # scikit-learn's conventions for a constant target, and for a single row.
+        values = np.where(spread > 0, 1 - divide(residual, spread), residual == 0)
+        values[batch.sizes < 2] = np.nan
+        sums = np.column_stack([weight, residual, batch.total(shifted), batch.total(shifted**2)])
+        return Measured(values, spread == 0, sums, errors)
+
+    @staticmethod
+    def _from_sums(sums: Array) -> Array:
+        weight, residual, total, squares = sums.T
+        spread = squares - divide(total**2, weight)
+        values: Array = 1 - divide(residual, spread * (spread > 1e-12 * squares), np.nan)
+        return values
+
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        _, error, mean, square = sums / sums[0]
+        variance = max(square - mean**2, 0.0)
+        deviations = (y - self.centre - mean) ** 2
+        return divide(divide(error, variance) * deviations - terms, variance)
+
+    def cells(self, batch: Batch) -> Cells:
+        shifted, errors = batch.y - self.centre, squared_error(batch.y, batch.response)
+        rows = np.column_stack([np.ones_like(errors), errors, shifted, shifted**2])
+        return Cells(
+            np.arange(len(rows)),
+            batch.weight,
+            len(rows),
+            lambda totals: self._from_sums(totals @ rows)[:, None],
+        )
+
+    def no_information(self, batch: Batch) -> float:
+        share = batch.weight_or_ones / batch.total_weight
+        variance = share @ np.square(batch.y - share @ batch.y)
+        error = squared_error_by_chance(batch.y, batch.response, share)
+        return float(1 - divide(error, variance, 1.0))

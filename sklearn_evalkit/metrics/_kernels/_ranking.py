@@ -1,0 +1,154 @@
+"""Metrics of how scores rank two classes. Each test set is sorted once, by itself."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._validation import Array
+from .. import _levels as levels
+from .._binomial_bounds import newcombe
+from .._levels import divide
+from ._base import Batch, Cells, Measured, SmoothKernel
+
+
+def scores_of(positive: int, method: str, response: Array) -> Array:
+    """A stored two-class response as scores that favour the class ``positive``."""
+    if method == "predict_proba":
+        return response[:, positive]
+    if method == "decision_function":
+        return response if positive else -response
+    return np.asarray(response == positive, dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class RankingKernel(SmoothKernel):
+    """The sums have shape (2, 2): the weight and the weighted terms of positives and negatives."""
+
+    positive: int
+    poolable = False
+    #: The class shares do not matter, so each class's terms are measured from their own mean.
+    ignores_prevalence = True
+
+    @abstractmethod
+    def value(self, positives: Array, negatives: Array) -> Array:
+        """The metric, from the totals at each level."""
+
+    @abstractmethod
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        """At each level, the derivative in a positive's and in a negative's share of its class."""
+
+    def _index(self, batch: Batch) -> tuple[Array, tuple[int, int, int]]:
+        """Each prediction's cell in an array of shape (class, test set, level)."""
+        score = scores_of(self.positive, batch.method, batch.response)
+        order = np.concatenate([score[rows].argsort()[::-1] for rows in batch.slices])
+        first = np.repeat(batch.starts, batch.sizes)
+        order += first
+        ranked = score[order]
+        level = np.append(0, (ranked[1:] != ranked[:-1]).cumsum())
+        level -= level[first]
+        n_sets, n_levels = len(batch.sizes), int(level.max()) + 1
+        index = np.empty_like(level)
+        index[order] = level + n_levels * batch.split
+        index += n_sets * n_levels * (batch.y != self.positive)
+        return index, (2, n_sets, n_levels)
+
+    def measure(self, batch: Batch) -> Measured:
+        index, shape = self._index(batch)
+        totals = np.bincount(index, batch.weight, int(np.prod(shape))).reshape(shape)
+        values = self.value(*totals)
+        terms = np.stack(self.terms(totals[0], totals[1], np.nan_to_num(values)[:, None]))
+        weights = totals.sum(axis=-1).T
+        sums = np.stack([weights, (terms * totals).sum(axis=-1).T], axis=1)
+        return Measured(values, ~weights.all(axis=1), sums, terms.take(index))
+
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        side = (y != self.positive).astype(np.intp)
+        centre = divide(sums[1], sums[0]) * self.ignores_prevalence
+        influence: Array = (terms - centre[side]) * divide(sums[0].sum(), sums[0])[side]
+        return influence
+
+    def cells(self, batch: Batch) -> Cells:
+        index, shape = self._index(batch)
+
+        def score(totals: Array) -> Array:
+            positives, negatives = totals.reshape(-1, *shape).swapaxes(0, 1)
+            both = positives.any(axis=-1) & negatives.any(axis=-1)
+            return np.where(both, self.value(positives, negatives), np.nan)
+
+        return Cells(index, batch.weight, int(np.prod(shape)), score)
+
+    def no_information(self, batch: Batch) -> float:
+        # Unrelated scores have the same class shares at every level, as if all were tied.
+        is_positive = batch.y == self.positive
+        return float(self.value(batch.total(is_positive * 1.0), batch.total(~is_positive * 1.0)))
+
+
+class RocAucKernel(RankingKernel):
+    def value(self, positives: Array, negatives: Array) -> Array:
+        return levels.roc_auc(positives, negatives)
+
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        def share_above(totals: Array) -> Array:
+            return divide(levels.weight_above(totals), totals.sum(axis=-1, keepdims=True))
+
+        return 1 - share_above(negatives), share_above(positives)
+
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float]:
+        n_positives, n_negatives = (scale * sums[0] ** 2 / squares[0]).tolist()
+        return newcombe(min(value, 1.0), n_positives, n_negatives, z)
+
+
+class CostAreaKernel(RankingKernel):
+    bounds = (0.0, 0.25)
+
+    def value(self, positives: Array, negatives: Array) -> Array:
+        return levels.area_under_cost_curve(positives, negatives)
+
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        # A positive is missed at every probability cost below its switch, a negative above it.
+        switch = levels.switching_cost(positives, negatives)
+        return switch**2 / 2, (1 - switch) ** 2 / 2
+
+
+def _odds_against(positives: Array, negatives: Array) -> Array:
+    return divide(negatives.sum(axis=-1, keepdims=True), positives.sum(axis=-1, keepdims=True))
+
+
+class AveragePrecisionKernel(RankingKernel):
+    ignores_prevalence = False
+
+    def value(self, positives: Array, negatives: Array) -> Array:
+        return levels.average_precision(positives, negatives)
+
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        flagged = (positives + negatives).cumsum(axis=-1)
+        precision = divide(positives.cumsum(axis=-1), flagged)
+
+        def from_here_down(change: Array) -> Array:
+            # A row moves the precision of every positive at or below its level.
+            return divide(positives * change, flagged)[..., ::-1].cumsum(axis=-1)[..., ::-1]
+
+        return (
+            precision - value + from_here_down(1 - precision),
+            -from_here_down(precision) * _odds_against(positives, negatives),
+        )
+
+
+class BreakEvenKernel(RankingKernel):
+    ignores_prevalence = False
+    floor_factor = 2.0
+
+    def value(self, positives: Array, negatives: Array) -> Array:
+        return levels.break_even_point(positives, negatives)
+
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        # The exact derivative jumps with the one row at the cut. F1 equals the break-even point
+        # there and is smooth, so its derivative stands in.
+        top = levels.share_in_top(positives, negatives)
+        return (
+            top * (1 - value) - (1 - top) * value / 2,
+            -top * value / 2 * _odds_against(positives, negatives),
+        )

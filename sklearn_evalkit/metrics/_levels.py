@@ -1,0 +1,105 @@
+"""The class totals at each distinct score: all that a ranking metric depends on.
+
+Levels run along the last axis from the highest score to the lowest. The functions here take
+any leading axes, so they score many splits or resamples at once. An empty level changes nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from .._validation import Array, BinaryScores
+
+
+class Levels(NamedTuple):
+    scores: Array
+    positives: Array
+    negatives: Array
+
+
+def divide(numerator: Array | float, denominator: Array | float, otherwise: float = 0.0) -> Array:
+    """A ratio that is ``otherwise`` where the denominator is zero."""
+    out = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    np.divide(numerator, denominator, out=out, where=denominator != 0)
+    return out
+
+
+def level_of_rows(score: Array) -> tuple[Array, Array]:
+    """The distinct scores, highest first, and each row's position among them."""
+    order = score.argsort()[::-1]
+    ranked = score[order]
+    is_new = np.ones(len(score), dtype=bool)
+    np.not_equal(ranked[1:], ranked[:-1], out=is_new[1:])
+    level = np.empty(len(score), dtype=np.intp)
+    level[order] = is_new.cumsum() - 1
+    return ranked[is_new], level
+
+
+def class_totals(level: Array, positive: Array, weight: Array | None, n_levels: int) -> Array:
+    """The positives and the negatives at each level, as two rows."""
+    cell = level + n_levels * ~positive
+    return np.bincount(cell, weight, 2 * n_levels).reshape(2, n_levels)
+
+
+def tally_levels(data: BinaryScores) -> Levels:
+    scores, level = level_of_rows(data.score)
+    totals = class_totals(level, data.positive, data.weight, len(scores))
+    return Levels(scores.astype(np.float64), *totals)
+
+
+def weight_above(totals: Array) -> Array:
+    """The weight that outscores each level, counting a tie as half."""
+    above: Array = totals.cumsum(axis=-1) - 0.5 * totals
+    return above
+
+
+def roc_auc(positives: Array, negatives: Array) -> Array:
+    # Kept in the counts' own type until the last step: this is the bootstrap's inner loop.
+    true_positives = positives.cumsum(axis=-1)
+    doubled_wins = 2 * _dot(true_positives, negatives) - _dot(positives, negatives)
+    return divide(doubled_wins, 2.0 * true_positives[..., -1] * negatives.sum(axis=-1), np.nan)
+
+
+def average_precision(positives: Array, negatives: Array) -> Array:
+    true_positives = positives.cumsum(axis=-1)
+    precision = divide(true_positives, true_positives + negatives.cumsum(axis=-1))
+    return divide(_dot(precision, positives), true_positives[..., -1])
+
+
+def share_in_top(positives: Array, negatives: Array) -> Array:
+    """How much of each level lies among the top ``n_positives`` rows."""
+    rows = positives + negatives
+    room = positives.sum(axis=-1, keepdims=True) - (rows.cumsum(axis=-1) - rows)
+    return divide(room, rows).clip(0, 1)
+
+
+def break_even_point(positives: Array, negatives: Array) -> Array:
+    hits = _dot(share_in_top(positives, negatives), positives)
+    defined = negatives.any(axis=-1)
+    return divide(hits, positives.sum(axis=-1) * defined, np.nan)
+
+
+def switching_cost(positives: Array, negatives: Array) -> Array:
+    """For each level, the probability cost above which it is best called positive."""
+    hits = divide(positives, positives.sum(axis=-1, keepdims=True))
+    alarms = divide(negatives, negatives.sum(axis=-1, keepdims=True))
+    mass = hits + alarms
+    cost = divide(alarms, mass)
+    for index in np.ndindex(cost.shape[:-1]):
+        filled = mass[index] > 0
+        cost[index][filled] = isotonic_regression(
+            cost[index][filled], weights=mass[index][filled]
+        ).x
+    return cost
+
+
+def area_under_cost_curve(positives: Array, negatives: Array) -> Array:
+    defined = negatives.any(axis=-1)
+    doubled = _dot(switching_cost(positives, negatives), positives)
+    return divide(doubled, 2 * positives.sum(axis=-1) * defined, np.nan)
+
+
+def _dot(left: Array, right: Array) -> Array:
+    product: Array = np.einsum("...l,...l->...", left, right)
+    return product

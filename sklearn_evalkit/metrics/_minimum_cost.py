@@ -1,0 +1,121 @@
+"""Decisions of least expected cost."""
+
+import copy
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn import get_config
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.utils import column_or_1d, get_tags
+from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
+from sklearn.utils.validation import check_is_fitted
+
+from .._validation import Array, check_costs, check_labels
+
+
+class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
+    """Predict the class of least expected cost under a classifier's probabilities.
+
+    The decisions are as good as the probabilities. Wrap a poorly calibrated model in
+    ``CalibratedClassifierCV`` first.
+
+    Parameters
+    ----------
+    estimator : classifier
+        It must have ``predict_proba``. A clone is fitted.
+    cost_matrix : mapping, DataFrame or array-like, optional
+        As in :func:`expected_cost`. By default every error costs 1.
+    labels : array-like, optional
+        The order of an array's rows and columns.
+
+    Attributes
+    ----------
+    estimator_ : classifier
+        The fitted clone.
+    classes_ : ndarray of shape (n_classes,)
+        The class labels.
+    cost_matrix_ : ndarray of shape (n_classes, n_classes)
+        The costs, in the order of ``classes_``.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from sklearn_evalkit import MinimumCostClassifier
+    >>> X, y = [[0]] * 4, ["ill", "well", "well", "well"]
+    >>> costs = {("ill", "well"): 5, ("well", "ill"): 1}
+    >>> MinimumCostClassifier(DummyClassifier(), costs).fit(X, y).predict([[0]]).tolist()
+    ['ill']
+    """
+
+    __metadata_request__fit: ClassVar[dict[str, str]] = {"sample_weight": UNUSED}
+
+    def __init__(
+        self, estimator: Any, cost_matrix: Any = None, *, labels: ArrayLike | None = None
+    ) -> None:
+        self.estimator = estimator
+        self.cost_matrix = cost_matrix
+        self.labels = labels
+
+    def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None, **params: Any) -> Self:
+        """Fit a clone of the estimator, passing on ``sample_weight`` and ``params``."""
+        if not hasattr(self.estimator, "predict_proba"):
+            raise TypeError(
+                f"estimator must have predict_proba, and {type(self.estimator).__name__} does "
+                "not. Wrap it in CalibratedClassifierCV."
+            )
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if np.ndim(y) == 2:
+            y = column_or_1d(y, warn=True)
+        labels = check_labels(y, "y", if_continuous="Unknown label type: pass classes.")
+        costs = None if self.cost_matrix is None else check_costs(self.cost_matrix, self.labels)
+        if costs is not None:
+            costs.among(np.unique(labels))  # fails before the fit does its work
+        if sample_weight is not None:
+            params["sample_weight"] = sample_weight
+        if get_config()["enable_metadata_routing"]:
+            params = process_routing(self, "fit", **params).estimator.fit
+        self.estimator_ = clone(self.estimator).fit(X, labels, **params)
+        self.classes_ = self.estimator_.classes_
+        self.cost_matrix_ = (
+            1 - np.eye(len(self.classes_)) if costs is None else costs.among(self.classes_)
+        )
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Return the class of least expected cost for each row."""
+        proba = self.predict_proba(X)
+        # Savings against each class's worst error rank alike, and are exact for 0-1 costs.
+        savings = self.cost_matrix_.max(axis=1, keepdims=True) - self.cost_matrix_
+        cheapest: Array = self.classes_[(proba @ savings).argmax(axis=1)]
+        return cheapest
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the estimator's probabilities, which the costs do not change."""
+        check_is_fitted(self)
+        return np.asarray(self.estimator_.predict_proba(X))
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of features that the estimator saw."""
+        return int(self.estimator_.n_features_in_)
+
+    @property
+    def feature_names_in_(self) -> Array:
+        """The names of the features that the estimator saw."""
+        return np.asarray(self.estimator_.feature_names_in_)
+
+    def get_metadata_routing(self) -> Any:
+        """Route the metadata of ``fit`` to the estimator."""
+        mapping = MethodMapping().add(caller="fit", callee="fit")
+        router = MetadataRouter(owner=type(self).__name__).add_self_request(self)
+        return router.add(estimator=self.estimator, method_mapping=mapping)
+
+    def __sklearn_tags__(self) -> Any:
+        tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
+        tags.input_tags = copy.deepcopy(inner.input_tags)
+        if inner.classifier_tags is not None:
+            tags.classifier_tags.multi_class = inner.classifier_tags.multi_class
+            tags.classifier_tags.poor_score = inner.classifier_tags.poor_score
+        return tags

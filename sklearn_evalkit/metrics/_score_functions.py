@@ -1,0 +1,139 @@
+"""The functions inside our scorers.
+
+Pickled searches refer to these by module and name, so they cannot move or lose an argument.
+None has an argument called ``labels``, which ``LogisticRegressionCV`` would overwrite.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.metrics import fbeta_score
+
+from .._validation import (
+    Array,
+    check_labels,
+    check_weights,
+    encode_together,
+    positive_index,
+    positive_rows,
+)
+from ._classification import expected_cost
+from ._curves import break_even_point_score, undefined
+from ._risk import empirical_risk
+
+Weights = ArrayLike | None
+
+
+def _how_to_bind(name: str) -> str:
+    return f"scoring=sklearn_evalkit.get_scorer({name!r}, pos_label=...)"
+
+
+def _as_masks(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any, name: str) -> list[Array]:
+    classes, codes = encode_together(y_true=y_true, y_pred=y_pred)
+    positive = positive_index(classes, pos_label, fix=_how_to_bind(name))
+    return [each == positive for each in codes]
+
+
+def _alarm_rate(true: Array, predicted: Array, sample_weight: Weights) -> float:
+    weight = check_weights(sample_weight, len(true))
+    negatives = ~true if weight is None else weight * ~true
+    if not negatives.any():
+        return undefined("y_true holds no negatives")
+    return float(np.average(predicted, weights=negatives))
+
+
+def error_rate(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: Weights = None) -> float:
+    return empirical_risk(y_true, y_pred, loss="zero_one", sample_weight=sample_weight)
+
+
+def specificity(
+    y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None, sample_weight: Weights = None
+) -> float:
+    true, predicted = _as_masks(y_true, y_pred, pos_label, "specificity")
+    return 1 - _alarm_rate(true, predicted, sample_weight)
+
+
+def false_positive_rate(
+    y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None, sample_weight: Weights = None
+) -> float:
+    true, predicted = _as_masks(y_true, y_pred, pos_label, "neg_false_positive_rate")
+    return _alarm_rate(true, predicted, sample_weight)
+
+
+def f_beta(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    beta: float,
+    pos_label: Any = None,
+    sample_weight: Weights = None,
+) -> float:
+    true, predicted = _as_masks(y_true, y_pred, pos_label, f"f{beta:g}".replace(".", "_"))
+    weight = check_weights(sample_weight, len(true))
+    return float(fbeta_score(true, predicted, beta=beta, sample_weight=weight))
+
+
+def break_even(
+    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: Any = None, sample_weight: Weights = None
+) -> float:
+    classes = np.unique(check_labels(y_true, "y_true"))
+    positive_index(classes, pos_label, fix=_how_to_bind("break_even_point"))
+    return break_even_point_score(y_true, y_score, pos_label=pos_label, sample_weight=sample_weight)
+
+
+def mean_cost(
+    y_true: ArrayLike, y_pred: ArrayLike, *, costs: Any, sample_weight: Weights = None
+) -> float:
+    return expected_cost(y_true, y_pred, cost_matrix=costs, sample_weight=sample_weight)
+
+
+def labels_of_class(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    metric: Callable[..., float],
+    pos_label: Any,
+    sample_weight: Weights = None,
+) -> float:
+    """Serve a metric that always takes the greater label as positive."""
+    true, predicted = _as_masks(y_true, y_pred, pos_label, metric.__name__)
+    return metric(true, predicted, **_weights_if_given(sample_weight))
+
+
+def scores_of_class(
+    y_true: ArrayLike,
+    y_score: Array,
+    *,
+    metric: Callable[..., float],
+    metric_kwargs: dict[str, Any],
+    positive_class: Any,
+    probabilities: bool,
+    sample_weight: Weights = None,
+) -> float:
+    """Turn the greater label's scores into ``positive_class``'s, and apply the metric.
+
+    Among several scorers, scikit-learn reuses one set of scores whatever their ``pos_label``.
+    So the class goes under another name, and every scorer asks for the same scores.
+    """
+    labels = check_labels(y_true, "y_true")
+    is_positive, _ = positive_rows(labels, positive_class)
+    kwargs = {**metric_kwargs, **_weights_if_given(sample_weight), "pos_label": positive_class}
+    turned = 1 - y_score if probabilities else -y_score
+    if not is_positive.all():
+        is_greater = positive_class > labels[is_positive.argmin()]
+        return metric(labels, y_score if is_greater else turned, **kwargs)
+    value = metric(labels, y_score, **kwargs)
+    if np.isnan(value) or np.isclose(value, metric(labels, turned, **kwargs)):
+        return value
+    return undefined("y_true holds only the positive class, which hides whose scores these are")
+
+
+def takes(metric: Callable[..., Any], argument: str) -> bool:
+    return argument in inspect.signature(metric).parameters
+
+
+def _weights_if_given(sample_weight: Weights) -> dict[str, Any]:
+    return {} if sample_weight is None else {"sample_weight": sample_weight}
