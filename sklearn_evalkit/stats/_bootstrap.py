@@ -1,0 +1,60 @@
+"""Resampling of stored predictions, in chunks so that memory does not grow with the resamples."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+
+from .._validation import Array
+from ..metrics._kernels import Cells
+
+# Small enough to stay in the processor's cache.
+_CHUNK_ELEMENTS = 2**17
+
+
+def chunk_sizes(n_resamples: int, elements_each: int) -> Iterator[int]:
+    most = max(_CHUNK_ELEMENTS // elements_each, 1)
+    for done in range(0, n_resamples, most):
+        yield min(most, n_resamples - done)
+
+
+def draw_counts(n_units: int, n_resamples: int, rng: np.random.Generator) -> Array:
+    """How often each unit is drawn in each resample."""
+    drawn = rng.integers(n_units, size=(n_resamples, n_units))
+    drawn += n_units * np.arange(n_resamples)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+
+
+def draw_totals(cells: Cells, n_resamples: int, rng: np.random.Generator) -> Iterator[Array]:
+    """Chunks of cell totals, for resamples of one test set's rows."""
+    n = len(cells.index)
+    if cells.weight is None and 16 * cells.size < n:
+        # With few cells, drawing their counts outright costs nothing in n.
+        shares = np.bincount(cells.index, minlength=cells.size) / n
+        for size in chunk_sizes(n_resamples, 16 * cells.size):
+            yield rng.multinomial(n, shares, size)
+        return
+    for size in chunk_sizes(n_resamples, max(n, cells.size)):
+        yield np.array([_totals_of(cells, drawn) for drawn in rng.integers(n, size=(size, n))])
+
+
+def _totals_of(cells: Cells, drawn: Array) -> Array:
+    weight = None if cells.weight is None else cells.weight.take(drawn)
+    return np.bincount(cells.index.take(drawn), weight, cells.size)
+
+
+def scorer_of_counts(cells: Cells, unit: Array, n_units: int) -> Callable[[Array], Array]:
+    """Score resamples of units (rows or groups), whose predictions all move together.
+
+    The result maps :func:`draw_counts` to each resample's mean over the test sets where the
+    metric is defined.
+    """
+    weight = np.ones(len(unit)) if cells.weight is None else cells.weight
+    membership = sparse.csc_array((weight, (cells.index, unit)), shape=(cells.size, n_units))
+
+    def score(counts: Array) -> Array:
+        values = cells.score((membership @ counts.T).T)
+        defined = np.count_nonzero(~np.isnan(values), axis=1)
+        return np.where(defined, np.nansum(values, axis=1) / np.maximum(defined, 1), np.nan)
+
+    return score
