@@ -1,0 +1,174 @@
+"""The stored data behind an Evaluation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import (
+    Array,
+    check_labels,
+    check_numbers,
+    check_weights,
+    codes_in,
+    encode,
+    encode_groups,
+    positive_index,
+    read_only,
+)
+from ..metrics._kernels import Batch, Metric, Scoring
+from ._design import Design, read_design
+from ._splits import Ragged, Splits
+
+#: By method, the responses for all predicted rows, end to end. Labels are class codes.
+Responses = dict[str, Array]
+
+# Predictions scored at once. This bounds the working memory, whatever the record's size.
+_CHUNK_ROWS = 2**17
+
+
+def code_type(classes: Array) -> np.dtype[Any]:
+    return np.min_scalar_type(len(classes))
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """What is known of each row. ``y`` holds class codes, or values if ``classes`` is None."""
+
+    y: Array
+    classes: Array | None
+    weight: Array | None
+    groups: Array | None
+    pos_label: Any
+
+    @classmethod
+    def of(
+        cls,
+        y: ArrayLike,
+        classify: bool,
+        *,
+        classes: Array | None = None,
+        groups: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        pos_label: Any = None,
+    ) -> "Target":
+        if classify:
+            labels = check_labels(y, "y", if_continuous="For a numeric target, use regressors.")
+            classes, values = (
+                encode(labels) if classes is None else (classes, codes_in(classes, labels, "y"))
+            )
+            if len(classes) < 2:
+                raise ValueError("y holds only one class. Pass rows of two or more.")
+            if pos_label is not None:
+                pos_label = classes[positive_index(classes, pos_label)].item()
+            classes, values = read_only(classes), values.astype(code_type(classes))
+        elif pos_label is not None:
+            raise ValueError("pos_label has no meaning in a regression. Leave it out.")
+        else:
+            values = check_numbers(y, "y").copy()
+        weight = check_weights(sample_weight, len(values))
+        return cls(
+            read_only(values),
+            classes,
+            None if weight is None else read_only(weight.copy()),
+            None if groups is None else read_only(encode_groups(groups, len(values))),
+            pos_label,
+        )
+
+    def decode(self, values: Array) -> Array:
+        return values if self.classes is None else self.classes.take(values)
+
+    def positive(self) -> int:
+        """The positive class's code, for a question that needs one."""
+        if self.classes is None:
+            raise ValueError(
+                "This needs classifiers of two classes, but the models are regressors."
+            )
+        return positive_index(self.classes, self.pos_label, fix=_BIND_POSITIVE)
+
+
+_BIND_POSITIVE = "pos_label=... when making the Evaluation"
+
+
+@dataclass(frozen=True, eq=False)
+class ModelRecord:
+    #: By the rows predicted: "test", and perhaps "train" and "full".
+    responses: dict[str, Responses]
+    #: The splits whose fit failed. Their responses are zeros, and are never read.
+    failed: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    target: Target
+    splits: Splits
+    models: dict[str, ModelRecord]
+    design: Design
+
+    @classmethod
+    def of(cls, target: Target, splits: Splits, models: dict[str, ModelRecord]) -> "Record":
+        return cls(target, splits, models, read_design(splits, target.groups))
+
+    def metric(self, scoring: Scoring) -> Metric:
+        target = self.target
+        return scoring.metric(target.y, target.classes, target.pos_label, _BIND_POSITIVE)
+
+    def model(self, name: str) -> ModelRecord:
+        if name not in self.models:
+            raise ValueError(f"There is no model {name!r}. Pass one of {list(self.models)}.")
+        return self.models[name]
+
+    def responses(self, name: str, on: str) -> Responses:
+        if on not in self.model(name).responses:
+            raise ValueError(
+                f"The training rows' predictions of {name!r} were not stored. Pass "
+                "include_train=True to evaluate."
+            )
+        return self.models[name].responses[on]
+
+    def usable(self, name: str) -> Array:
+        """The splits on which the model has test predictions."""
+        usable: Array = ~self.models[name].failed & (self.splits.test.sizes > 0)
+        return usable
+
+    @cached_property
+    def squared_weights(self) -> "Record":
+        weight = self.target.weight
+        return (
+            self if weight is None else replace(self, target=replace(self.target, weight=weight**2))
+        )
+
+    def batch(self, rows: Array, method: str, response: Array, sizes: Array | None = None) -> Batch:
+        y, weight = self.target.y, self.target.weight
+        return Batch(
+            y.take(rows),
+            method,
+            response,
+            None if weight is None else weight.take(rows),
+            np.array([len(rows)]) if sizes is None else sizes,
+        )
+
+    def batch_of_splits(
+        self, name: str, method: str, chosen: Array, *, pooled: bool
+    ) -> tuple[Array, Batch]:
+        """The rows and the test predictions of the ``chosen`` splits, all at once."""
+        test = self.splits.test
+        kept = slice(None) if chosen.all() else np.repeat(chosen, test.sizes)
+        rows, response = test.values[kept], self.responses(name, "test")[method][kept]
+        return rows, self.batch(rows, method, response, None if pooled else test.sizes[chosen])
+
+
+def chunks(rows: Ragged, chosen: Array) -> Iterator[tuple[slice, slice]]:
+    """Runs of chosen splits that are small enough to score at once, and where their rows lie."""
+    step = max(_CHUNK_ROWS // int(rows.sizes.max()), 1)
+    if chosen.all():
+        runs = [[0, len(chosen)]]
+    else:
+        runs = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2).tolist()
+    for first, last in runs:
+        for start in range(first, last, step):
+            stop = min(start + step, last)
+            yield slice(start, stop), rows.span(start, stop)
