@@ -1,0 +1,98 @@
+"""Model evaluation for scikit-learn: fit once, ask everything, trust the answer."""
+
+from .analysis import (
+    Table,
+    bias_variance,
+    compare,
+    compare_candidates,
+    compare_costs,
+    point632,
+    rank_models,
+    select_best,
+    summarize,
+)
+from .evaluation import Evaluation, evaluate
+from .metrics import (
+    MinimumCostClassifier,
+    average_confusion_matrices,
+    break_even_point_score,
+    cost_curve,
+    cost_curve_area,
+    curve_dominance,
+    empirical_risk,
+    expected_cost,
+    get_scorer,
+    make_cost_scorer,
+    pointwise_loss,
+    probability_cost,
+    register_scorer,
+    roc_convex_hull,
+    structural_risk,
+)
+from .metrics._scorers import register_our_scorers as _register_our_scorers
+from .model_selection import Bootstrap, DisjointHoldOut, GroupBootstrap, RepeatedStratifiedHoldOut
+from .stats import (
+    bayesian_correlated_ttest,
+    bayesian_signed_rank_test,
+    binomial_test,
+    cochran_q_test,
+    cost_curve_band,
+    delong_test,
+    friedman_test,
+    ftest_5x2cv,
+    mcnemar_test,
+    posthoc_test,
+    resampled_ttest,
+    score_interval,
+    ttest_5x2cv,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Bootstrap",
+    "DisjointHoldOut",
+    "Evaluation",
+    "GroupBootstrap",
+    "MinimumCostClassifier",
+    "RepeatedStratifiedHoldOut",
+    "Table",
+    "average_confusion_matrices",
+    "bayesian_correlated_ttest",
+    "bayesian_signed_rank_test",
+    "bias_variance",
+    "binomial_test",
+    "break_even_point_score",
+    "cochran_q_test",
+    "compare",
+    "compare_candidates",
+    "compare_costs",
+    "cost_curve",
+    "cost_curve_area",
+    "cost_curve_band",
+    "curve_dominance",
+    "delong_test",
+    "empirical_risk",
+    "evaluate",
+    "expected_cost",
+    "friedman_test",
+    "ftest_5x2cv",
+    "get_scorer",
+    "make_cost_scorer",
+    "mcnemar_test",
+    "point632",
+    "pointwise_loss",
+    "posthoc_test",
+    "probability_cost",
+    "rank_models",
+    "register_scorer",
+    "resampled_ttest",
+    "roc_convex_hull",
+    "score_interval",
+    "select_best",
+    "structural_risk",
+    "summarize",
+    "ttest_5x2cv",
+]
+
+_register_our_scorers()

@@ -1,0 +1,147 @@
+"""Which candidates of a search are really worse than its best?"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
+from sklearn.model_selection import check_cv
+
+from .._sklearn import count_rows
+from .._validation import Array, as_vector, check_fraction, check_same_length, encode_groups
+from ..evaluation._design import Design, read_design
+from ..evaluation._splits import Splits
+from ._table import Table
+from ._uncertainty import method_name, obstacle, spread_from_scores
+from ._verdicts import ComparisonRow, Gaps, Outcome, verdicts
+
+
+def compare_candidates(
+    search: Any,
+    X: Any,
+    y: ArrayLike,
+    *,
+    scoring: str | None = None,
+    groups: ArrayLike | None = None,
+    alpha: float = 0.05,
+) -> Table[ComparisonRow]:
+    """Test each candidate of a fitted search against its best, with no refit.
+
+    A search keeps scores, not predictions, so this is less safe than :func:`compare`. Use it to
+    make a shortlist, and :func:`evaluate` that.
+
+    Parameters
+    ----------
+    search : fitted search
+        A grid, randomised or halving search. Of a halving search, the last round is compared.
+    X, y : array-like
+        The data that it was fitted on; used only to read the design of its splits.
+    scoring : str, optional
+        Which of several metrics; by default the one it refits on.
+    groups : array-like, optional
+        The groups that it was fitted with.
+    alpha : float, default=0.05
+        The accepted chance of calling the truly best candidate worse.
+
+    Returns
+    -------
+    Table
+        As :func:`compare`, best first. ``model_a`` is the candidate and ``model_b`` the best,
+        named by their parameters.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.model_selection import GridSearchCV
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> from sklearn_evalkit import compare_candidates
+    >>> X, y = load_iris(return_X_y=True)
+    >>> search = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": [1, 3]})
+    >>> compare_candidates(search.fit(X, y), X, y)[0].winner
+    'max_depth=3'
+    """
+    alpha = check_fraction(alpha, "alpha")
+    if not hasattr(search, "cv_results_"):
+        raise TypeError("search must be a fitted search, such as GridSearchCV. Call its fit first.")
+    results, key = search.cv_results_, _metric_key(search, scoring)
+    scores = np.column_stack([results[f"split{j}_test_{key}"] for j in range(search.n_splits_)])
+    scores = np.where(np.isfinite(scores), scores, np.nan)
+    rounds = np.asarray(results.get("iter", np.zeros(len(scores))))
+    means = np.where(rounds == rounds.max(), scores.mean(axis=1), np.nan)
+    order = [int(i) for i in np.argsort(-means, kind="stable") if rounds[i] == rounds.max()]
+    if len(order) < 2 or np.isnan(means).all():
+        raise ValueError(
+            "search needs two or more candidates in its last round, and one with a score on "
+            "every split. Fit it with more candidates, and with error_score='raise'."
+        )
+    # A function given as refit makes its own choice.
+    best = search.best_index_ if callable(search.refit) and scoring is None else order[0]
+    names, design = _names(results["params"], order), _design(search, X, y, groups)
+    blocked = obstacle(design)
+    if design.kind == "single_split":
+        blocked = blocked or "one split's scores have no variance. Use evaluate and compare."
+    outcomes = {
+        (names[i], names[best]): _outcome(
+            scores[i], scores[best], None if blocked else design, alpha
+        )
+        for i in order
+        if i != best
+    }
+    notes = [
+        f"Each candidate minus the best, in the search's {key}, from {design}."
+        + f" There is no test, because {blocked}" * bool(blocked),
+        "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
+        "was picked on these same scores, so its lead is overstated.",
+    ]
+    if np.isnan(scores[order]).any():
+        notes.append(
+            "Some candidates have no score on some splits; pairs use the splits both have."
+        )
+    return verdicts(outcomes, alpha, None, notes)
+
+
+def _metric_key(search: Any, scoring: str | None) -> str:
+    keys = [
+        key.removeprefix("mean_test_") for key in search.cv_results_ if key.startswith("mean_test_")
+    ]
+    if len(keys) == 1 and (scoring is None or scoring == search.scoring):
+        return str(keys[0])
+    wanted = search.refit if scoring is None else scoring
+    if wanted not in keys:
+        held = [search.scoring] if keys == ["score"] else keys
+        raise ValueError(
+            f"scoring must name a metric that the search stored, one of {held}; got {scoring!r}. "
+            "For another metric, use evaluate and compare."
+        )
+    return str(wanted)
+
+
+def _names(params: list[dict[str, Any]], chosen: list[int]) -> dict[int, str]:
+    texts = {i: ", ".join(f"{key}={value}" for key, value in params[i].items()) for i in chosen}
+    if len(set(texts.values())) == len(texts):
+        return texts
+    return {i: f"#{i} {text}" for i, text in texts.items()}
+
+
+def _design(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Design:
+    target = as_vector(y, "y")
+    check_same_length(X=range(count_rows(X)), y=target)
+    codes = None if groups is None else encode_groups(groups, len(target))
+    cv = check_cv(search.cv, target, classifier=is_classifier(search.estimator))
+    pairs = cv.split(X, target, None if groups is None else as_vector(groups, "groups"))
+    splits = Splits.collect(pairs, len(target), "search.cv")
+    if len(splits) != search.n_splits_:
+        raise ValueError(
+            f"The search used {search.n_splits_} splits, but these data give {len(splits)}. Pass "
+            "the X, y and groups that it was fitted on."
+        )
+    return read_design(splits, codes)
+
+
+def _outcome(candidate: Array, best: Array, design: Design | None, alpha: float) -> Outcome:
+    gaps = Gaps.between(candidate, best)
+    if gaps is None:
+        return Outcome()
+    if design is None:
+        return Outcome(gaps.mean)
+    return gaps.tested(spread_from_scores(gaps.values, design), method_name(design), alpha)

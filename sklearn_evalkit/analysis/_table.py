@@ -1,0 +1,163 @@
+"""The answer to a question: rows, and a footer that says what they mean."""
+
+import html
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from typing import Any, TypeVar, overload
+
+Row = TypeVar("Row")
+
+_LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # after \\ these would be options
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def latex_text(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)
+
+
+def latex_number(text: str) -> str:
+    return re.sub(r"^-", "$-$", text)
+
+
+def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]) -> str:
+    """A tabular with a rule between its blocks of rows, and the notes as comments."""
+    body = "\n\\midrule\n".join(
+        "\n".join(" & ".join(row) + r" \\" for row in block) for block in blocks
+    )
+    comments = "".join(
+        f"\n% {line}" for note in notes for line in textwrap.wrap(latex_text(note), 96)
+    )
+    opening = f"\\begin{{tabular}}{{{alignment}}}"
+    return "\n".join([opening, r"\toprule", body, r"\bottomrule", r"\end{tabular}" + comments])
+
+
+def _markdown_text(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", " ".join(text.split()))
+    return html.escape(escaped, quote=False)
+
+
+def _as_text(value: Any) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
+            return f"{value:.2e}"
+        return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
+    return " ".join(value) if isinstance(value, tuple) else str(value)
+
+
+class Table(Sequence[Row]):
+    """A sequence of frozen rows that prints as text and shows as HTML in a notebook.
+
+    The analysis functions return it. A field that cannot honestly be computed is None, shown as
+    ``-``, and the :attr:`footer` says why.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import rank_models
+    >>> table = rank_models({f"set {i}": {"new": 0.9, "old": 0.8 + i / 20} for i in range(8)})
+    >>> table[0].model, len(table), table.columns
+    ('old', 2, ('model', 'average_rank', 'groups'))
+    """
+
+    def __init__(self, rows: Iterable[Row], notes: Iterable[str] = ()) -> None:
+        self._rows = tuple(rows)
+        self._notes = tuple(dict.fromkeys(note for note in notes if note))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names of the rows' fields."""
+        first: Any = self._rows[0]
+        return tuple(field.name for field in fields(first))
+
+    @property
+    def footer(self) -> str:
+        """The method, what the numbers are about, and any cautions."""
+        return "\n".join(self._notes)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
+        return self._rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and (self._rows, self._notes) == (other._rows, other._notes)
+
+    def __hash__(self) -> int:
+        return hash((self._rows, self._notes))
+
+    def _values(self) -> list[list[Any]]:
+        columns = self.columns
+        return [[getattr(row, column) for column in columns] for row in self._rows]
+
+    def _is_numeric(self) -> list[bool]:
+        return [
+            any(isinstance(v, float) for v in each) for each in zip(*self._values(), strict=True)
+        ]
+
+    def _layout(self, style: str, escape: Callable[[str], str]) -> str:
+        from tabulate import tabulate  # on first use, to keep importing the package quick
+
+        return tabulate(
+            [[escape(_as_text(value)) for value in row] for row in self._values()],
+            headers=self.columns,
+            tablefmt=style,
+            disable_numparse=True,
+            colalign=["right" if numeric else "left" for numeric in self._is_numeric()],
+        )
+
+    def __repr__(self) -> str:
+        notes = (textwrap.fill(note, 88) for note in self._notes)
+        return "\n".join([self._layout("simple", str), "", *notes])
+
+    def _repr_html_(self) -> str:
+        notes = "<br>".join(map(html.escape, self._notes))
+        # The classes keep Jupyter and Sphinx from typesetting a name that holds dollar signs.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            f"{self._layout('unsafehtml', html.escape)}"
+            f'<p style="font-size: smaller; max-width: 60em">{notes}</p></div>'
+        )
+
+    def to_markdown(self) -> str:
+        """Return a pipe table, with the footer below it."""
+        return "\n\n".join(
+            [self._layout("pipe", _markdown_text), *map(_markdown_text, self._notes)]
+        )
+
+    def to_latex(self) -> str:
+        """Return a ``tabular`` for the booktabs package, with the footer as comments."""
+
+        def cell(value: Any) -> str:
+            return (latex_number if isinstance(value, float) else latex_text)(_as_text(value))
+
+        return booktabs(
+            "".join("r" if numeric else "l" for numeric in self._is_numeric()),
+            [[[*map(latex_text, self.columns)]], [[*map(cell, row)] for row in self._values()]],
+            self._notes,
+        )
+
+    def to_frame(self) -> Any:
+        """Return a pandas DataFrame, with the footer in ``attrs["footer"]``."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self._values(), columns=list(self.columns))
+        frame.attrs["footer"] = self.footer
+        return frame

@@ -1,0 +1,125 @@
+"""From tests of pairs to a table of verdicts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .._validation import Array
+from ..stats._bayesian import t_posterior
+from ..stats._results import DifferenceResult, difference_test, holm
+from ..stats._ties import differences, unless_noise
+from ._table import Table
+from ._uncertainty import Spread
+
+
+@dataclass(frozen=True)
+class ComparisonRow:
+    model_a: str
+    model_b: str
+    difference: float | None
+    low: float | None
+    high: float | None
+    pvalue: float | None
+    winner: str | None
+    method: str | None
+
+
+@dataclass(frozen=True)
+class RopeRow(ComparisonRow):
+    a_better: float | None = None
+    equivalent: float | None = None
+    b_better: float | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One pair's result, before the adjustment for many pairs."""
+
+    difference: float | None = None
+    pvalue: float | None = None
+    method: str | None = None
+    limits: tuple[float, float] | tuple[None, None] = (None, None)
+    #: The standard error and degrees of freedom, for the posterior.
+    spread: tuple[float, float | None] | None = None
+
+    @classmethod
+    def of(cls, test: DifferenceResult, method: str, alpha: float) -> "Outcome":
+        limits = test.confidence_interval(1 - alpha)
+        return cls(test.estimate, test.pvalue, method, limits, (test.standard_error, test.df))
+
+
+class Gaps(NamedTuple):
+    """Two models' differences: one a split, NaN where either has no score."""
+
+    values: Array
+    mean: float
+    noise: Array
+
+    @classmethod
+    def between(cls, a: Array, b: Array) -> "Gaps | None":
+        shared = ~np.isnan(a + b)
+        if not shared.any():
+            return None
+        values = np.full(len(shared), np.nan)
+        values[shared], noise = differences(a[shared], b[shared])
+        return cls(values, unless_noise(values[shared].mean(), noise), noise)
+
+    def tested(self, spread: Spread | None, method: str, alpha: float) -> Outcome:
+        if spread is None:
+            return Outcome(self.mean)
+        test = difference_test(self.mean, unless_noise(spread.error, self.noise), spread.df)
+        return Outcome.of(test, method, alpha)
+
+
+def verdicts(
+    outcomes: dict[tuple[str, str], Outcome], alpha: float, rope: float | None, notes: list[str]
+) -> Table[ComparisonRow]:
+    """``notes`` are the first sentence of the footer, and its last ones."""
+    tested = {pair: each.pvalue for pair, each in outcomes.items() if each.pvalue is not None}
+    adjusted = dict(zip(tested, holm(np.array(list(tested.values()))).tolist(), strict=True))
+    rows: list[ComparisonRow] = []
+    for (a, b), outcome in outcomes.items():
+        pvalue, winner = adjusted.get((a, b)), None
+        if pvalue is not None and pvalue <= alpha and outcome.difference:
+            winner = a if outcome.difference > 0 else b
+        low, high = outcome.limits
+        row = ComparisonRow(a, b, outcome.difference, low, high, pvalue, winner, outcome.method)
+        if rope is not None:
+            chances = {}
+            if outcome.spread is not None and outcome.difference is not None:
+                chances = vars(t_posterior(outcome.difference, *outcome.spread, rope))
+            row = RopeRow(**vars(row), **chances)
+        rows.append(row)
+    return Table(rows, [notes[0], *_in_words(rows, alpha, rope), *notes[1:]])
+
+
+def _in_words(rows: list[ComparisonRow], alpha: float, rope: float | None) -> list[str]:
+    tested = [row for row in rows if row.pvalue is not None]
+    decided = [row for row in tested if row.winner is not None]
+    words = []
+    if len(tested) > 1:
+        words.append(
+            f"The p-values have Holm's adjustment for {len(tested)} pairs; the intervals do not. "
+            f"At the {alpha:g} level, {len(decided)} of the pairs differ."
+        )
+    elif decided:
+        (row,) = decided
+        loser = row.model_b if row.winner == row.model_a else row.model_a
+        words.append(f"At the {alpha:g} level, {row.winner} is better than {loser}.")
+    if len(decided) < len(tested):
+        words.append(
+            "Where there is no winner, the data cannot tell which is better. That does not show "
+            "that the two are equal"
+            + (
+                "."
+                if rope is not None
+                else ": to ask that, pass rope=, the largest gap that does not matter."
+            )
+        )
+    if rope is not None and tested:
+        words.append(
+            f"equivalent is the probability that the true difference is within {rope:g} of zero; "
+            "a_better and b_better, that it is beyond."
+        )
+    return words
