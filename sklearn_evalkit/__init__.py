@@ -31,6 +31,14 @@ from .metrics import (
 )
 from .metrics._scorers import register_our_scorers as _register_our_scorers
 from .model_selection import Bootstrap, DisjointHoldOut, GroupBootstrap, RepeatedStratifiedHoldOut
+from .plotting import (
+    BiasVarianceDisplay,
+    ComparisonDisplay,
+    CostCurve,
+    CostCurveDisplay,
+    CriticalDifferenceDisplay,
+    ThresholdDisplay,
+)
 from .stats import (
     bayesian_correlated_ttest,
     bayesian_signed_rank_test,
@@ -50,13 +58,19 @@ from .stats import (
 __version__ = "0.1.0"
 
 __all__ = [
+    "BiasVarianceDisplay",
     "Bootstrap",
+    "ComparisonDisplay",
+    "CostCurve",
+    "CostCurveDisplay",
+    "CriticalDifferenceDisplay",
     "DisjointHoldOut",
     "Evaluation",
     "GroupBootstrap",
     "MinimumCostClassifier",
     "RepeatedStratifiedHoldOut",
     "Table",
+    "ThresholdDisplay",
     "average_confusion_matrices",
     "bayesian_correlated_ttest",
     "bayesian_signed_rank_test",

@@ -124,6 +124,19 @@ def choose_loss(loss: str, classify: bool) -> str:
     return choices[0] if loss == "auto" else loss
 
 
+def sets_needed(loss: str) -> int:
+    return 2 if loss in _QUADRATIC else _FEW_SETS
+
+
+def check_request(
+    y: ArrayLike, classify: bool, loss: str, truth: ArrayLike | None, replicates: ArrayLike | None
+) -> str:
+    """Fail before any fitting where :func:`bias_variance` would fail after it; return the loss."""
+    loss = choose_loss(loss, classify)
+    _truth(Target.of(y, classify), loss, truth, replicates)
+    return loss
+
+
 def _truth(
     target: Target, loss: str, truth: ArrayLike | None, replicates: ArrayLike | None
 ) -> _Truth:
@@ -268,7 +281,7 @@ def _in_words(
             "The training sets overlap, so the parts are conditional on this data set and some "
             f"variance shows as bias. Use {better}."
         )
-    elif not quadratic and design.n_splits < _FEW_SETS * design.n_repeats:
+    elif design.n_splits < sets_needed(loss) * design.n_repeats:
         words.append(
             f"With so few training sets some variance shows as bias. Use n_sets={_FEW_SETS}."
         )

@@ -9,6 +9,7 @@ import numpy as np
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation._design import Design
 from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._record import Record
 from ..metrics import probability_cost
 from ..metrics._levels import divide
 from ..stats._bootstrap import chunk_sizes
@@ -82,7 +83,7 @@ def compare_costs(
     """
     record, alpha = record_of(ev), check_fraction(alpha, "alpha")
     ratios, study = ratio_grid(cost_ratio), CostStudy(record)
-    share = study.prevalence if prevalence is None else check_fraction(prevalence, "prevalence")
+    share = share_of_positives(record, prevalence)
     x, positive = probability_cost(share, ratios), record.target.positive()
     negative_label, positive_label = record.target.decode(
         np.array([1 - positive, positive])
@@ -142,6 +143,12 @@ def compare_costs(
         *_notes.failed_fits(record),
     ]
     return Table(rows, notes)
+
+
+def share_of_positives(record: Record, prevalence: float | None) -> float:
+    if prevalence is None:
+        return record.target.prevalence()
+    return check_fraction(prevalence, "prevalence")
 
 
 def ratio_grid(cost_ratio: Any) -> Array:

@@ -72,7 +72,6 @@ class CostStudy:
                 "hold-outs or k-fold."
             )
         self._weight = np.ones(len(target.y)) if target.weight is None else target.weight
-        self.prevalence = float(np.average(self._is_positive, weights=self._weight))
         self._shared = shared_splits(record)
         test = record.splits.test
         self._in_pool = np.repeat(self._shared, test.sizes)

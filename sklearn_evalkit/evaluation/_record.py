@@ -89,6 +89,12 @@ class Target:
             )
         return positive_index(self.classes, self.pos_label, fix=_BIND_POSITIVE)
 
+    def positive_label(self) -> Any:
+        return self.decode(np.array(self.positive())).item()
+
+    def prevalence(self) -> float:
+        return float(np.average(self.y == self.positive(), weights=self.weight))
+
 
 _BIND_POSITIVE = "pos_label=... when making the Evaluation"
 

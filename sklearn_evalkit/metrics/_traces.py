@@ -1,0 +1,61 @@
+"""The points that displays draw for one scored test set."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .._validation import Array
+from ._levels import Levels, divide
+
+# More than this cannot be seen, and would make figures slow and large.
+_MOST_POINTS = 2000
+_MOST_LINES = 200
+
+
+def _thinned(length: int, most: int) -> Array:
+    return np.unique(np.linspace(0, length - 1, min(length, most)).round().astype(np.intp))
+
+
+def prevalence_of(levels: Levels) -> float:
+    return float(levels.positives.sum() / (levels.positives.sum() + levels.negatives.sum()))
+
+
+def cost_lines(levels: Levels) -> Array:
+    """Each threshold's false positive and false negative rate: the two ends of its line."""
+    shown = _thinned(len(levels.scores), _MOST_LINES)
+    fpr, tpr = (each.cumsum()[shown] / each.sum() for each in (levels.negatives, levels.positives))
+    return np.column_stack([np.append(0, fpr), np.append(1, 1 - tpr)])
+
+
+def cost_ratio_at(prevalence: float, x: Array) -> Array:
+    """The inverse of ``probability_cost``."""
+    return divide(x * (1 - prevalence), (1 - x) * prevalence, np.inf)
+
+
+def segment_at(corners: Array, x: float) -> int:
+    return int(np.clip(np.searchsorted(corners, x, side="right") - 1, 0, len(corners) - 2))
+
+
+class ThresholdTrace(NamedTuple):
+    """Metrics from the highest threshold to the lowest."""
+
+    thresholds: Array
+    precision: Array
+    recall: Array
+    f1: Array
+    cost: Array | None
+
+
+def threshold_trace(levels: Levels, costs: Array | None) -> ThresholdTrace:
+    """``costs`` has the negative class first."""
+    shown = _thinned(len(levels.scores), _MOST_POINTS)
+    hits, alarms = levels.positives.cumsum()[shown], levels.negatives.cumsum()[shown]
+    positives, negatives = hits[-1], alarms[-1]
+    cells = np.array([negatives - alarms, alarms, positives - hits, hits])
+    return ThresholdTrace(
+        levels.scores[shown],
+        hits / (hits + alarms),
+        hits / positives,
+        2 * hits / (hits + alarms + positives),
+        None if costs is None else costs.ravel() @ cells / (positives + negatives),
+    )

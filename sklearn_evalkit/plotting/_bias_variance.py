@@ -1,0 +1,256 @@
+"""Bias, variance and noise, by model or along a parameter."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone, is_classifier
+
+from .._validation import Array, Seed
+from ..analysis._bias_variance import bias_variance, check_request, choose_loss, sets_needed
+from ..evaluation import Evaluation, evaluate
+from ..model_selection import DisjointHoldOut
+from . import _canvas as canvas
+from ._canvas import Style, literal
+
+_LOSS_NAMES = {
+    "squared": "Squared error",
+    "brier": "Brier loss",
+    "log": "Log loss",
+    "zero_one": "0-1 loss",
+}
+_HATCHES = ("", "////", "....")
+
+
+class BiasVarianceDisplay:
+    """The parts of the loss: as bars by model, or as curves along a parameter.
+
+    Build one with :meth:`from_evaluation` or :meth:`from_estimator`.
+
+    Parameters
+    ----------
+    table : Table
+        From :func:`bias_variance`.
+    name : str, optional
+        The loss's name, for the axis.
+    param_name : str, optional
+        The parameter that varies from row to row.
+    param_range : sequence, optional
+        Its values. With them the parts are drawn as curves.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn.
+    line_ : list of Line2D
+        The curves of the parts, if any, and last the total loss.
+    bars_ : list of BarContainer
+        The bars of the parts, if any.
+    chance_level_ : None
+        This display has none.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> from sklearn_evalkit import BiasVarianceDisplay
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> display = BiasVarianceDisplay.from_estimator(
+    ...     DecisionTreeRegressor(), X, y, param_name="max_depth", param_range=[1, 8]
+    ... )
+    >>> display.table[0].variance < display.table[1].variance
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        table: Sequence[Any],
+        name: str | None = None,
+        param_name: str | None = None,
+        param_range: Sequence[Any] | None = None,
+    ) -> None:
+        self.table = table
+        self.name = name
+        self.param_name = param_name
+        self.param_range = param_range
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        name: str | None = None,
+        curve_kwargs: Style | None = None,
+        despine: bool = False,
+    ) -> Self:
+        """Draw the parts.
+
+        Parameters
+        ----------
+        ax, name, curve_kwargs, despine
+            As in :meth:`CostCurve.plot`.
+
+        Returns
+        -------
+        BiasVarianceDisplay
+            This display.
+        """
+        has_noise = any(row.noise is not None for row in self.table)
+        fields = {"Bias" if has_noise else "Bias + noise": "bias", "Variance": "variance"}
+        fields |= ({"Noise": "noise"} if has_noise else {}) | {"Total loss": "loss"}
+        parts = {
+            label: np.array([getattr(row, field) for row in self.table], dtype=np.float64)
+            for label, field in fields.items()
+        }
+        by_model = self.param_range is None
+        beside = ax is None and by_model
+        self.ax_ = canvas.axes_for(ax, (8, 1.3 + 0.45 * len(self.table)) if by_model else None)
+        self.figure_, self.chance_level_ = self.ax_.figure, None
+        self.line_: list[Any] = []
+        self.bars_: list[Any] = []
+        if self.param_range is None:
+            self._draw_bars(parts, curve_kwargs)
+        else:
+            self._draw_curves(parts, self.param_range, curve_kwargs)
+        (self.ax_.set_xlabel if by_model else self.ax_.set_ylabel)(
+            literal(name or self.name or "Loss")
+        )
+        canvas.finish(self.ax_, despine, legend_beside=beside)
+        return self
+
+    def _draw_bars(self, parts: dict[str, Array], style: Style | None) -> None:
+        ax, rows = self.ax_, np.arange(len(self.table))
+        *stacked, (total_label, total) = parts.items()
+        right, left = np.zeros(len(rows)), np.zeros(len(rows))
+        for number, (label, values) in enumerate(stacked):
+            look = {"facecolor": (f"C{number}", 0.8 - 0.25 * number), "hatch": _HATCHES[number]}
+            starts = np.where(values < 0, left, right)  # a negative part extends to the left
+            self.bars_.append(
+                ax.barh(rows, values, 0.6, starts, label=label, edgecolor="black", **look)
+            )
+            right, left = right + values.clip(0), left + values.clip(max=0)
+        mark = {"marker": "D", "linestyle": "none", "color": "black", "label": total_label}
+        self.line_ += ax.plot(total, rows, **canvas.restyled(mark, style))
+        ax.set_yticks(rows, [literal(row.model, 32) for row in self.table])
+        ax.set_ylim(len(rows) - 0.4, -0.6)
+
+    def _draw_curves(
+        self, parts: dict[str, Array], values: Sequence[Any], style: Style | None
+    ) -> None:
+        ax = self.ax_
+        x = np.arange(len(values), dtype=np.float64)
+        if all(isinstance(value, Real) and np.isfinite(float(value)) for value in values):
+            x = np.array(values, dtype=np.float64)
+            if x.min() > 0 and x.max() > 50 * x.min():
+                ax.set_xscale("log")
+            elif (x % 1 == 0).all():
+                ax.xaxis.get_major_locator().set_params(integer=True)
+        else:
+            ax.set_xticks(x, [literal(value, 16) for value in values])
+        order = x.argsort()
+        for number, (label, part) in enumerate(parts.items(), 1):
+            look = canvas.series_style(number, len(parts)) | {
+                "markevery": None,
+                "color": f"C{number - 1}",
+            }
+            if number == len(parts):
+                look = {"color": "black", "marker": "o"}
+            self.line_ += ax.plot(
+                x[order], part[order], **canvas.restyled(look | {"label": label}, style)
+            )
+        ax.set_xlabel(literal(self.param_name or "Parameter"))
+
+    @classmethod
+    def from_evaluation(
+        cls,
+        ev: Evaluation,
+        *,
+        loss: str = "auto",
+        truth: ArrayLike | None = None,
+        replicates: ArrayLike | None = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw the result of :func:`bias_variance`, with a bar for each model.
+
+        Parameters
+        ----------
+        ev, loss, truth, replicates
+            As in :func:`bias_variance`.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        BiasVarianceDisplay
+            The display.
+        """
+        table = bias_variance(ev, loss=loss, truth=truth, replicates=replicates)
+        name = _LOSS_NAMES[choose_loss(loss, ev.classes is not None)]
+        return cls(table=table, name=name).plot(ax, **plot_options)
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        *,
+        param_name: str,
+        param_range: Iterable[Any],
+        loss: str = "auto",
+        truth: ArrayLike | None = None,
+        replicates: ArrayLike | None = None,
+        cv: Any = None,
+        n_jobs: int | None = None,
+        random_state: Seed = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Evaluate an estimator at each value of a parameter, and draw the parts along it.
+
+        Parameters
+        ----------
+        estimator, X, y
+            As in :func:`evaluate`.
+        param_name : str
+            The parameter to vary.
+        param_range : iterable
+            Its values.
+        loss, truth, replicates
+            As in :func:`bias_variance`.
+        cv : splitter, optional
+            By default :class:`DisjointHoldOut`, with five sets for log and 0-1 loss.
+        n_jobs, random_state
+            As in :func:`evaluate`.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        BiasVarianceDisplay
+            The display.
+        """
+        canvas.require_matplotlib()  # before the fits, not after
+        values = list(param_range)
+        loss = check_request(y, is_classifier(estimator), loss, truth, replicates)
+        models = {
+            f"{param_name}={value}": clone(estimator).set_params(**{param_name: value})
+            for value in values
+        }
+        if not values or len(models) < len(values):
+            raise ValueError(f"param_range must hold one or more distinct values; got {values}.")
+        if cv is None:
+            cv = DisjointHoldOut(n_sets=sets_needed(loss), random_state=random_state)
+        table = bias_variance(
+            evaluate(models, X, y, cv=cv, n_jobs=n_jobs),
+            loss=loss,
+            truth=truth,
+            replicates=replicates,
+        )
+        display = cls(
+            table=table, name=_LOSS_NAMES[loss], param_name=param_name, param_range=values
+        )
+        return display.plot(ax, **plot_options)

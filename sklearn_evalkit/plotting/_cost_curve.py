@@ -1,0 +1,457 @@
+"""The cost-curve display."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._sklearn import count_rows
+from .._validation import (
+    Array,
+    BinaryScores,
+    check_binary_scores,
+    check_choice,
+    check_fraction,
+    check_labels,
+    check_same_length,
+    check_weights,
+)
+from ..analysis import compare_costs
+from ..analysis._costs import ratio_grid, share_of_positives
+from ..analysis._profiles import cost_difference, cost_profiles
+from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._fitting import features, is_pairwise
+from ..evaluation._imports import fitted_splits
+from ..metrics import probability_cost as to_probability_cost
+from ..metrics._curves import envelope_area
+from ..metrics._hull import hull_of_levels
+from ..metrics._levels import tally_levels
+from ..metrics._traces import cost_lines, prevalence_of, segment_at
+from . import _canvas as canvas
+from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
+from ._cost_axes import CostAxes
+from ._scores import estimator_scores
+
+
+class CostCurve:
+    """Cost curves: the normalised expected cost under every operating condition.
+
+    Build one with :meth:`from_estimator`, :meth:`from_predictions`, :meth:`from_cv_results` or
+    :meth:`from_evaluation`. ``CostCurveDisplay`` is another name for this class. For several
+    curves, each of the first six parameters is a list.
+
+    Parameters
+    ----------
+    probability_cost, normalized_cost : ndarray
+        The curve's corners.
+    thresholds : ndarray, optional
+        The best threshold between each corner and the next.
+    area : float, optional
+        The area under the curve, for the legend.
+    lines : ndarray of shape (n_thresholds, 2), optional
+        Each threshold's false positive and false negative rate.
+    band : ndarray of shape (2, n_corners), optional
+        The lower and upper limits.
+    name : str or list of str, optional
+        One name for several curves marks them as folds of one model.
+    pos_label : label, optional
+        The positive class, for the axis.
+    prevalence : float, optional
+        The share of positives that cost ratios assume.
+    ranges : Table, optional
+        From :func:`compare_costs`, at that prevalence.
+    is_difference : bool, default=False
+        The curve is one model's cost minus another's.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn.
+    line_ : Line2D or list of Line2D
+        The curves.
+    chance_level_, operating_point_, threshold_lines_, band_, strip_ : Artist, list or None
+        The optional parts; None where not drawn.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import CostCurve
+    >>> display = CostCurve.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], cost_ratio=5)
+    >>> display.area
+    0.125
+    """
+
+    def __init__(
+        self,
+        *,
+        probability_cost: Any,
+        normalized_cost: Any,
+        thresholds: Any = None,
+        area: Any = None,
+        lines: Any = None,
+        band: Any = None,
+        name: Names = None,
+        pos_label: Any = None,
+        prevalence: float | None = None,
+        ranges: Sequence[Any] | None = None,
+        is_difference: bool = False,
+    ) -> None:
+        self.probability_cost = probability_cost
+        self.normalized_cost = normalized_cost
+        self.thresholds = thresholds
+        self.area = area
+        self.lines = lines
+        self.band = band
+        self.name = name
+        self.pos_label = pos_label
+        self.prevalence = prevalence
+        self.ranges = ranges
+        self.is_difference = is_difference
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        name: Names = None,
+        curve_kwargs: Styles = None,
+        plot_chance_level: bool = False,
+        chance_level_kw: Style | None = None,
+        despine: bool = False,
+        plot_lines: bool = False,
+        plot_band: bool | None = None,
+        plot_winner: bool = True,
+        x_axis: str = "probability_cost",
+        cost_ratio: float | None = None,
+        cost_ratio_range: tuple[float, float] = (0.01, 100),
+        prevalence: float | None = None,
+    ) -> Self:
+        """Draw the curves.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            By default a new figure's.
+        name : str or list of str, optional
+            Replaces the stored names.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot``, for all curves or for each.
+        plot_chance_level : bool, default=False
+            Draw the cost of the better trivial classifier.
+        chance_level_kw : dict, optional
+            Passed to ``plot`` for that line.
+        despine : bool, default=False
+            Remove the top and right spines.
+        plot_lines : bool, default=False
+            Draw each threshold's line, up to 200 a curve.
+        plot_band : bool, optional
+            Draw the stored bands; by default for up to three curves.
+        plot_winner : bool, default=True
+            Draw the stored ranges, as a strip that names the cheapest model.
+        x_axis : {"probability_cost", "cost_ratio"}, default="probability_cost"
+            A cost ratio of 5 means that a miss costs 5 false alarms.
+        cost_ratio : float, optional
+            Mark this operating point on the cheapest curve, with its threshold.
+        cost_ratio_range : (float, float), default=(0.01, 100)
+            The extent of the cost-ratio axis.
+        prevalence : float, optional
+            The share of positives in use; by default that in the data.
+
+        Returns
+        -------
+        CostCurve
+            This display.
+        """
+        check_choice(x_axis, "x_axis", ("probability_cost", "cost_ratio"))
+        share = self.prevalence if prevalence is None else check_fraction(prevalence, "prevalence")
+        if share is None and (x_axis == "cost_ratio" or cost_ratio is not None):
+            raise ValueError("A cost ratio needs the share of positives. Pass prevalence.")
+        if plot_lines and self.lines is None:
+            raise ValueError("plot_lines needs one test set's curve. Use from_predictions.")
+        marked = None if cost_ratio is None else to_probability_cost(share or 0, cost_ratio)
+        ratios = ratio_grid(cost_ratio_range) if x_axis == "cost_ratio" else None
+        xs, costs = (
+            [*map(np.asarray, as_curves(v))] for v in (self.probability_cost, self.normalized_cost)
+        )
+        name = self.name if name is None else name
+        folds = len(xs) > 1 and not isinstance(name, list | tuple)
+        labels, styles = (
+            self._labels(name, len(xs), folds),
+            one_each(curve_kwargs, len(xs), "curve_kwargs"),
+        )
+        beside = ax is None and len(xs) > 1 and not folds
+        self.ax_ = canvas.axes_for(ax, (8.6, 4.8) if beside else None)
+        self.figure_, axes = self.ax_.figure, CostAxes(self.ax_, ratios, share or 0.5)
+        what = "Difference in normalised cost" if self.is_difference else "Normalised expected cost"
+        axes.label(self.pos_label, what)
+
+        drawn: list[Any] = []
+        for position, (x, cost) in enumerate(zip(xs, costs, strict=True)):
+            style = (
+                {"alpha": 0.5, "linewidth": 1} if folds else canvas.series_style(position, len(xs))
+            )
+            if folds and drawn:
+                style["color"] = drawn[0].get_color()
+            style = canvas.restyled({**style, "label": labels[position]}, styles[position])
+            drawn += self.ax_.plot(*axes.trace(x, cost), **style)
+        self.line_ = unless_single(drawn)
+        self.band_ = self.threshold_lines_ = self.chance_level_ = self.operating_point_ = None
+        if self.band is not None and (len(xs) <= 3 if plot_band is None else plot_band):
+            self.band_ = [
+                self.ax_.fill_between(
+                    *axes.trace(x, *band), color=line.get_color(), alpha=0.15, lw=0
+                )
+                for x, band, line in zip(xs, as_curves(self.band), drawn, strict=True)
+            ]
+        if plot_lines:
+            pairs = zip(as_curves(self.lines), drawn, strict=True)
+            self.threshold_lines_ = [
+                axes.threshold_lines(ends, line.get_color()) for ends, line in pairs
+            ]
+        if plot_chance_level or self.is_difference:
+            corners = np.array([0, 0.5, 1]), np.array([0, 0.5 * (not self.is_difference), 0])
+            default = canvas.CHANCE_STYLE | (
+                {"label": "No difference"} if self.is_difference else {}
+            )
+            style = canvas.restyled(default, chance_level_kw)
+            (self.chance_level_,) = self.ax_.plot(*axes.trace(*corners), **style)
+        if marked is not None:
+            self._mark(axes, marked, f"Cost ratio {cost_ratio:g}", xs, costs, folds)
+        if not self.is_difference:
+            self.ax_.set_ylim(bottom=0, auto=None)
+        self.strip_ = None
+        if plot_winner and self.ranges is not None and self.prevalence is not None:
+            by_name = dict(zip(one_each(self.name, len(xs), "name"), drawn, strict=True))
+            self.strip_ = axes.strip(self.ranges, self.prevalence, by_name)
+        canvas.finish(self.ax_, despine, legend_beside=beside)
+        return self
+
+    def _labels(self, name: Names, total: int, folds: bool) -> list[str | None]:
+        areas = one_each(self.area, total, "area")
+        notes = ["" if area is None else f"area = {area:.3f}" for area in areas]
+        if folds and self.area is not None:
+            notes = [f"area = {np.mean(areas):.3f} +/- {np.std(areas):.3f}"]
+        labels: list[str | None] = []
+        for each, note in zip(one_each(name, total, "name"), notes, strict=False):
+            text = literal(each, 40) if each is not None else ""
+            labels.append(f"{text} ({note})" if text and note else text or note or None)
+        return [labels[0], *[None] * (total - 1)] if folds else labels
+
+    def _mark(
+        self, axes: CostAxes, x: float, label: str, xs: list[Array], costs: list[Array], folds: bool
+    ) -> None:
+        heights = [float(np.interp(x, *curve)) for curve in zip(xs, costs, strict=True)]
+        shown = range(len(xs)) if folds else [int(np.argmin(heights))]
+        if self.thresholds is not None:
+            found = sorted(as_curves(self.thresholds)[i][segment_at(xs[i], x)] for i in shown)
+            label += f": {'median ' * folds}threshold {found[len(found) // 2]:.4g}"
+        (self.operating_point_,) = self.ax_.plot(
+            [axes.position(x)],
+            [np.mean([heights[i] for i in shown])],
+            linestyle="none",
+            marker="o",
+            markersize=9,
+            markerfacecolor="white",
+            color="black",
+            zorder=4,
+            label=label,
+        )
+
+    @classmethod
+    def _of_scores(cls, test_sets: list[BinaryScores], name: Names) -> Self:
+        levels = [tally_levels(each) for each in test_sets]
+        envelopes = [hull_of_levels(each).envelope() for each in levels]
+        x, cost, thresholds = (unless_single(list(each)) for each in zip(*envelopes, strict=True))
+        return cls(
+            probability_cost=x,
+            normalized_cost=cost,
+            thresholds=thresholds,
+            area=unless_single([envelope_area(*each[:2]) for each in envelopes]),
+            lines=unless_single([cost_lines(each) for each in levels]),
+            name=name,
+            pos_label=test_sets[0].pos_label,
+            prevalence=float(np.mean([prevalence_of(each) for each in levels])),
+        )
+
+    @classmethod
+    def from_predictions(
+        cls,
+        y_true: ArrayLike,
+        y_score: ArrayLike,
+        *,
+        sample_weight: ArrayLike | None = None,
+        pos_label: Any = None,
+        name: str | None = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw the cost curve of some scores.
+
+        Parameters
+        ----------
+        y_true, y_score, sample_weight, pos_label
+            As in :func:`cost_curve`.
+        name, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        data = check_binary_scores(y_true, y_score, pos_label, sample_weight).with_both_classes()
+        return cls._of_scores([data], "Classifier" if name is None else name).plot(
+            ax, **plot_options
+        )
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        *,
+        sample_weight: ArrayLike | None = None,
+        response_method: str = "auto",
+        pos_label: Any = None,
+        name: str | None = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw the cost curve of a fitted classifier on a test set.
+
+        Parameters
+        ----------
+        estimator : fitted classifier
+            Of two classes.
+        X, y, sample_weight : array-like
+            The test set.
+        response_method : {"auto", "predict_proba", "decision_function"}, default="auto"
+            "auto" tries them in that order.
+        pos_label : label, optional
+            By default ``estimator.classes_[-1]``.
+        name, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        data = estimator_scores(estimator, X, y, sample_weight, response_method, pos_label)
+        name = type(estimator).__name__ if name is None else name
+        return cls._of_scores([data], name).plot(ax, **plot_options)
+
+    @classmethod
+    def from_cv_results(
+        cls,
+        cv_results: Mapping[str, Any],
+        X: Any,
+        y: ArrayLike,
+        *,
+        sample_weight: ArrayLike | None = None,
+        response_method: str = "auto",
+        pos_label: Any = None,
+        name: Names = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw a cost curve for each split of ``cross_validate``.
+
+        Parameters
+        ----------
+        cv_results : dict
+            From ``cross_validate(..., return_estimator=True, return_indices=True)``.
+        X, y, sample_weight : array-like
+            The data that it was given.
+        response_method, pos_label
+            As in :meth:`from_estimator`.
+        name, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        labels = check_labels(y, "y")
+        check_same_length(X=range(count_rows(X)), y=labels)
+        weight, test_sets = check_weights(sample_weight, len(labels)), []
+        for model, (train, test) in zip(*fitted_splits(cv_results, len(labels)), strict=True):
+            rows = features(model, is_pairwise(model), X, test, train)
+            own = None if weight is None else weight[test]
+            test_sets.append(
+                estimator_scores(model, rows, labels[test], own, response_method, pos_label)
+            )
+        # RocCurveDisplay spells this option differently in this one method.
+        if "chance_level_kwargs" in plot_options:
+            plot_options["chance_level_kw"] = plot_options.pop("chance_level_kwargs")
+        return cls._of_scores(test_sets, name).plot(ax, **plot_options)
+
+    @classmethod
+    def from_evaluation(
+        cls,
+        ev: Evaluation,
+        *,
+        difference: tuple[str, str] | None = None,
+        confidence_level: float = 0.95,
+        prevalence: float | None = None,
+        cost_ratio: float | None = None,
+        cost_ratio_range: tuple[float, float] = (0.01, 100),
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw each model's cost with a pointwise band, and the winners of :func:`compare_costs`.
+
+        Thresholds are chosen on other rows than those scored. A single split has no other rows,
+        so there the curves are envelopes with :func:`cost_curve_band`, and no winner is named.
+
+        Parameters
+        ----------
+        ev : Evaluation
+            Of classifiers of two classes.
+        difference : (str, str), optional
+            Draw the first model's cost minus the second's: below zero the first is cheaper.
+        confidence_level : float, default=0.95
+            Of the bands and of the winners.
+        prevalence, cost_ratio, cost_ratio_range, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+        share = share_of_positives(record, prevalence)
+        ratios = np.append(ratio_grid(cost_ratio_range), [] if cost_ratio is None else cost_ratio)
+        x = np.union1d(np.linspace(0.002, 0.998, 84), to_probability_cost(share, ratios))
+        ranges = None
+        if difference is not None:
+            a, b = one_each(difference, 2, "difference")
+            profiles = {f"{a} minus {b}": cost_difference(record, a, b, x, level)}
+        else:
+            profiles = cost_profiles(record, x, level)
+            if record.design.kind != "single_split":
+                ranges = compare_costs(
+                    ev, cost_ratio=cost_ratio_range, prevalence=share, alpha=1 - level
+                )
+        found = list(profiles.values())
+        thresholds = [each.thresholds[:-1] for each in found if each.thresholds is not None]
+        bands = [np.array(each.band) for each in found if each.band is not None]
+        display = cls(
+            probability_cost=unless_single([x] * len(found)),
+            normalized_cost=unless_single([each.cost for each in found]),
+            thresholds=unless_single(thresholds) if thresholds else None,
+            band=unless_single(bands) if bands else None,
+            name=unless_single(list(profiles)),
+            pos_label=record.target.positive_label(),
+            prevalence=share,
+            ranges=ranges,
+            is_difference=difference is not None,
+        )
+        return display.plot(
+            ax, cost_ratio=cost_ratio, cost_ratio_range=cost_ratio_range, **plot_options
+        )
+
+
+CostCurveDisplay = CostCurve
