@@ -166,7 +166,9 @@ def _outcome(
     influence = None if a.influence is None or b.influence is None else a.influence - b.influence
     if influence is None and record.design.kind == "single_split":
         return gaps.tested(_paired_bootstrap(record, metric, list(pair)), "paired bootstrap", alpha)
-    spread = spread_of(record, gaps.values, influence, metric.kernel.floor_factor)
+    spread = spread_of(
+        record, gaps.values, influence, metric.kernel.floor_factor, is_difference=True
+    )
     outcome = gaps.tested(spread, method_name(record.design), alpha)
     if outcome.limits[0] is None:
         return outcome

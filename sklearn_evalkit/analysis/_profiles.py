@@ -8,6 +8,7 @@ import numpy as np
 from .._validation import Array, BinaryScores
 from ..evaluation._record import Record
 from ..metrics._hull import hull_of_levels
+from ..metrics._kernels import FLOOR
 from ..metrics._levels import Levels, break_even_point, tally_levels
 from ..metrics._traces import ThresholdTrace, threshold_trace
 from ..stats._band import band_of_levels, cost_margins
@@ -15,8 +16,6 @@ from ..stats._results import critical_value
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
 from ._uncertainty import obstacle, variance_from_scores
 
-# As for accuracy: resampled estimates are believed no more than this share of the rows.
-_SHARE_OF_ROWS = 1 / 1.5
 _RECALLS = np.linspace(0, 1, 201)
 
 
@@ -68,7 +67,7 @@ def cost_profiles(record: Record, x: Array, level: float) -> dict[str, CostProfi
         band = None
         if margin is not None:
             fnr, fpr = (np.nanmean(each, axis=1).clip(0, 1) for each in (errors.fnr, errors.fpr))
-            n_positives, n_negatives = (_SHARE_OF_ROWS * size for size in study.class_sizes)
+            n_positives, n_negatives = (size / FLOOR for size in study.class_sizes)
             below, above = np.maximum(
                 cost_margins(x, fnr, fpr, n_positives, n_negatives, z), margin
             )

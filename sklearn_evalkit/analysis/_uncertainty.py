@@ -8,9 +8,12 @@ import numpy as np
 from .._validation import Array
 from ..evaluation._design import Design
 from ..evaluation._record import Record
+from ..metrics._kernels import ONE_CLASS_FLOOR
 from ..stats._results import critical_value
 
 _OUT_OF_BAG_RATIO = 0.368 / 0.632
+# Blocks in time share their past training rows, so they vary less than independent ones would.
+_SHARED_PAST = 1.5
 # With fewer repeats, the variance of their means is too noisy to use.
 _REPEATS_TO_TRUST_THEIR_SPREAD = 5
 
@@ -53,7 +56,7 @@ def variance_from_scores(values: Array, design: Design) -> Array:
     n_known, n_folds = int(known.sum()), design.n_splits // design.n_repeats
     variance: Array = values[..., known].var(axis=-1, ddof=1)
     if design.kind == "forward":
-        return np.asarray(variance / n_known)
+        return np.asarray(_SHARED_PAST * variance / n_known)
     if design.kind == "leave_one_out":
         return np.asarray(2 * variance / n_known)
     if design.kind == "bootstrap":
@@ -125,23 +128,47 @@ def floor_multiple(design: Design, floor_factor: float) -> float:
 
 
 def spread_of(
-    record: Record, values: Array, influence: Array | None, floor_factor: float
+    record: Record,
+    values: Array,
+    influence: Array | None,
+    floor_factor: float,
+    *,
+    is_difference: bool = False,
 ) -> Spread | None:
-    """The wider of what the splits' scores show and what the rows imply; None if neither can."""
-    design, known, candidates = record.design, ~np.isnan(values), []
+    """Join what the splits' scores show with what the rows imply; None if neither can."""
+    design, from_scores = record.design, None
     if design.kind not in ("leave_one_out", "single_split"):
         from_scores = spread_from_scores(values, design)
         if from_scores is None:
             return None
-        candidates.append(from_scores)
-    if influence is not None:
-        variance, units = one_set_variance(record, influence, known)
-        if units > 1:
-            variance *= floor_multiple(design, floor_factor) * units / (units - 1)
-            candidates.append(Spread(math.sqrt(variance), units - 1))
-    return max(
-        candidates, key=lambda each: each.error * critical_value(0.95, each.df), default=None
-    )
+    if influence is None:
+        return from_scores
+    variance, units = one_set_variance(record, influence, ~np.isnan(values))
+    if units < 2:
+        return from_scores
+    one_set = Spread(math.sqrt(variance * units / (units - 1)), units - 1)
+    from_rows = Spread(one_set.error * math.sqrt(floor_multiple(design, floor_factor)), units - 1)
+    if from_scores is None:
+        return from_rows
+    if is_difference and design.kind != "forward":
+        # The greater of two noisy estimates is too large, and would cost a fifth of the power.
+        # One class's rate also moves with the fitted threshold, unseen, so its floor stays whole.
+        least = from_rows if floor_factor >= ONE_CLASS_FLOOR else one_set
+        return _wider(_mean_variance(from_scores, from_rows), least)
+    return _wider(from_scores, from_rows)
+
+
+def _wider(*spreads: Spread) -> Spread:
+    return max(spreads, key=lambda each: each.error * critical_value(0.95, each.df))
+
+
+def _mean_variance(first: Spread, second: Spread) -> Spread:
+    """The mean of two variances, with Satterthwaite's degrees of freedom."""
+    total = math.hypot(first.error, second.error)
+    if not total:
+        return first
+    df = 1 / sum((each.error / total) ** 4 / each.df for each in (first, second))
+    return Spread(total / math.sqrt(2), min(df, max(first.df, second.df)))
 
 
 def spread_from_scores(values: Array, design: Design) -> Spread | None:

@@ -10,6 +10,10 @@ import numpy as np
 
 from ..._validation import Array
 
+#: Multiples of the one-test-set variance below which no resampled variance is believed: in
+#: general, and for recall, F and the like, which follow one class's errors.
+FLOOR, ONE_CLASS_FLOOR = 1.5, 2.0
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -85,8 +89,7 @@ class Kernel(ABC):
     per_row = False
     #: Predictions of different fits may be scored as one test set. A ranking may not.
     poolable = True
-    #: The multiple of the one-test-set variance below which no resampled variance is believed.
-    floor_factor = 1.5
+    floor_factor = FLOOR
 
     @abstractmethod
     def measure(self, batch: Batch) -> Measured:

@@ -15,7 +15,7 @@ from .._risk import brier_losses, brier_scale, log_losses
 from . import _confusion as confusion
 from . import _losses as losses
 from . import _ranking as ranking
-from ._base import Kernel
+from ._base import FLOOR, ONE_CLASS_FLOOR, Kernel
 from ._confusion import ConfusionKernel, Proportion
 from ._losses import LossKernel
 
@@ -134,7 +134,7 @@ def _of_labels(
         return _proportion_kernel(k, confusion.miss_rate, None)
     if metric in (ours.specificity, ours.false_positive_rate):
         ratio = confusion.recall if metric is ours.specificity else confusion.miss_rate
-        return _proportion_kernel(k, ratio, 1 - positive, np.nan, floor_factor=2.0)
+        return _proportion_kernel(k, ratio, 1 - positive, np.nan, floor_factor=ONE_CLASS_FLOOR)
     if metric is sk.balanced_accuracy_score:
         return ConfusionKernel(k, confusion.averaged(confusion.recall, "present"))
     if metric is sk.matthews_corrcoef:
@@ -155,7 +155,7 @@ def _proportion_kernel(
     ratio: confusion.Ratio,
     label: int | None,
     otherwise: float = 0.0,
-    floor_factor: float = 1.5,
+    floor_factor: float = FLOOR,
 ) -> Kernel:
     formula = confusion.of_class(ratio, label, otherwise)
     return ConfusionKernel(
@@ -168,7 +168,7 @@ def _ratio_kernel(
 ) -> Kernel | None:
     average, beta = options.get("average", "binary"), options.get("beta", 1)
     ratio = _RATIOS.get(metric) or confusion.f_score(beta)
-    floor_factor = 1.5 if metric is sk.precision_score else 2.0
+    floor_factor = FLOOR if metric is sk.precision_score else ONE_CLASS_FLOOR
     if average in ("macro", "weighted"):
         return ConfusionKernel(k, confusion.averaged(ratio, average), floor_factor=floor_factor)
     if average == "micro" and metric is not sk.jaccard_score:

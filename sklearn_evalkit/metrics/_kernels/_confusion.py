@@ -12,7 +12,7 @@ import numpy as np
 from ..._validation import Array, encode
 from .._binomial_bounds import wilson
 from .._levels import divide
-from ._base import Batch, Cells, Measured, SmoothKernel
+from ._base import FLOOR, Batch, Cells, Measured, SmoothKernel
 
 #: From sums to (values, undefined).
 Formula = Callable[[Array], tuple[Array, Array]]
@@ -101,7 +101,7 @@ class ConfusionKernel(SmoothKernel):
     proportion: Proportion | None = None
     bounds: tuple[float, float] = (0.0, 1.0)
     per_row: bool = False
-    floor_factor: float = 1.5
+    floor_factor: float = FLOOR
 
     def _pairs(self, batch: Batch) -> Array:
         pairs: Array = batch.y.astype(np.intp) * self.n_classes + batch.response

@@ -9,7 +9,7 @@ from ..._validation import Array
 from .. import _levels as levels
 from .._binomial_bounds import newcombe
 from .._levels import divide
-from ._base import Batch, Cells, Measured, SmoothKernel
+from ._base import ONE_CLASS_FLOOR, Batch, Cells, Measured, SmoothKernel
 
 
 def scores_of(positive: int, method: str, response: Array) -> Array:
@@ -139,7 +139,7 @@ class AveragePrecisionKernel(RankingKernel):
 
 class BreakEvenKernel(RankingKernel):
     ignores_prevalence = False
-    floor_factor = 2.0
+    floor_factor = ONE_CLASS_FLOOR
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.break_even_point(positives, negatives)

@@ -1,0 +1,193 @@
+"""False positives, power and coverage of compare and summarize, design by design."""
+
+import warnings
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from sklearn import config_context
+from sklearn import model_selection as sk
+
+from sklearn_evalkit import (
+    Bootstrap,
+    Evaluation,
+    RepeatedStratifiedHoldOut,
+    compare,
+    ftest_5x2cv,
+    resampled_ttest,
+    summarize,
+    ttest_5x2cv,
+)
+
+from .worlds import GROUP_SIZE, LEARNERS, VIEWS, World, true_scores
+
+MAIN_DESIGNS = ("30 hold-outs", "10-fold", "5 x 2-fold", "10 x 5-fold", "50 bootstraps")
+OF_CLASSES = ("accuracy", "roc_auc", "f1", "precision", "recall")
+OF_VALUES = ("neg_mean_squared_error", "r2")
+FRESH_TRAINING_SETS, FRESH_ROWS = 500, 2000
+
+
+def splitter(design, classify, seed):
+    hold_out = RepeatedStratifiedHoldOut if classify else sk.ShuffleSplit
+    folds = sk.RepeatedStratifiedKFold if classify else sk.RepeatedKFold
+    return {
+        "30 hold-outs": lambda: hold_out(30, test_size=1 / 3, random_state=seed),
+        "10-fold": lambda: folds(n_splits=10, n_repeats=1, random_state=seed),
+        "5 x 2-fold": lambda: folds(n_splits=2, n_repeats=5, random_state=seed),
+        "10 x 5-fold": lambda: folds(n_splits=5, n_repeats=10, random_state=seed),
+        "50 bootstraps": lambda: Bootstrap(50, random_state=seed),
+        "leave-one-out": sk.LeaveOneOut,
+        "time series": lambda: sk.TimeSeriesSplit(10),
+        "group 5-fold": lambda: sk.GroupKFold(5),
+        "group hold-outs": lambda: sk.GroupShuffleSplit(30, test_size=1 / 3, random_state=seed),
+        "single split": lambda: hold_out(1, test_size=1 / 3, random_state=seed),
+    }[design]()
+
+
+@dataclass(frozen=True)
+class Scenario:
+    design: str
+    learner: str
+    world: World
+    n: int
+    metrics: tuple
+    #: "opposite errors" shifts the equal pair's thresholds apart; "known miss" has no limits.
+    remark: str = ""
+
+    def draw(self, rng):
+        y, views = self.world.draw(rng, self.n)
+        groups = np.arange(self.n) // GROUP_SIZE if self.world.dependence == "groups" else None
+        cv = splitter(self.design, self.world.classify, int(rng.integers(2**31)))
+        return y, views, groups, list(cv.split(y, y, groups))
+
+    def output(self, view, X, y, X_new):
+        shift = {"a": 1, "b": -1}.get(view, 0) * (self.remark == "opposite errors")
+        return LEARNERS[self.learner](X, y, X_new, self.world.classify) + shift
+
+    def fresh_scores(self, rng, X, y):
+        y_new, views = self.world.draw(rng, FRESH_ROWS)
+        return true_scores(y_new, self.output("a", X, y, views["a"]), self.world.classify)
+
+    def targets(self, rng):
+        """The learner's expected scores at the design's training size, from fresh data."""
+        found = []
+        for number in range(FRESH_TRAINING_SETS):
+            y, views, _, splits = self.draw(rng)
+            train = splits[number % len(splits)][0]
+            found.append(self.fresh_scores(rng, views["a"][train], y[train]))
+        return {metric: np.mean([each[metric] for each in found]) for metric in self.metrics}
+
+    def evaluations(self, y, views, groups, splits):
+        """Of the equal pair, and of the unequal pair."""
+        responses = {}
+        for view in VIEWS:
+            # One split speaks of fitted models, so there the equal pair is one fit on two views.
+            source = views["a" if (view, self.design) == ("b", "single split") else view]
+            outputs = [self.output(view, source[i], y[i], views[view][j]) for i, j in splits]
+            responses[view] = {"predict": outputs}
+            if self.world.classify:
+                labels = [(each > 0).astype(int) for each in outputs]
+                responses[view] = {"predict": labels, "decision_function": outputs}
+        classes = [0, 1] if self.world.classify else None
+        return [
+            Evaluation.from_predictions(
+                y, splits, {v: responses[v] for v in ("a", other)}, classes=classes, groups=groups
+            )
+            for other in ("b", "weaker")
+        ]
+
+
+def scenarios():
+    def metrics(world):
+        return OF_CLASSES if world.classify else OF_VALUES
+
+    tasks = ("balanced", "15% positives", "regression")
+    for design, learner, task, signal, n in product(
+        MAIN_DESIGNS, ("linear", "1-NN"), tasks, (1, 2), (100, 300)
+    ):
+        yield Scenario(design, learner, World(task, signal), n, metrics(World(task, signal)))
+    for design, task in product(MAIN_DESIGNS, tasks):
+        if design in ("10-fold", "5 x 2-fold") or task == tasks[MAIN_DESIGNS.index(design) % 3 - 1]:
+            yield Scenario(design, "tree", World(task, 2), 100, metrics(World(task, 2)))
+    for design, signal, n in product(MAIN_DESIGNS, (1, 2), (100, 300)):
+        yield Scenario(
+            design, "linear", World("balanced", signal), n, ("accuracy",), "opposite errors"
+        )
+    for design, signal in product(MAIN_DESIGNS, (1, 2)):
+        yield Scenario(design, "linear", World("t(5) noise", signal), 100, OF_VALUES)
+    for signal in (1, 2):
+        yield Scenario(MAIN_DESIGNS[0], "linear", World("15% positives", signal), 200, OF_CLASSES)
+    for design, task in product(MAIN_DESIGNS, tasks[:2]):
+        world = World(task, 1, n_features=15, overlap=0)
+        yield Scenario(design, "linear", world, 100, OF_CLASSES, "15 unshared features")
+    for design in MAIN_DESIGNS:
+        world = World("15% positives", 1, n_features=3, overlap=0)
+        yield Scenario(design, "linear", world, 300, ("f1", "recall"), "3 unshared features")
+    others = {
+        "leave-one-out": ("rows", 100),
+        "time series": ("time", 330),
+        "group 5-fold": ("groups", 180),
+        "group hold-outs": ("groups", 180),
+        "single split": ("rows", 300),
+    }
+    for design, learner, task in product(others, ("linear", "1-NN"), ("balanced", "regression")):
+        world = World(task, 1, others[design][0])
+        yield Scenario(design, learner, world, others[design][1], metrics(world)[:1])
+    yield Scenario(MAIN_DESIGNS[0], "linear", World("15% positives", 0), 300, ("f1",), "known miss")
+    for design in MAIN_DESIGNS[:2]:
+        yield Scenario(
+            design, "linear", World("15% positives", 0.5), 1000, ("recall",), "known miss"
+        )
+
+
+def classic_pvalues(ev, metric, design):
+    a, b = ev.scores(metric).values()
+    shared = ~np.isnan(a + b)
+    if design in ("leave-one-out", "single split") or shared.sum() < 2:
+        return {}
+    ratios = {"nadeau_bengio": ev.design.test_train_ratio, "paired_t": 0}
+    found = {
+        name: resampled_ttest(a[shared], b[shared], test_train_ratio=ratio).pvalue
+        for name, ratio in ratios.items()
+    }
+    if design == "5 x 2-fold":
+        found |= {"5x2cv_t": ttest_5x2cv(a, b).pvalue, "5x2cv_f": ftest_5x2cv(a, b).pvalue}
+    return found
+
+
+def simulate(scenario, replications, seed):
+    """One row of results for each of the scenario's metrics."""
+    rng = np.random.default_rng([seed, zlib.crc32(repr(scenario).encode())])
+    events = {metric: defaultdict(list) for metric in scenario.metrics}
+    with warnings.catch_warnings(action="ignore"), config_context(skip_parameter_validation=True):
+        targets = None if scenario.design == "single split" else scenario.targets(rng)
+        for _ in range(replications):
+            y, views, groups, splits = scenario.draw(rng)
+            equal, unequal = scenario.evaluations(y, views, groups, splits)
+            train = splits[0][0]
+            truth = targets or scenario.fresh_scores(rng, views["a"][train], y[train])
+            for row in summarize(equal, list(scenario.metrics))[: len(scenario.metrics)]:
+                seen = events[row.metric]
+                seen["coverage"].append(
+                    row.low is not None and row.low <= truth[row.metric] <= row.high
+                )
+                for outcome, ev in (("false_positives", equal), ("power", unequal)):
+                    seen[outcome].append(compare(ev, row.metric)[0].winner is not None)
+                    for test, pvalue in classic_pvalues(ev, row.metric, scenario.design).items():
+                        seen[f"{test}_{outcome}"].append(pvalue <= 0.05)
+    return [
+        {
+            "design": scenario.design,
+            "learner": scenario.learner,
+            "task": scenario.world.task,
+            "signal": scenario.world.signal,
+            "n": scenario.n,
+            "metric": metric,
+            "remark": scenario.remark,
+            "replications": replications,
+        }
+        | {key: round(float(np.mean(values)), 4) for key, values in seen.items()}
+        for metric, seen in events.items()
+    ]
