@@ -17,6 +17,8 @@ from ._arrays import (
 
 def check_labels(values: ArrayLike, name: str, *, if_continuous: str = "") -> Array:
     labels = as_vector(values, name)
+    if labels.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: {name} must hold class labels.")
     if labels.dtype.kind not in "biufU":
         raise TypeError(
             f"{name} holds labels of type {type(labels[0]).__name__}. Convert them to strings "

@@ -11,7 +11,7 @@ from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Array, check_costs, check_labels
+from .._validation import Array, as_array, check_costs, check_labels
 
 
 class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -66,7 +66,7 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             )
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
-        if np.ndim(y) == 2:
+        if as_array(y, "y").ndim == 2:
             y = column_or_1d(y, warn=True)
         labels = check_labels(y, "y", if_continuous="Unknown label type: pass classes.")
         costs = None if self.cost_matrix is None else check_costs(self.cost_matrix, self.labels)

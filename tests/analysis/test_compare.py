@@ -1,0 +1,176 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import model_selection as ms
+from sklearn.experimental import enable_halving_search_cv  # noqa: F401
+from sklearn.neighbors import KNeighborsClassifier
+
+import sklearn_evalkit as ek
+from tests.helpers import binary, close, fixed, two_models
+
+N = 120
+rng = np.random.default_rng(0)
+Y = np.arange(N) % 2
+A, B, C = (rng.normal(size=N) + signal * (Y - 0.5) for signal in (2, 1, 0))
+FOLDS, ONE = list(ms.KFold(6).split(Y)), [(np.arange(20), np.arange(20, N))]
+MAE = "neg_mean_absolute_error"
+
+
+def test_the_default_by_hand():
+    gains = np.abs(B) - np.abs(A)
+    by_fold = gains.reshape(6, 20).mean(axis=1)
+    from_scores, from_rows = by_fold.var(ddof=1) * (1 / 6 + 1 / 5), 1.5 * gains.var(ddof=1) / N
+    df = (from_scores + from_rows) ** 2 / (from_scores**2 / 5 + from_rows**2 / (N - 1))
+    posterior = stats.t(df, gains.mean(), np.sqrt((from_scores + from_rows) / 2))
+    (row,) = ek.compare(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE, alpha=0.1, rope=0.05)
+    assert (row.difference, row.low, row.high) == close((gains.mean(), *posterior.interval(0.9)))
+    assert row.pvalue == close(2 * min(posterior.cdf(0), posterior.sf(0)))
+    assert (row.a_better, row.b_better) == close((posterior.sf(0.05), posterior.cdf(-0.05)))
+
+
+def test_models_that_err_on_opposite_classes():
+    # Stratified folds all agree, but the data set's 55:45 share is only chance.
+    y = np.tile(np.arange(20) < 11, 6)
+    ev = fixed(y, FOLDS, yes=np.ones(N), no=np.zeros(N))
+    (row,) = ek.compare(ev, "accuracy")
+    assert row.pvalue == close(stats.ttest_1samp(2.0 * y - 1, 0).pvalue)
+    assert row.winner is None
+    with pytest.warns(UserWarning, match="same every time"):
+        assert ek.compare(ev, "accuracy", method="corrected_t")[0].pvalue == 0
+
+
+def test_recall_keeps_its_whole_floor():
+    y, a = np.tile(np.arange(20) < 10, 6), np.tile(np.arange(20) < 6, 6)
+    (row,) = ek.compare(fixed(y, FOLDS, a=a, b=y), "recall")
+    error = np.sqrt(2 * 0.6 * 0.4 / 60 * N / (N - 1))
+    assert (row.low, row.high) == close(stats.t.interval(0.95, N - 1, -0.4, error))
+
+
+def test_holm_baseline_and_words():
+    def table(scoring="roc_auc", **models):
+        return ek.compare(fixed(Y, FOLDS, "decision_function", **models), scoring)
+
+    alone = [table(a=A, b=B), table(a=A, c=C), table(b=B, c=C)]
+    assert "a is better than c" in alone[1].footer
+    raw = np.array([each[0].pvalue for each in alone])
+    adjusted = np.maximum.accumulate(np.sort(raw) * [3, 2, 1])[raw.argsort().argsort()]
+    assert [row.pvalue for row in table(a=A, b=B, c=C)] == close(adjusted)
+    assert "does not show that the two are equal" in table(a=A, again=A).footer
+    ev = fixed(Y, FOLDS, "decision_function", a=A, b=B, c=C)
+    assert [(r.model_a, r.model_b) for r in ek.compare(ev, "roc_auc", baseline="b")] == [
+        ("a", "b"),
+        ("c", "b"),
+    ]
+
+
+def test_classic_tests_by_name():
+    cv = ms.RepeatedStratifiedKFold(n_splits=2, n_repeats=5, random_state=0)
+    ev = ek.evaluate(two_models(), *binary(), cv=cv)
+    a, b = ev.scores("roc_auc").values()
+    for method, expected in {
+        "corrected_t": ek.resampled_ttest(a, b, test_train_ratio=1),
+        "paired_t": stats.ttest_rel(a, b),
+        "5x2cv_t": ek.ttest_5x2cv(a, b),
+        "5x2cv_f": ek.ftest_5x2cv(a, b),
+    }.items():
+        (row,) = ek.compare(ev, "roc_auc", method=method)
+        assert (row.pvalue, row.method) == (close(expected.pvalue), method)
+
+
+def test_a_single_split():
+    labels = fixed(Y, ONE, a=1 * (A > 0), b=1 * (B > 0))
+    expected = ek.mcnemar_test(Y[20:], A[20:] > 0, B[20:] > 0)
+    for scoring in ("accuracy", "neg_error_rate"):
+        (row,) = ek.compare(labels, scoring, rope=0.01)
+        assert (row.method, row.difference, row.pvalue) == (
+            "mcnemar",
+            expected.estimate,
+            expected.pvalue,
+        )
+    (row,) = ek.compare(fixed(Y, ONE, "decision_function", a=A, b=B), "roc_auc", method="delong")
+    assert row.pvalue == ek.delong_test(Y[20:], A[20:], B[20:]).pvalue
+    values = fixed(0 * A + 9, ONE, classes=None, a=A, b=B)
+    assert ek.compare(values, MAE)[0].pvalue == close(stats.ttest_rel(A[20:], B[20:]).pvalue)
+    # On a constant target the percentage error is the absolute one, rescaled, but it is replayed.
+    exact, (resampled,) = (
+        ek.compare(values, MAE)[0],
+        ek.compare(values, "neg_mean_absolute_percentage_error"),
+    )
+    assert (9 * resampled.low, 9 * resampled.high) == pytest.approx(
+        (exact.low, exact.high), abs=0.04
+    )
+
+
+def test_leave_one_out_pairs_use_the_rows_that_both_have():
+    predictions = {"a": {"predict": list(A[:, None])}, "b": {"predict": [None, *B[1:, None]]}}
+    ev = ek.Evaluation.from_predictions(0 * A, ms.LeaveOneOut().split(A), predictions)
+    gains = (np.abs(B) - np.abs(A))[1:]
+    (row,) = ek.compare(ev, MAE)
+    t = stats.ttest_1samp(gains, 0).statistic / np.sqrt(2)
+    assert (row.difference, row.pvalue) == close((gains.mean(), 2 * stats.t.sf(abs(t), N - 2)))
+
+
+@pytest.mark.parametrize(
+    ("splits", "options", "message"),
+    [
+        (FOLDS, {"method": "mcnemar"}, "single split"),
+        (FOLDS, {"method": "5x2cv_t"}, "5 x 2-fold"),
+        (ONE, {"method": "paired_t"}, "needs hold-outs"),
+        (ONE, {"method": "delong"}, "roc_auc"),
+        (FOLDS, {"method": "magic"}, "must be one of"),
+        (FOLDS, {"baseline": "c"}, "no model 'c'"),
+        (FOLDS, {"alpha": 5}, "alpha"),
+        (FOLDS, {"rope": -1}, "rope"),
+    ],
+)
+def test_refuses(splits, options, message):
+    with pytest.raises(ValueError, match=message):
+        ek.compare(fixed(Y, splits, a=Y, b=Y), "accuracy", **options)
+
+
+def test_needs_two_models():
+    with pytest.raises(ValueError, match="one model"):
+        ek.compare(fixed(Y, FOLDS, a=Y), "accuracy")
+
+
+def search(kind=ms.GridSearchCV, neighbours=(1, 15), **options):
+    return kind(KNeighborsClassifier(), {"n_neighbors": list(neighbours)}, **options).fit(*binary())
+
+
+def test_candidates_get_nadeau_and_bengio_s_test():
+    fitted = search(cv=6, scoring=["accuracy", "roc_auc"], refit="roc_auc")
+    for scoring in (None, "accuracy"):
+        key = scoring or "roc_auc"
+        scores = np.transpose([fitted.cv_results_[f"split{j}_test_{key}"] for j in range(6)])
+        expected = ek.resampled_ttest(*scores, test_train_ratio=1 / 5)
+        (row,) = ek.compare_candidates(fitted, *binary(), scoring=scoring)
+        assert (row.model_a, row.model_b) == ("n_neighbors=1", "n_neighbors=15")
+        assert (row.difference, row.pvalue) == close((expected.estimate, expected.pvalue))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_awkward_searches():
+    halving = search(ms.HalvingGridSearchCV, range(1, 10), cv=2, random_state=0)
+    assert len(ek.compare_candidates(halving, *binary())) == halving.n_candidates_[-1] - 1
+    table = ek.compare_candidates(search(neighbours=(3, 3, 500)), *binary())
+    assert [(row.model_a, row.pvalue) for row in table] == [
+        ("#1 n_neighbors=3", 1),
+        ("#2 n_neighbors=500", None),
+    ]
+    assert ek.compare_candidates(search(cv=ONE), *binary())[0].pvalue is None
+    assert ek.compare_candidates(search(refit=lambda _: 0), *binary())[0].model_b == "n_neighbors=1"
+    assert (
+        ek.compare_candidates(search(cv=ms.LeaveOneOut(), neighbours=(1, 3)), *binary())[0].method
+        == "pooled t"
+    )
+
+
+def test_candidates_refuses():
+    with pytest.raises(TypeError, match="fitted search"):
+        ek.compare_candidates(KNeighborsClassifier(), *binary())
+    with pytest.raises(ValueError, match="stored"):
+        ek.compare_candidates(search(), *binary(), scoring="f1")
+    with pytest.raises(ValueError, match="two or more candidates"):
+        ek.compare_candidates(search(neighbours=[1]), *binary())
+    with pytest.raises(ValueError, match="used 5 splits"):
+        ek.compare_candidates(search().set_params(cv=3), *binary())

@@ -1,0 +1,97 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from sklearn import model_selection as ms
+
+import sklearn_evalkit as ek
+from tests.helpers import close, fixed
+
+N = 400
+rng = np.random.default_rng(0)
+Y = np.arange(N) % 4 == 0
+GOOD, NOISE = rng.normal(size=N) + 2.5 * Y, rng.normal(size=N)
+FOLDS = list(ms.KFold(5).split(Y))
+
+
+def scored(splits=FOLDS, options=None, **scores):
+    return fixed(Y, splits, "decision_function", (False, True), options, **scores)
+
+
+def best_threshold(rows, ratio):
+    ordered = np.sort(GOOD[rows])
+    middles = (ordered[1:] + ordered[:-1]) / 2
+    return middles[np.argmin([cost(rows, each, ratio) for each in middles])]
+
+
+def cost(rows, threshold, ratio):
+    flagged = GOOD[rows] >= threshold
+    return np.mean(ratio * (Y[rows] & ~flagged) + (~Y[rows] & flagged)) / (ratio / 4 + 3 / 4)
+
+
+@pytest.mark.parametrize("forward", [False, True])
+def test_thresholds_come_from_other_rows(forward):
+    ratio, splits = 2.71, list(ms.TimeSeriesSplit(4).split(Y)) if forward else FOLDS
+    tested = np.concatenate([test for _, test in splits])
+    usable = [(np.intersect1d(train, tested), test) for train, test in splits[forward:]]
+    costs = [cost(test, best_threshold(others, ratio), ratio) for others, test in usable]
+    (row,) = ek.compare_costs(scored(splits, good=GOOD), cost_ratio=ratio)
+    assert (row.model, row.runner_up, row.response_method) == (
+        "good",
+        "always False",
+        "decision_function",
+    )
+    assert row.saving == close(ek.probability_cost(0.25, ratio) - np.mean(costs))
+    assert row.threshold == close(best_threshold(tested, ratio))
+    variance = np.var(costs, ddof=1) * (1.5 / 3 if forward else 1 / 5 + 1 / 4)
+    assert (row.high - row.saving) / np.sqrt(variance) == pytest.approx(
+        4.303 if forward else 2.776, rel=0.07
+    )
+
+
+def test_ranges_tile_the_span_and_trivial_classifiers_win_its_ends():
+    table = ek.compare_costs(scored(good=GOOD / 2.5 + NOISE, noise=NOISE), cost_ratio=(1e-4, 1e4))
+    assert (table[0].start, table[-1].stop) == close((1e-4, 1e4))
+    assert all(left.stop == right.start for left, right in pairwise(table))
+    assert (table[-1].model, table[-1].threshold) == ("always True", None)
+    assert all(row.low > 0 for row in table if row.resolved)
+
+
+def test_prevalence_acts_as_a_cost_ratio():
+    ev = scored(good=GOOD)
+    shifted, plain = (
+        ek.compare_costs(ev, cost_ratio=1, prevalence=0.5),
+        ek.compare_costs(ev, cost_ratio=3),
+    )
+    assert (shifted[0].saving, shifted[0].threshold) == close((plain[0].saving, plain[0].threshold))
+
+
+def test_twins_are_never_resolved_and_a_model_without_scores_competes():
+    assert not any(
+        row.resolved for row in ek.compare_costs(scored(a=GOOD, b=GOOD), cost_ratio=(0.5, 9))
+    )
+    (row,) = ek.compare_costs(fixed(Y, ms.LeaveOneOut().split(Y), labels=GOOD > 1), cost_ratio=3)
+    assert (row.resolved, row.threshold, row.response_method) == (True, None, "predict")
+    assert row.saving == close(0.5 - cost(slice(None), 1, 3))
+
+
+def test_leaking_groups_are_not_tested():
+    table = ek.compare_costs(
+        scored(options={"groups": np.arange(N) % 7 + np.arange(N) // 90 * 7}, good=GOOD)
+    )
+    assert {(row.resolved, row.low) for row in table} == {(None, None)}
+
+
+@pytest.mark.parametrize(
+    ("ev", "options", "message"),
+    [
+        (scored(FOLDS[:1], a=GOOD), {}, "single split"),
+        (scored(ms.TimeSeriesSplit(2).split(Y), a=GOOD), {}, "Fewer than two"),
+        (scored(a=GOOD), {"cost_ratio": (5, 1)}, "cost_ratio"),
+        (scored(a=GOOD), {"prevalence": 20}, "prevalence"),
+        (fixed(GOOD, FOLDS, classes=None, a=GOOD), {}, "regressors"),
+    ],
+)
+def test_refuses(ev, options, message):
+    with pytest.raises(ValueError, match=message):
+        ek.compare_costs(ev, **options)

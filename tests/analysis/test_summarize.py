@@ -1,0 +1,168 @@
+"""Intervals against the manual's formulas, worked out here in plain NumPy."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn import model_selection as ms
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import GaussianNB
+
+import sklearn_evalkit as ek
+from tests.helpers import binary, close, fixed
+
+N = 120
+rng = np.random.default_rng(0)
+ERRORS = rng.normal(size=N)
+MSE = "neg_mean_squared_error"
+
+
+def unstable(cv):
+    """A model whose error differs much more between splits than between rows."""
+    splits = list(cv.split(ERRORS))
+    errors = np.random.default_rng(1).uniform(1, 2, len(splits))
+    predictions = {
+        "m": {
+            "predict": [np.full(len(test), e) for e, (_, test) in zip(errors, splits, strict=True)]
+        }
+    }
+    return ek.Evaluation.from_predictions(np.zeros(N), splits, predictions), errors**2
+
+
+def loss_interval(mean, variance, df):
+    factor = np.exp(stats.t.ppf(0.975, df) * np.sqrt(variance) / mean)
+    return close((-mean, -mean * factor, -mean / factor))
+
+
+def limits(table):
+    return table[0].estimate, table[0].low, table[0].high
+
+
+@pytest.mark.parametrize(
+    ("cv", "factor"),
+    [
+        (ms.ShuffleSplit(12, test_size=30, random_state=0), 1 / 12 + 30 / 90),
+        (ms.KFold(6), 1 / 6 + 1 / 5),
+        (ms.RepeatedKFold(n_splits=2, n_repeats=5, random_state=0), 1 / 10 + 1),
+        (ms.RepeatedKFold(n_splits=4, n_repeats=3, random_state=0), 1 / 4 + 1 / 3),
+        (ek.Bootstrap(10, random_state=0), 1 / 10 + 0.368 / 0.632),
+        (ms.TimeSeriesSplit(5), 1.5 / 5),
+    ],
+)
+def test_variance_of_each_design(cv, factor):
+    ev, losses = unstable(cv)
+    expected = loss_interval(losses.mean(), factor * losses.var(ddof=1), len(losses) - 1)
+    assert limits(ek.summarize(ev, MSE)) == expected
+
+
+def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
+    ev, losses = unstable(ms.RepeatedKFold(n_splits=4, n_repeats=6, random_state=0))
+    v, means = losses.var(ddof=1), losses.reshape(6, 4).mean(axis=1)
+    assert v / 4 + 1.5 * means.var(ddof=1) < v * (1 / 4 + 1 / 3)
+    assert limits(ek.summarize(ev, MSE)) == loss_interval(
+        losses.mean(), v / 4 + 1.5 * means.var(ddof=1), 23
+    )
+
+
+def alike_folds(values):
+    """Folds that hold the same values, so that their scores show no variance."""
+    return np.tile(values, 4), list(ms.KFold(4).split(np.tile(values, 4)))
+
+
+def test_the_floor():
+    errors, folds = alike_folds(ERRORS[:30])
+    table = ek.summarize(fixed(errors, folds, classes=None, m=0 * errors), MSE)
+    assert limits(table) == loss_interval(
+        np.mean(errors**2), 1.5 * np.var(errors**2, ddof=1) / N, N - 1
+    )
+
+
+def test_the_floor_counts_groups_and_never_weight():
+    errors, folds = alike_folds(ERRORS[:10].repeat(3))
+    options = {"groups": np.arange(N) // 3, "sample_weight": np.full(N, 1000)}
+    table = ek.summarize(fixed(errors, folds, classes=None, options=options, m=0 * errors), MSE)
+    assert limits(table) == loss_interval(
+        np.mean(errors**2), 1.5 * np.var(errors[::3] ** 2, ddof=1) / 40, 39
+    )
+
+
+@pytest.mark.parametrize("weight", [1, 50])
+@pytest.mark.parametrize(("scoring", "rows"), [("accuracy", 80), ("recall", 30), ("precision", 40)])
+def test_a_perfect_score_has_wilson_s_width(scoring, rows, weight):
+    y, folds = alike_folds(np.arange(30) % 2)
+    table = ek.summarize(
+        fixed(y, folds, options={"sample_weight": np.full(N, weight)}, m=y), scoring
+    )
+    assert limits(table) == close(
+        (1, stats.binomtest(rows, rows).proportion_ci(method="wilson").low, 1)
+    )
+
+
+def test_f1_and_auc_near_one():
+    y, folds = alike_folds(np.arange(30) % 2)
+    j = stats.binomtest(30, 30).proportion_ci(method="wilson").low
+    assert ek.summarize(fixed(y, folds, m=y), "f1")[0].low == close(2 * j / (1 + j))
+    one_set = ek.score_interval(y[:80], y[:80], scoring="roc_auc")
+    assert limits(ek.summarize(fixed(y, folds, "decision_function", m=y), "roc_auc")) == close(
+        (1, one_set.low, 1)
+    )
+
+
+def test_leave_one_out_pools_rows_but_never_rankings():
+    ev = fixed(ERRORS, ms.LeaveOneOut().split(ERRORS), classes=None, m=0 * ERRORS)
+    table = ek.summarize(ev, [MSE, "neg_median_absolute_error"])
+    assert limits(table) == loss_interval(
+        np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
+    )
+    assert limits(table[1:]) == (close(-np.median(np.abs(ERRORS))), None, None)
+    X, y = binary(40)
+    table = ek.summarize(ek.evaluate(GaussianNB(), X, y, cv=ms.LeaveOneOut()), ["f1", "roc_auc"])
+    assert table[0].estimate == close(
+        f1_score(y, ms.cross_val_predict(GaussianNB(), X, y, cv=ms.LeaveOneOut()))
+    )
+    assert table[1].estimate is None
+    assert "pooled into one ranking" in table.footer
+
+
+def test_a_single_split_is_one_test_set():
+    y, predicted = rng.integers(2, size=(2, N))
+    split = [(np.arange(60), np.arange(60, N))]
+    expected = ek.score_interval(y[60:], predicted[60:], scoring="recall")
+    for weight in (None, np.full(N, 9)):
+        table = ek.summarize(
+            fixed(y, split, options={"sample_weight": weight}, m=predicted), "recall"
+        )
+        assert limits(table) == close((expected.estimate, expected.low, expected.high))
+    assert "these fitted models only" in table.footer
+
+
+@pytest.mark.parametrize(
+    ("cv", "groups", "reason"),
+    [
+        (ms.KFold(4), np.arange(N) % 7, "group is on both sides"),
+        (ek.DisjointHoldOut(3), None, "disjoint"),
+        ([(range(N), range(9))] * 2, None, "rows are on both sides"),
+        ([(range(9, N), range(9))] * 2, None, "no method is known"),
+    ],
+)
+def test_no_interval_and_no_test_where_none_is_valid(cv, groups, reason):
+    splits = cv if isinstance(cv, list) else cv.split(ERRORS)
+    ev = fixed(ERRORS, splits, classes=None, options={"groups": groups}, a=0 * ERRORS, b=ERRORS)
+    for table in (ek.summarize(ev, MSE), ek.compare(ev, MSE, rope=0.1)):
+        assert (table[0].low, table[0].high, table[0].method) == (None, None, None)
+        assert reason in table.footer
+    assert table[0].difference < 0
+    assert (table[0].winner, table[0].equivalent) == (None, None)
+
+
+def test_cautions_and_names():
+    X, y = binary(60)
+    ev = ek.evaluate(GaussianNB(), X, y, cv=10)
+    table = ek.summarize(ev, {"mine": "roc_auc_ovr", "area": "neg_cost_curve_area"})
+    assert [row.metric for row in table] == ["mine", "area"]
+    assert table[0].high <= 1
+    for caution in ("too narrow", "test sets are small", "optimistic"):
+        assert caution in table.footer
+    with pytest.raises(ValueError, match="distinct names"):
+        ek.summarize(ev, ["f1", "f1"])
+    with pytest.raises(TypeError, match="Evaluation"):
+        ek.summarize({}, "f1")

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold, cross_validate
+
+import sklearn_evalkit as ek
+from sklearn_evalkit import Evaluation
+from tests.helpers import binary, close, multiclass, named
+
+X, y = binary()
+FOLDS = [([2, 3], [0, 1]), ([0, 1], [2, 3])]
+
+
+def test_from_cv_results():
+    keep = {"return_estimator": True, "return_indices": True}
+    results = cross_validate(
+        LogisticRegression(), X, y, cv=ek.Bootstrap(3), scoring="roc_auc", **keep
+    )
+    ev = Evaluation.from_cv_results(results, X, y)
+    assert ev.scores("roc_auc")["LogisticRegression"] == close(results["test_score"], 1e-12)
+    with pytest.raises(ValueError, match="full_predictions"):
+        ek.point632(ev, "accuracy")
+    with pytest.raises(ValueError, match="cannot predict"):
+        Evaluation.from_cv_results(results, X[:, :2], y)
+    with pytest.raises(ValueError, match="return_indices"):
+        Evaluation.from_cv_results({"test_score": [1]}, X, y)
+
+
+@pytest.mark.parametrize(("data", "order"), [((X, named(y)), [1, 0]), (multiclass(), [2, 0, 1])])
+def test_classes_give_the_order_of_the_columns(data, order):
+    ev = ek.evaluate({"m": LogisticRegression()}, *data, cv=3)
+    stored = ev.predictions("m")
+    moved = {
+        "predict": stored["predict"],
+        "predict_proba": [each[:, order] for each in stored["predict_proba"]],
+        "decision_function": [
+            -d if d.ndim == 1 else d[:, order] for d in stored["decision_function"]
+        ],
+    }
+    again = Evaluation.from_predictions(ev.y, ev.splits, {"m": moved}, classes=ev.classes[order])
+    assert again.to_frame().equals(ev.to_frame())
+
+
+def test_none_is_a_failed_fit():
+    ev = Evaluation.from_predictions(
+        [1, 2, 3, 4], FOLDS, {"m": {"predict": [None, [3, 6]]}, "n": {}}
+    )
+    assert ev.scores("neg_mean_squared_error")["m"] == close([np.nan, -2])
+
+
+@pytest.mark.parametrize(
+    ("predictions", "options", "message"),
+    [
+        ({"predict": [[0, 1]]}, {}, "list of 2 arrays"),
+        ({"predict": [[0, 1, 1], [1]]}, {}, "3 rows for split 0"),
+        ({"predict": [[0, 1], [1, 2]]}, {}, "label 2"),
+        ({"predict": [["0", "1"], ["1", "1"]]}, {}, "label '0'"),
+        ({"proba": []}, {}, "keys among"),
+        ({"predict_proba": [[0.5, 0.5]] * 2}, {"classes": None}, "classes="),
+        ({"decision_function": [np.ones((2, 2))] * 2}, {"classes": [0, 1, 2]}, "column for each"),
+        ({"predict": [[0, 1]] * 2}, {"classes": [0, 1, 1]}, "repeats"),
+        ({"predict": [[0, 1]] * 2}, {"full_predictions": {"other": {}}}, "other models"),
+    ],
+)
+def test_refuses(predictions, options, message):
+    with pytest.raises(ValueError, match=message):
+        Evaluation.from_predictions(
+            [0, 1, 0, 1], FOLDS, {"m": predictions}, **{"classes": [0, 1]} | options
+        )
+
+
+def test_text_labels_need_classes():
+    with pytest.raises(TypeError, match="classes="):
+        Evaluation.from_predictions(list("abab"), KFold(2).split(range(4)), {"m": {}})

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from hypothesis import given as for_all
+from sklearn.metrics import roc_curve
+
+import sklearn_evalkit as ek
+from tests.helpers import close, reference, scored_rows
+
+GRID = np.linspace(0, 1, 21)
+
+
+@reference("cost_curve")
+def test_reference(given, expected):
+    fpr, tpr, _ = ek.roc_convex_hull(**given)
+    x, cost, _ = ek.cost_curve(**given)
+    found = {
+        "hull_fpr": fpr,
+        "hull_tpr": tpr,
+        "envelope_x": x,
+        "envelope_y": cost,
+        "envelope_at_grid": np.interp(GRID, x, cost),
+        "area": ek.cost_curve_area(**given),
+        "break_even_point": ek.break_even_point_score(**given),
+    }
+    for key, value in expected.items():
+        assert found[key] == close(value), key
+
+
+def cost_of(threshold, x, y, score, weight):
+    missed = np.average(score < threshold, weights=weight * (y == 1))
+    return x * missed + (1 - x) * np.average(score >= threshold, weights=weight * (y == 0))
+
+
+@for_all(scored_rows())
+def test_envelope_is_the_brute_force_minimum_and_its_thresholds_reach_it(rows):
+    y, score, weight = rows
+    x, cost, thresholds = ek.cost_curve(y, score, sample_weight=weight)
+    least = np.min([cost_of(each, GRID, *rows) for each in (*score, np.inf)], axis=0)
+    assert np.interp(GRID, x, cost) == close(least)
+    for i, threshold in enumerate(thresholds):
+        assert cost_of(threshold, x[i : i + 2], *rows) == close(cost[i : i + 2])
+    assert (np.diff(np.diff(cost) / np.diff(x)) < -1e-9).all()
+
+
+@for_all(scored_rows())
+def test_weights_are_repeats_at_any_scale(rows):
+    y, score, weight = rows
+    for metric in (
+        ek.cost_curve,
+        ek.roc_convex_hull,
+        ek.cost_curve_area,
+        ek.break_even_point_score,
+    ):
+        repeated = metric(y.repeat(weight), score.repeat(weight))
+        for scale in (1, 0.1):
+            weighted = metric(y, score, sample_weight=weight * scale)
+            assert np.hstack([weighted] if np.isscalar(weighted) else weighted) == close(
+                np.hstack([repeated] if np.isscalar(repeated) else repeated)
+            )
+
+
+@pytest.mark.parametrize(
+    ("decimals", "signal"), [(12, 1), (2, 1), (0, 1), (12, 0), (12, 9), (3, -1)]
+)
+def test_the_pruned_path_for_many_rows_equals_the_plain_one(decimals, signal):
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=60_000)
+    score = (rng.normal(size=len(y)) + signal * y).round(decimals)
+    fast, plain = (
+        ek.roc_convex_hull(y, score),
+        ek.roc_convex_hull(y, score, sample_weight=y * 0 + 1),
+    )
+    np.testing.assert_array_equal(fast, plain)
+    fpr, tpr, _ = roc_curve(y, score)
+    assert (np.interp(fpr, fast[0], fast[1]) >= tpr - 1e-12).all()
+
+
+def test_float32_scores_are_counted_past_its_precision():
+    n = 2**24 + 3
+    y, score = np.ones(n + 1, dtype=bool), np.ones(n + 1, dtype=np.float32)
+    y[0], score[:2] = False, 0
+    assert ek.roc_convex_hull(y, score)[1][1] == (n - 1) / n
+
+
+def test_probability_cost():
+    assert ek.probability_cost(0.1, 5) == close(0.5 / 1.4)
+    assert ek.probability_cost([0, 0.5, 1], 3) == close([0, 0.75, 1])
+    for prevalence, ratio in ((15, 1), (0.5, 0), (np.nan, 1)):
+        with pytest.raises(ValueError, match=r"prevalence|cost_ratio"):
+            ek.probability_cost(prevalence, ratio)

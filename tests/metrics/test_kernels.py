@@ -1,0 +1,100 @@
+"""Each fast path against the scorer itself."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import make_scorer, zero_one_loss
+
+import sklearn_evalkit as ek
+from sklearn_evalkit.metrics._kernels import Batch, Scoring, SmoothKernel
+from sklearn_evalkit.metrics._kernels._replay import ReplayKernel
+from tests.helpers import close
+
+COSTS = [[0, 1, 2], [5, 0, 1], [3, 4, 0]]
+CASES = [
+    *((name, 0) for name in ("r2", "neg_mean_squared_error", "neg_root_mean_squared_error")),
+    ("neg_mean_absolute_error", 0),
+    *((name, 2) for name in ("precision", "recall", "f1", "f2", "jaccard", "specificity")),
+    *((name, 2) for name in ("neg_false_positive_rate", "roc_auc", "average_precision")),
+    *((name, 2) for name in ("neg_cost_curve_area", "break_even_point", "neg_brier_score")),
+    *((name, 3) for name in ("accuracy", "neg_error_rate", "balanced_accuracy", "neg_log_loss")),
+    *(
+        (name, 3)
+        for name in ("matthews_corrcoef", "f1_macro", "precision_weighted", "jaccard_micro")
+    ),
+    (make_scorer(zero_one_loss), 3),
+    (ek.make_cost_scorer(COSTS), 3),
+    (make_scorer(ek.expected_cost, cost_matrix=COSTS), 3),
+    ("recall_macro", 20),
+]
+
+
+@pytest.fixture(params=CASES, ids=str)
+def case(request):
+    """A fast kernel, the same scorer replayed, and a weighted test set."""
+    scoring, k = Scoring.of(request.param[0]), request.param[1]
+    rng, method = np.random.default_rng(0), scoring.parts.methods[0]
+    classes, y = (np.arange(k), rng.permutation(60) % k) if k else (None, rng.normal(size=60))
+    if method == "predict_proba":
+        response = rng.dirichlet(np.ones(k), 60)
+    elif method == "predict" and k:
+        response = np.where(rng.random(60) < 0.5, y, rng.integers(k, size=60))
+    else:
+        response = (y + rng.normal(size=60)).round(1)
+    kernel = scoring.metric(y, classes, None, "").kernel
+    assert isinstance(kernel, SmoothKernel)
+    replay = ReplayKernel(scoring.scorer, scoring.parts.sign, classes, True, (0, 1), True)
+    return kernel, replay, Batch.single(y, method, response, rng.uniform(0.5, 2, 60)), scoring.name
+
+
+def test_values_of_several_test_sets(case):
+    kernel, replay, batch, _ = case
+    batch = replace(batch, sizes=np.array([25, 35]))
+    assert kernel.measure(batch).values == close(replay.measure(batch).values, 1e-12)
+
+
+def test_resamples(case):
+    kernel, replay, batch, _ = case
+    counts, cells = np.random.default_rng(1).integers(3, size=(3, 60)), kernel.cells(batch)
+    totals = np.array(
+        [np.bincount(cells.index, each * cells.weight, cells.size) for each in counts]
+    )
+    assert cells.score(totals) == close(replay.cells(batch).score(counts))
+
+
+def test_no_information_is_the_score_of_all_pairs(case):
+    kernel, replay, batch, _ = case
+    left, right = np.divmod(np.arange(3600), 60)
+    weight = batch.weight[left] * batch.weight[right]
+    pairs = Batch.single(batch.y[left], batch.method, batch.response[right], weight)
+    expected = replay.measure(pairs).values[0]
+    assert (kernel.no_information(batch), replay.no_information(batch)) == close((expected,) * 2)
+
+
+def test_influence_is_the_derivative_in_a_row_s_weight(case):
+    kernel, replay, batch, name = case
+    if name == "break_even_point":
+        pytest.skip("it has a smooth stand-in, tested below")
+    found = kernel.measure(batch)
+    influence = kernel.influence(found.terms, batch.y, found.sums[0])
+    for row in range(0, 60, 7):
+        nudge = 1e-5 * (np.arange(60) == row)
+        up, down = (
+            replay.measure(replace(batch, weight=batch.weight + s * nudge)).values[0]
+            for s in (1, -1)
+        )
+        assert influence[row] == pytest.approx((up - down) / 2e-5 * batch.weight.sum(), abs=1e-5)
+
+
+def test_break_even_influence_is_that_of_f1_at_the_cut():
+    y, score, classes = np.array([1, 0, 1, 1, 0, 0, 0]), -np.arange(7.0), np.arange(2)
+    found = []
+    for name, method, response in (
+        ("break_even_point", "decision_function", score),
+        ("f1", "predict", 1 * (score > -3)),
+    ):
+        kernel = Scoring.of(name).metric(y, classes, None, "").kernel
+        measured = kernel.measure(Batch.single(y, method, response, None))
+        found.append(kernel.influence(measured.terms, y, measured.sums[0]))
+    assert found[0] == pytest.approx(found[1], abs=1e-8)
