@@ -135,6 +135,8 @@ def scenarios():
     for design, learner, task in product(others, ("linear", "1-NN"), ("balanced", "regression")):
         world = World(task, 1, others[design][0])
         yield Scenario(design, learner, world, others[design][1], metrics(world)[:1])
+    for learner, n in product(("linear", "1-NN"), (100, 300)):
+        yield Scenario("single split", learner, World("15% positives", 2, overlap=0), n, OF_CLASSES)
     yield Scenario(MAIN_DESIGNS[0], "linear", World("15% positives", 0), 300, ("f1",), "known miss")
     for design in MAIN_DESIGNS[:2]:
         yield Scenario(

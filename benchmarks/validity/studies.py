@@ -46,6 +46,15 @@ def one_test_set(replications, rng):
             covered.append(found.low <= auc <= found.high)
         what = f"score_interval covers an AUC of {auc}, 15 positives and {n_negatives} negatives"
         findings.append(mean_of(what, covered, least=0.93))
+    y = np.repeat([1, 0], [10, 90])
+    for scoring, truth in (("balanced_accuracy", 0.9), ("f2", 5 * 9 / (4 * 10 + 9 + 9))):
+        covered = []
+        for _ in range(replications):
+            labels = y ^ (rng.random(len(y)) < 0.1)
+            found = ek.score_interval(y, labels, scoring=scoring, random_state=rng)
+            covered.append(found.low <= truth <= found.high)
+        what = f"score_interval covers {scoring}, 10 positives and 90 negatives, 10% errors"
+        findings.append(mean_of(what, covered, least=0.9))
     return findings
 
 
@@ -148,7 +157,8 @@ def cost_winners(replications, rng):
                 _costs_of_linear_models(rng, (1.5, 1.5), cv, prevalence=prevalence)
                 for _ in range(replications)
             )
-            what = f"compare_costs resolves a winner between equals; {design}, {prevalence:.0%} positives"
+            where = f"{design}, {prevalence:.0%} positives"
+            what = f"compare_costs resolves a winner between equals; {where}"
             findings.append(
                 mean_of(what, [any(row.resolved for row in t) for t in tables], most=0.08)
             )

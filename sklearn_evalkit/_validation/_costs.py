@@ -60,7 +60,19 @@ def check_costs(cost_matrix: Any, labels: ArrayLike | None) -> Costs:
             f"labels is {named}, but cost_matrix has {len(matrix)} rows. Name each row's class "
             "once."
         )
+    if not hasattr(cost_matrix, "index"):
+        _check_column_order([*map(str, getattr(cost_matrix, "columns", ()))], named)
     return Costs(named, matrix)
+
+
+def _check_column_order(columns: list[str], labels: list[Any]) -> None:
+    """A frame with no index, as in polars, does not say which order its rows are in."""
+    expected = [str(label) for label in labels]
+    if columns != expected and set(columns) == set(expected):
+        raise ValueError(
+            f"cost_matrix has the columns {columns}, but its rows are read as {labels}. Put rows "
+            "and columns in one order and pass that as labels, or pass a mapping."
+        )
 
 
 def _from_mapping(costs: Mapping[Any, Any]) -> Costs:

@@ -20,6 +20,7 @@ from ..evaluation._record import Record, Target
 from ..metrics._risk import brier_scale, log_probabilities
 from . import _notes
 from ._table import Table
+from ._uncertainty import obstacle
 
 _QUADRATIC = ("squared", "brier")
 _FEW_SETS = 5
@@ -289,4 +290,6 @@ def _in_words(
         words.append("Variance is net: it counts as negative where it rescues a biased row.")
     elif quadratic:
         words.append("Bias is estimated without bias, so near zero it can come out negative.")
+    if design.leak:
+        words.append(f"Beware: {obstacle(design)}")
     return words + _notes.failed_fits(record)

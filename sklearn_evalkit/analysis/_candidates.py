@@ -33,7 +33,8 @@ def compare_candidates(
     Parameters
     ----------
     search : fitted search
-        A grid, randomised or halving search. Of a halving search, the last round is compared.
+        A grid, randomised or halving search. Of a halving search, the last round with two or
+        more candidates is compared.
     X, y : array-like
         The data that it was fitted on; used only to read the design of its splits.
     scoring : str, optional
@@ -66,12 +67,13 @@ def compare_candidates(
     results, key = search.cv_results_, _metric_key(search, scoring)
     scores = np.column_stack([results[f"split{j}_test_{key}"] for j in range(search.n_splits_)])
     scores = np.where(np.isfinite(scores), scores, np.nan)
-    rounds = np.asarray(results.get("iter", np.zeros(len(scores))))
-    means = np.where(rounds == rounds.max(), scores.mean(axis=1), np.nan)
-    order = [int(i) for i in np.argsort(-means, kind="stable") if rounds[i] == rounds.max()]
+    rounds = np.asarray(results.get("iter", np.zeros(len(scores))), dtype=np.intp)
+    last = rounds == np.flatnonzero(np.bincount(rounds) > 1).max(initial=0)
+    means = np.where(last, scores.mean(axis=1), np.nan)
+    order = [int(i) for i in np.argsort(-means, kind="stable") if last[i]]
     if len(order) < 2 or np.isnan(means).all():
         raise ValueError(
-            "search needs two or more candidates in its last round, and one with a score on "
+            "search needs two or more candidates, and one with a score on "
             "every split. Fit it with more candidates, and with error_score='raise'."
         )
     # A function given as refit makes its own choice.

@@ -10,18 +10,16 @@ from .._validation import Array, check_choice, check_fraction, check_non_negativ
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._measure import Measurement, measure_pooled
 from ..evaluation._record import Record
-from ..metrics._kernels import ConfusionKernel, Metric, RocAucKernel, Scoring, scores_of
-from ..stats import delong_test, ftest_5x2cv, mcnemar_test, resampled_ttest, ttest_5x2cv
-from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
-from ..stats._results import critical_value
+from ..metrics._kernels import Metric, Scoring
+from ..stats import ftest_5x2cv, resampled_ttest, ttest_5x2cv
 from . import _notes
+from ._one_split import bootstrap_spread, classic_outcome, classic_test, swapped_spread
 from ._summarize import measure_for_design, note_gaps
 from ._table import Table
-from ._uncertainty import Spread, method_name, obstacle, spread_of
+from ._uncertainty import method_name, obstacle, spread_of, widest
 from ._verdicts import ComparisonRow, Gaps, Outcome, verdicts
 
 _METHODS = ("auto", "corrected_t", "paired_t", "5x2cv_t", "5x2cv_f", "mcnemar", "delong")
-_PAIRED_RESAMPLES = 500
 
 
 def compare(
@@ -98,6 +96,8 @@ def compare(
     }
     if not blocked and any(each.pvalue is None for each in outcomes.values()):
         notes.append("A pair with no p-value has too few splits on which both have a score.")
+    if any(each.contrary for each in outcomes.values()):
+        notes.append("5x2cv_t reads the first fold; where the mean disagrees, no winner is named.")
     return verdicts(outcomes, alpha, rope, notes)
 
 
@@ -110,26 +110,11 @@ def _pairs(record: Record, baseline: str | None) -> list[tuple[str, str]]:
     return [(name, baseline) for name in record.models if name != baseline]
 
 
-def _one_set_test(record: Record, metric: Metric) -> str | None:
-    """The classic test for this metric, if the record is one plain test set."""
-    target, kernel = record.target, metric.kernel
-    if record.design.kind != "single_split" or target.groups is not None:
-        return None
-    if target.weight is not None and np.ptp(target.weight):
-        return None
-    if isinstance(kernel, ConfusionKernel) and kernel.per_row:
-        return "mcnemar"
-    if not isinstance(kernel, RocAucKernel):
-        return None
-    counts = np.bincount(target.y[record.splits.test.values], minlength=2)
-    return "delong" if counts.min() > 1 else None
-
-
 def _check_method_applies(record: Record, metric: Metric, method: str, rope: float | None) -> None:
     design = record.design
     if method in ("mcnemar", "delong"):
         scored = "accuracy" if method == "mcnemar" else "roc_auc, with two rows of each class,"
-        applies = _one_set_test(record, metric) == method
+        applies = classic_test(record, metric) == method
         needs = f"{scored} on a single split without weights or groups"
     elif method.startswith("5x2cv"):
         applies = (design.kind, design.n_splits, design.n_repeats) == ("k_fold", 10, 5)
@@ -138,7 +123,7 @@ def _check_method_applies(record: Record, metric: Metric, method: str, rope: flo
     else:
         applies = design.kind in ("hold_out", "k_fold", "bootstrap", "forward")
         needs = "hold-outs, k-fold, a bootstrap or splits forward in time"
-    if design.leak or not applies:
+    if design.leak or design.one_row_tests or not applies:
         raise ValueError(
             f"method={method!r} needs {needs}; this is {metric.name} on {design}"
             f"{f' with {design.leak} on both sides' if design.leak else ''}. Use method='auto'."
@@ -150,26 +135,27 @@ def _outcome(
 ) -> Outcome:
     a, b = pair.values()
     shared = ~np.isnan(a.scores + b.scores)
-    if record.design.kind == "leave_one_out" and shared.any() and not shared.all():
+    if record.design.one_row_tests and shared.any() and not shared.all():
         a, b = (measure_pooled(record, name, metric, shared) for name in pair)
     gaps = Gaps.between(a.scores, b.scores)
     if gaps is None:
         return Outcome()
     if obstacle(record.design):
         return Outcome(gaps.mean)
-    one_set_test = _one_set_test(record, metric)
-    if one_set_test:
-        return _classic_on_rows(record, metric, list(pair), one_set_test, alpha)
+    if classic_test(record, metric):
+        return classic_outcome(record, metric, list(pair), gaps.mean, alpha)
     if method != "auto":
         return _classic_on_scores(record, a.scores[shared], b.scores[shared], method, alpha)
 
     influence = None if a.influence is None or b.influence is None else a.influence - b.influence
-    if influence is None and record.design.kind == "single_split":
-        return gaps.tested(_paired_bootstrap(record, metric, list(pair)), "paired bootstrap", alpha)
-    spread = spread_of(
-        record, gaps.values, influence, metric.kernel.floor_factor, is_difference=True
-    )
-    outcome = gaps.tested(spread, method_name(record.design), alpha)
+    name, floor_factor = method_name(record.design), metric.kernel.floor_factor
+    spread = spread_of(record, gaps.values, influence, floor_factor, is_difference=True)
+    if record.design.kind == "single_split":
+        if influence is None:
+            name, spread = "paired bootstrap", bootstrap_spread(record, metric, list(pair))
+        if spread and record.target.classes is not None and metric.methods == ("predict",):
+            spread = widest(spread, swapped_spread(record, metric, list(pair)) or spread)
+    outcome = gaps.tested(spread, name, alpha)
     if outcome.limits[0] is None:
         return outcome
     reach = float(metric.kernel.bounds[1] - metric.kernel.bounds[0])
@@ -181,43 +167,8 @@ def _classic_on_scores(record: Record, a: Array, b: Array, method: str, alpha: f
     if len(a) < (10 if method.startswith("5x2cv") else 2):
         return Outcome(difference)
     if method.startswith("5x2cv"):
-        test = ttest_5x2cv if method == "5x2cv_t" else ftest_5x2cv
-        return Outcome(difference, test(a, b).pvalue, method)
+        test = (ttest_5x2cv if method == "5x2cv_t" else ftest_5x2cv)(a, b)
+        contrary = method == "5x2cv_t" and test.statistic * difference < 0
+        return Outcome(difference, test.pvalue, method, contrary=contrary)
     ratio = record.design.test_train_ratio * (method == "corrected_t")
     return Outcome.of(resampled_ttest(a, b, test_train_ratio=ratio), method, alpha)
-
-
-def _classic_on_rows(
-    record: Record, metric: Metric, names: list[str], method: str, alpha: float
-) -> Outcome:
-    y, responses = record.target.y[record.splits.test.values], []
-    for name in names:
-        stored = record.responses(name, "test")
-        kind = metric.method_among(stored, name)
-        responses.append(stored[kind] if method == "mcnemar" else scores_of(1, kind, stored[kind]))
-    if method == "delong":
-        return Outcome.of(delong_test(y, *responses), method, alpha)
-    test = mcnemar_test(y, *responses)
-    low, high = test.confidence_interval(1 - alpha)
-    error = (high - low) / (2 * critical_value(1 - alpha))
-    return Outcome(test.estimate, test.pvalue, method, (low, high), (error, None))
-
-
-def _paired_bootstrap(record: Record, metric: Metric, names: list[str]) -> Spread | None:
-    """The standard error of a difference on one test set."""
-    rows, groups = record.splits.test.values, record.target.groups
-    units, unit = np.unique(rows if groups is None else groups[rows], return_inverse=True)
-    scorers = []
-    for name in names:
-        method = metric.method_among(record.responses(name, "test"), name)
-        _, batch = record.batch_of_splits(name, method, record.usable(name), pooled=True)
-        scorers.append(scorer_of_counts(metric.kernel.cells(batch), unit, len(units)))
-    rng = np.random.default_rng(0)  # the same record always gives the same table
-    draws = (
-        draw_counts(len(units), size, rng) for size in chunk_sizes(_PAIRED_RESAMPLES, len(rows))
-    )
-    gaps = np.concatenate([scorers[0](counts) - scorers[1](counts) for counts in draws])
-    gaps = gaps[~np.isnan(gaps)]
-    return (
-        Spread(float(gaps.std(ddof=1)), len(units) - 1) if min(len(gaps), len(units)) > 1 else None
-    )

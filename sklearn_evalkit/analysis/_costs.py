@@ -90,9 +90,9 @@ def compare_costs(
     ).tolist()
     # The trivial classifiers come first, so that they win ties.
     rivals = [study.trivial(x, positive=False), study.trivial(x, positive=True)]
-    rivals += [study.errors(name, x) for name in record.models]
-    names = [f"always {negative_label}", f"always {positive_label}", *record.models]
-    methods = [None, None, *(response_method(record, name) for name in record.models)]
+    rivals += [study.errors(name, x) for name in record.fitted_names]
+    names = [f"always {negative_label}", f"always {positive_label}", *record.fitted_names]
+    methods = [None, None, *(response_method(record, name) for name in record.fitted_names)]
 
     costs, grid = np.array([rival.costs for rival in rivals]), np.arange(len(x))
     means = costs[:, :, study.scored].mean(axis=2)

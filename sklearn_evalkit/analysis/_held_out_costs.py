@@ -20,6 +20,8 @@ _PREDICTIONS_PER_ROW = 10
 def response_method(record: Record, name: str) -> str:
     """The response that a threshold applies to, chosen as ``FixedThresholdClassifier`` does."""
     stored = record.responses(name, "test")
+    if not stored:
+        raise ValueError(f"Every fit of the model {name!r} failed. Leave it out.")
     return next(m for m in ("predict_proba", "decision_function", "predict") if m in stored)
 
 
@@ -30,9 +32,9 @@ def positive_scores(record: Record, name: str) -> Array:
 
 
 def shared_splits(record: Record) -> Array:
-    """The splits on which every model has predictions."""
-    shared: Array = np.all([record.usable(name) for name in record.models], axis=0)
-    if not shared.any():
+    """The splits on which every model has predictions, but for those that have none."""
+    shared: Array = np.all([record.usable(name) for name in record.fitted_names], axis=0)
+    if not (record.fitted_names and shared.any()):
         raise ValueError(
             "There is no split that every model was fitted on. Leave out those that fail."
         )

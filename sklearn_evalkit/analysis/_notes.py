@@ -4,7 +4,14 @@ import numpy as np
 
 from .._validation import Array
 from ..evaluation._record import Record
-from ..metrics._kernels import CostAreaKernel, Metric, RocAucKernel, SmoothKernel
+from ..metrics._kernels import (
+    CostAreaKernel,
+    Kernel,
+    LossKernel,
+    Metric,
+    RocAucKernel,
+    SmoothKernel,
+)
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
 # plentiful data.
@@ -45,25 +52,27 @@ def undefined_splits(name: str, metric: Metric, scores: Array, undefined: Array)
 
 def cannot_pool(metric: Metric) -> str:
     return (
-        f"{metric.name} has no value under leave-one-out: one row cannot be ranked, and the "
-        "scores of different fits must not be pooled into one ranking. Use hold-outs or k-fold."
+        f"{metric.name} has no value on test sets of one row, as under leave-one-out: one row "
+        "cannot be ranked, and the scores of different fits must not be pooled into one ranking. "
+        "Use hold-outs or k-fold."
     )
 
 
 def cautions(record: Record, metrics: list[Metric]) -> list[str]:
     """What is known to weaken these metrics' estimates or intervals on this record."""
-    kind, notes = record.design.kind, []
+    averages = record.design.kind != "single_split" and not record.design.one_row_tests
+    notes = []
 
     def names(wanted: list[bool]) -> str:
         return ", ".join(metric.name for metric, keep in zip(metrics, wanted, strict=True) if keep)
 
     replayed = names([not isinstance(each.kernel, SmoothKernel) for each in metrics])
-    if replayed and kind not in ("single_split", "leave_one_out"):
+    if replayed and averages:
         notes.append(
             f"For {replayed} only the splits' scores are used, so intervals may be too narrow."
         )
-    ratios = names([not (m.kernel.per_row or isinstance(m.kernel, RocAucKernel)) for m in metrics])
-    if ratios and kind not in ("single_split", "leave_one_out") and _has_small_test_sets(record):
+    ratios = names([not _is_a_mean(each.kernel) for each in metrics])
+    if ratios and averages and _has_small_test_sets(record):
         notes.append(
             f"The test sets are small, so the mean of {ratios} over them can be biased. Larger "
             "test sets (fewer folds) reduce that."
@@ -72,6 +81,12 @@ def cautions(record: Record, metrics: list[Metric]) -> list[str]:
     if areas:
         notes.append(f"{areas} picks its thresholds on the test rows, so it is optimistic.")
     return notes
+
+
+def _is_a_mean(kernel: Kernel) -> bool:
+    """Of rows or of pairs, so that the size of a test set does not bias it."""
+    is_root = isinstance(kernel, LossKernel) and kernel.root
+    return (kernel.per_row and not is_root) or isinstance(kernel, RocAucKernel)
 
 
 def _has_small_test_sets(record: Record) -> bool:

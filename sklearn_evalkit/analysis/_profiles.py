@@ -59,9 +59,9 @@ def cost_profiles(record: Record, x: Array, level: float) -> dict[str, CostProfi
     """Each model's held-out cost; on a single split, its envelope."""
     z = critical_value(level)
     if record.design.kind == "single_split":
-        return {name: _envelope_profile(record, name, x, z) for name in record.models}
+        return {name: _envelope_profile(record, name, x, z) for name in record.fitted_names}
     study, profiles = CostStudy(record), {}
-    for name in record.models:
+    for name in record.fitted_names:
         errors = study.errors(name, x)
         cost, margin = _mean_and_margin(study, errors.costs, level)
         band = None

@@ -63,11 +63,11 @@ def select_best(
     if n_resamples is None:
         n_resamples = 500 if isinstance(metric.kernel, SmoothKernel) else 50
     check_count(n_resamples, "n_resamples")
-    names = [name for name in record.models if record.usable(name).any()]
+    names = record.fitted_names
     shared = np.all([record.usable(name) for name in names], axis=0)
-    if record.design.kind == "leave_one_out" and not metric.kernel.poolable:
+    if record.design.one_row_tests and not metric.kernel.poolable:
         raise ValueError(_notes.cannot_pool(metric))
-    if record.design.kind == "leave_one_out" and shared.any():
+    if record.design.one_row_tests and shared.any():
         found = [measure_pooled(record, name, metric, shared) for name in names]
     else:
         found = [measure(record, name, metric) for name in names]

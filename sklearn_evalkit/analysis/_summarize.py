@@ -47,8 +47,8 @@ def summarize(ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95) -
     -------
     Table
         A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high``
-        and ``method``. Greater is better. The estimate is the mean over the splits; under
-        leave-one-out, the score of all predictions together.
+        and ``method``. Greater is better. The estimate is the mean over the splits; where each
+        tests one row, the score of all predictions together.
 
     Examples
     --------
@@ -90,9 +90,9 @@ def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], 
 
 
 def measure_for_design(record: Record, name: str, metric: Metric) -> Measurement:
-    """Each split's score; under leave-one-out the pooled one, if the metric allows pooling."""
+    """Each split's score; for test sets of one row the pooled one, if the metric allows pooling."""
     usable = record.usable(name)
-    if record.design.kind != "leave_one_out" or not usable.any():
+    if not record.design.one_row_tests or not usable.any():
         return measure(record, name, metric, influence=True)
     if metric.kernel.poolable:
         return measure_pooled(record, name, metric, usable)
@@ -101,7 +101,7 @@ def measure_for_design(record: Record, name: str, metric: Metric) -> Measurement
 
 
 def note_gaps(record: Record, name: str, metric: Metric, found: Measurement) -> str:
-    if record.design.kind == "leave_one_out" and not metric.kernel.poolable:
+    if record.design.one_row_tests and not metric.kernel.poolable:
         return _notes.cannot_pool(metric)
     return _notes.undefined_splits(name, metric, found.scores, found.undefined)
 
@@ -128,13 +128,13 @@ def _row(record: Record, name: str, metric: Metric, level: float, notes: list[st
         return SummaryRow(name, metric.name, estimate)
     value, margin = metric.sign * estimate, critical_value(level, spread.df) * spread.error
     low, high = value - margin, value + margin
-    counted = _count_interval(record, name, metric, found, value, level)
-    if counted is not None:
-        low, high = min(low, counted[0]), max(high, counted[1])
-    elif metric.sign < 0 < value and metric.kernel.bounds[0] >= 0:
+    if metric.sign < 0 < value and metric.kernel.bounds[0] >= 0 and not metric.kernel.closed_form:
         # A loss is skewed: its interval is symmetric on a log scale.
         factor = math.exp(min(margin / value, 700))
         low, high = value / factor, value * factor
+    counted = _count_interval(record, name, metric, found, value, level)
+    if counted is not None:
+        low, high = min(low, counted[0]), max(high, counted[1])
     low, high = metric.signed(low, high)
     method = method_name(record.design).replace("paired", "grouped")
     return SummaryRow(name, metric.name, estimate, min(low, estimate), max(high, estimate), method)

@@ -42,6 +42,8 @@ def obstacle(design: Design) -> str | None:
         )
     if design.kind == "disjoint":
         return "disjoint training sets are for bias_variance. Use hold-outs or k-fold."
+    if design.one_row_tests and design.kind != "leave_one_out":
+        return "each test set has one row, so their scores do not show the error. Test in blocks."
     if design.kind == "other":
         return (
             "no method is known to be valid for these splits. Use hold-outs, k-fold or a "
@@ -154,11 +156,11 @@ def spread_of(
         # The greater of two noisy estimates is too large, and would cost a fifth of the power.
         # One class's rate also moves with the fitted threshold, unseen, so its floor stays whole.
         least = from_rows if floor_factor >= ONE_CLASS_FLOOR else one_set
-        return _wider(_mean_variance(from_scores, from_rows), least)
-    return _wider(from_scores, from_rows)
+        return widest(_mean_variance(from_scores, from_rows), least)
+    return widest(from_scores, from_rows)
 
 
-def _wider(*spreads: Spread) -> Spread:
+def widest(*spreads: Spread) -> Spread:
     return max(spreads, key=lambda each: each.error * critical_value(0.95, each.df))
 
 

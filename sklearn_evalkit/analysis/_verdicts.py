@@ -42,6 +42,8 @@ class Outcome:
     limits: tuple[float, float] | tuple[None, None] = (None, None)
     #: The standard error and degrees of freedom, for the posterior.
     spread: tuple[float, float | None] | None = None
+    #: The test's statistic points against the difference.
+    contrary: bool = False
 
     @classmethod
     def of(cls, test: DifferenceResult, method: str, alpha: float) -> "Outcome":
@@ -81,7 +83,7 @@ def verdicts(
     rows: list[ComparisonRow] = []
     for (a, b), outcome in outcomes.items():
         pvalue, winner = adjusted.get((a, b)), None
-        if pvalue is not None and pvalue <= alpha and outcome.difference:
+        if pvalue is not None and pvalue <= alpha and outcome.difference and not outcome.contrary:
             winner = a if outcome.difference > 0 else b
         low, high = outcome.limits
         row = ComparisonRow(a, b, outcome.difference, low, high, pvalue, winner, outcome.method)

@@ -21,6 +21,8 @@ class Design:
     test_train_ratio: float
     #: "rows" or "groups" if some split has the same ones on both sides.
     leak: str | None = None
+    #: Several splits of one test row each, whose predictions are scored together.
+    one_row_tests: bool = False
 
     def __str__(self) -> str:
         folds = f"{self.n_splits // self.n_repeats}-fold cross-validation"
@@ -51,7 +53,8 @@ def read_design(splits: Splits, groups: Array | None) -> Design:
             leak = leak or "groups"
     kind, n_repeats = ("other", 1) if leak == "rows" else _kind(splits, distinct, groups)
     ratio = float(splits.test.sizes.sum() / distinct.sum())
-    return Design(kind, len(splits), n_repeats, ratio, leak)
+    one_row_tests = len(splits) > 1 and bool((splits.test.sizes == 1).all())
+    return Design(kind, len(splits), n_repeats, ratio, leak, one_row_tests)
 
 
 def _mask(rows: Array, n_rows: int) -> Array:

@@ -1,5 +1,6 @@
 """The one resampling loop that calls ``fit``."""
 
+import copy
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -74,7 +75,8 @@ def evaluate(
         Parallel fits, through joblib. ``joblib.parallel_config`` chooses the backend.
     memory : path or joblib.Memory, optional
         Where to keep each fit's predictions, to resume a run or add a model. The splits must be
-        seeded.
+        seeded. A fit is known by the data, the parameters, and your own code with the values
+        that it reads; files and environment variables that it reads are not watched.
     error_score : "raise" or NaN, default="raise"
         With NaN a failed fit is left out, with a warning.
     max_bytes : int, default=8 GiB
@@ -82,7 +84,7 @@ def evaluate(
     progress : "auto" or bool, default="auto"
         "auto" shows a bar once the run has taken three seconds.
     random_state : int, RandomState or None, default=None
-        Seeds the default ``cv``, and nothing else.
+        Seeds the default ``cv``, or a random splitter that has no seed. It seeds no estimator.
 
     Returns
     -------
@@ -108,12 +110,13 @@ def evaluate(
 
     budget = _Budget(models, target, include_train, check_non_negative(max_bytes, "max_bytes"))
     splitter = _splitter(cv, target, labels, random_state)
+    groups = target.groups if cv is None else groups  # their names must not change the splits
     splits = _make_splits(splitter, data, groups, budget)
     if memory is not None:
         memory = _check_memory(memory, splitter, splits, data, groups)
     design = read_design(splits, target.groups)
     if design.kind == "bootstrap":
-        _warn_of_inner_splits(models)
+        _warn_of_inner_splits(models, splits.n_rows)
 
     on_all_rows = design.kind == "bootstrap"
     tasks = _tasks(models, splits, on_all_rows, include_train, raises)
@@ -134,6 +137,11 @@ def _check_estimators(estimators: Any) -> dict[str, Any]:
             raise TypeError(
                 f"estimators must be an instance with fit and predict, or a dict of them by name; "
                 f"{name!r} is {model!r}."
+            )
+        if not hasattr(model, "__sklearn_tags__"):
+            raise TypeError(
+                f"The model {name!r} in estimators does not say what kind it is. Derive it from "
+                "ClassifierMixin or RegressorMixin, and BaseEstimator."
             )
     kinds = {get_tags(model).estimator_type or "regressor" for model in models.values()}
     if kinds not in ({"classifier"}, {"regressor"}):
@@ -166,12 +174,16 @@ def _params_by_model(params: Mapping[str, Any] | None, models: dict[str, Any]) -
 
 def _splitter(cv: Any, target: Target, labels: Array, random_state: Seed) -> Any:
     classify = target.classes is not None
+    if isinstance(random_state, np.random.Generator):
+        random_state = np.random.RandomState(random_state.bit_generator)
+    is_unseeded = getattr(cv, "random_state", 0) is None and getattr(cv, "shuffle", True)
+    if is_unseeded and random_state is not None:
+        cv = copy.copy(cv)
+        cv.random_state = random_state
     if cv is not None:
         # check_cv would run a generator to its end, however long.
         is_iterable = isinstance(cv, Iterable) and not isinstance(cv, str)
         return cv if is_iterable else check_cv(cv, labels, classifier=classify)
-    if isinstance(random_state, np.random.Generator):
-        random_state = np.random.RandomState(random_state.bit_generator)
     if target.groups is not None:
         return GroupShuffleSplit(30, test_size=1 / 3, random_state=random_state)
     splitter = RepeatedStratifiedHoldOut if classify else ShuffleSplit
@@ -238,19 +250,24 @@ def _check_memory(
         if not all(all(map(np.array_equal, first, second)) for first, second in again):
             raise ValueError(
                 "memory could never resume this run, because the splits differ on every call. "
-                "Pass an int as random_state: to the splitter, or to evaluate for the default cv."
+                "Pass an int as random_state: to the splitter, or to evaluate."
             )
     return memory
 
 
-def _warn_of_inner_splits(models: dict[str, Any]) -> None:
+def _splits_again(model: Any, n_rows: int) -> bool:
+    # Gradient boosting stops early if it has a patience; its histogram kind, on many rows.
+    stops = getattr(model, "early_stopping", getattr(model, "n_iter_no_change", None) is not None)
+    holds_rows_back = getattr(model, "validation_fraction", None) is not None and (
+        n_rows > 10_000 if stops == "auto" else stops
+    )
+    return bool(holds_rows_back) or not isinstance(getattr(model, "cv", "prefit"), str)
+
+
+def _warn_of_inner_splits(models: dict[str, Any], n_rows: int) -> None:
     for name, model in models.items():
-        settings = [(key.rpartition("__")[2], value) for key, value in model.get_params().items()]
-        if any(
-            (key == "cv" and not isinstance(value, str))
-            or (key == "early_stopping" and value is True)
-            for key, value in settings
-        ):
+        parts = [model, *(each for each in model.get_params().values() if hasattr(each, "fit"))]
+        if any(_splits_again(part, n_rows) for part in parts):
             warnings.warn(
                 f"The model {name!r} splits its training set again (an inner cv). Under a "
                 "bootstrap, copies of a row straddle those inner folds, so it tunes itself on "

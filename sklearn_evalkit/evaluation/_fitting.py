@@ -1,8 +1,9 @@
 """Running the fits: serially or through joblib, with or without a store on disk."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import joblib
@@ -12,7 +13,7 @@ from sklearn.base import clone
 from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 
-from .._sklearn import count_rows, split_rows, take_rows
+from .._sklearn import split_rows, take_rows
 from .._validation import Array
 from ._fingerprint import fingerprint
 from ._record import Responses
@@ -62,9 +63,9 @@ def features(estimator: Any, pairwise: bool, X: Any, rows: Array, train: Array) 
 
 
 def _follows_rows(value: Any, n_rows: int) -> bool:
-    if isinstance(value, str | Mapping) or not (hasattr(value, "__len__") and np.shape(value)[:1]):
-        return False
-    return bool(count_rows(value) == n_rows)
+    if isinstance(value, list | tuple | range):
+        return len(value) == n_rows
+    return tuple(getattr(value, "shape", ()))[:1] == (n_rows,)
 
 
 def _fit(key: str | None, task: Task, data: Data) -> Fitted:
@@ -80,7 +81,9 @@ def _fit(key: str | None, task: Task, data: Data) -> Fitted:
     model = clone(task.estimator)
     model.fit(of(task.train), data.y[task.train], **params)
     sides = {"test": task.test, "train": task.train} if task.include_train else {"test": task.test}
-    return {on: respond(model, of(rows), len(rows), data.classes) for on, rows in sides.items()}
+    return {
+        on: respond(model, partial(of, rows), len(rows), data.classes) for on, rows in sides.items()
+    }
 
 
 def _attempt(fit: Callable[..., Fitted], key: str | None, task: Task, data: Data) -> Fitted | str:

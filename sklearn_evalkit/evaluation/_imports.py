@@ -1,6 +1,7 @@
 """Records from work that was done elsewhere."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def record_of_cv_results(
     X, writer = indexable(X)[0], ResponseWriter(splits.test)
     for split, (model, (train, test)) in enumerate(zip(models, splits, strict=True)):
         try:
-            rows = features(model, is_pairwise(model), X, test, train)
+            rows = partial(features, model, is_pairwise(model), X, test, train)
             writer.write(split, respond(model, rows, len(test), target.classes))
         except Exception as error:
             raise ValueError(
@@ -87,7 +88,7 @@ def record_of_predictions(
             if on == "full" and isinstance(own, Mapping):
                 own = {method: [values] for method, values in own.items()}
             label = f"{arguments[on]}[{name!r}]"
-            responses[on], lacking = gather(own, splits.rows(on), target.classes, columns, label)
+            responses[on], lacking = gather(own, splits.rows(on), target, columns, label)
             failed |= lacking & (on != "full")
         models[name] = ModelRecord(responses, failed)
     return Record.of(target, splits, models)

@@ -140,6 +140,11 @@ class Record:
         usable: Array = ~self.models[name].failed & (self.splits.test.sizes > 0)
         return usable
 
+    @property
+    def fitted_names(self) -> list[str]:
+        """The models that did not fail everywhere."""
+        return [name for name in self.models if self.usable(name).any()]
+
     @cached_property
     def squared_weights(self) -> "Record":
         weight = self.target.weight

@@ -1,6 +1,6 @@
 """Bringing predictions, a model's or a user's, into the stored form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,14 +14,19 @@ from .._validation import (
     codes_in,
     read_only,
 )
-from ._record import Responses, code_type
+from ._record import Responses, Target, code_type
 from ._splits import Ragged
 
 METHODS = ("predict", "predict_proba", "decision_function")
 
 
-def respond(model: Any, X: Any, n_rows: int, classes: Array | None) -> Responses:
-    """Everything that a fitted model can say about the rows ``X``."""
+def respond(
+    model: Any, fresh_rows: Callable[[], Any], n_rows: int, classes: Array | None
+) -> Responses:
+    """Everything that a fitted model can say about some rows.
+
+    Each method gets its own copy of them, since a transformer may work in place.
+    """
     columns = None
     if classes is not None:
         own = getattr(model, "classes_", classes)
@@ -32,7 +37,7 @@ def respond(model: Any, X: Any, n_rows: int, classes: Array | None) -> Responses
         predict = getattr(model, method, None)
         if predict is None:
             continue
-        values = predict(X)
+        values = predict(fresh_rows())
         k = 0 if classes is None else len(classes if columns is None else columns)
         if method == "decision_function" and k > 2 and np.shape(values)[1:] != (k,):
             continue  # one column for each pair of classes, which no scorer can use
@@ -94,9 +99,10 @@ class ResponseWriter:
 
 
 def gather(
-    given: Any, rows: Ragged, classes: Array | None, columns: Array | None, name: str
+    given: Any, rows: Ragged, target: Target, columns: Array | None, name: str
 ) -> tuple[Responses, Array]:
     """A user's ``{method: [array a split]}`` in stored form, and the splits given as None."""
+    classes = target.classes
     allowed = METHODS[: 1 if classes is None else None]
     if not isinstance(given, Mapping) or not set(given) <= set(allowed):
         raise ValueError(
@@ -119,12 +125,23 @@ def gather(
                 f"{label} has {len(parts[wrong[0]])} rows for split {split}, which has "
                 f"{rows.sizes[split]}. Pass one prediction for each row, in the split's order."
             )
+        if method == "predict_proba" and parts[0].shape[1:] in ((), (1,)):
+            _check_lone_column(target, columns, label)
         values = stored_form(method, np.concatenate(parts), classes, columns, label)
         if failed.any():
             known, values = values, np.zeros((len(rows.values), *values.shape[1:]), values.dtype)
             values[np.repeat(~failed, rows.sizes)] = known
         responses[method] = read_only(values)
     return responses, failed
+
+
+def _check_lone_column(target: Target, columns: Array | None, name: str) -> None:
+    last = 1 if columns is None else columns[-1]
+    if target.pos_label is not None and target.positive() != last:
+        raise ValueError(
+            f"{name} has one column, which could be the probability of pos_label or of the last "
+            "of classes. Pass both columns, or put pos_label last in classes."
+        )
 
 
 def _gaps(vectors: Any, n_splits: int, name: str) -> list[bool]:

@@ -16,6 +16,18 @@ def wilson(share: Array | float, n: float, z: float) -> tuple[Array, Array]:
     )
 
 
+def unseen_rows(
+    value: float, n: float, z: float, bounds: tuple[float, float]
+) -> tuple[float, float]:
+    """How far a bounded score moves if z² more rows are all at one end.
+
+    At a perfect score this is Wilson's interval. It shrinks as 1 / n, so with plenty of rows and
+    errors any other interval holds it.
+    """
+    low, high = (value + (end - value) * z**2 / (n + z**2) for end in bounds)
+    return low, high
+
+
 def newcombe(auc: float, n_positives: float, n_negatives: float, z: float) -> tuple[float, float]:
     """Newcombe's score interval for an AUC (2006, method 5)."""
     pairs, others = n_positives * n_negatives, max((n_positives + n_negatives) / 2 - 1, 0)

@@ -6,11 +6,12 @@ None has an argument called ``labels``, which ``LogisticRegressionCV`` would ove
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import fbeta_score
+from sklearn.metrics import fbeta_score, roc_auc_score
 
 from .._validation import (
     Array,
@@ -110,7 +111,7 @@ def scores_of_class(
     metric: Callable[..., float],
     metric_kwargs: dict[str, Any],
     positive_class: Any,
-    probabilities: bool,
+    probabilities: bool | None,
     sample_weight: Weights = None,
 ) -> float:
     """Turn the greater label's scores into ``positive_class``'s, and apply the metric.
@@ -120,13 +121,19 @@ def scores_of_class(
     """
     labels = check_labels(y_true, "y_true")
     is_positive, _ = positive_rows(labels, positive_class)
-    kwargs = {**metric_kwargs, **_weights_if_given(sample_weight), "pos_label": positive_class}
+    kwargs = {**metric_kwargs, **_weights_if_given(sample_weight)}
+    score: Callable[[Array], float]
+    if metric is roc_auc_score:  # it has no pos_label, though a partial area depends on it
+        score = partial(metric, is_positive, **kwargs)
+    else:
+        score = partial(metric, labels, pos_label=positive_class, **kwargs)
+    if probabilities is None:
+        probabilities = bool(y_score.min() >= 0 and y_score.max() <= 1)
     turned = 1 - y_score if probabilities else -y_score
     if not is_positive.all():
-        is_greater = positive_class > labels[is_positive.argmin()]
-        return metric(labels, y_score if is_greater else turned, **kwargs)
-    value = metric(labels, y_score, **kwargs)
-    if np.isnan(value) or np.isclose(value, metric(labels, turned, **kwargs)):
+        return score(y_score if positive_class > labels[is_positive.argmin()] else turned)
+    value = score(y_score)
+    if np.isnan(value) or np.isclose(value, score(turned)):
         return value
     return undefined("y_true holds only the positive class, which hides whose scores these are")
 

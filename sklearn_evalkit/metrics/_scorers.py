@@ -9,7 +9,7 @@ from typing import Any
 
 import sklearn.metrics
 from numpy.typing import ArrayLike
-from sklearn.metrics import make_scorer
+from sklearn.metrics import average_precision_score, make_scorer, roc_auc_score
 
 from .._sklearn import ScorerParts, add_scorer_name, replace_metric, scorer_parts
 from .._validation import check_costs
@@ -29,9 +29,13 @@ _OURS = {
     "f0_5": make_scorer(functions.f_beta, beta=0.5),
 }
 _registered: dict[str, Any] = {}
+_RANKINGS = (average_precision_score, roc_auc_score, cost_curve_area, functions.break_even)
+#: The attribute in which a scorer keeps a ``pos_label`` that its metric has no use for.
+NAMED_CLASS = "_evalkit_pos_label"
 
 # These depend on the positive class but have no argument for it.
 _LIKELIHOOD_RATIOS = ("positive_likelihood_ratio", "negative_likelihood_ratio")
+_NO_DEFAULT = inspect.Parameter.empty
 
 
 def register_our_scorers() -> None:
@@ -91,7 +95,8 @@ def get_scorer(name: str, *, pos_label: Any = None) -> Any:
         Any name in ``sklearn.metrics.get_scorer_names()``.
     pos_label : label, optional
         The positive class. It changes nothing for a scorer that has none, such as
-        ``"accuracy"`` or ``"roc_auc"``.
+        ``"accuracy"`` or ``"roc_auc"``. The class's scores are derived from the greater label's,
+        so probabilities that round to exactly 1 for that label count as ties.
 
     Returns
     -------
@@ -166,7 +171,12 @@ def unbound(parts: ScorerParts) -> ScorerParts:
 
 def bound_class(parts: ScorerParts) -> Any:
     key = "positive_class" if parts.metric is functions.scores_of_class else "pos_label"
-    return parts.kwargs.get(key)
+    if key in parts.kwargs:
+        return parts.kwargs[key]
+    # A metric may name its own class. A default of 1 is only scikit-learn's habit.
+    default = defaults_of(parts.metric).get(key)
+    is_chosen = key in getattr(parts.metric, "keywords", ()) or default not in (1, _NO_DEFAULT)
+    return default if is_chosen else None
 
 
 @functools.lru_cache(maxsize=256)
@@ -177,7 +187,8 @@ def defaults_of(metric: Callable[..., Any]) -> dict[str, Any]:
 def has_positive_class(parts: ScorerParts) -> bool:
     """Whether, on two classes, the unbound scorer takes one of them as positive."""
     arguments = {**defaults_of(parts.metric), **parts.kwargs}
-    if _is_likelihood_ratio(parts):
+    is_partial_auc = arguments.get("max_fpr") not in (None, 1)
+    if _is_likelihood_ratio(parts) or (parts.metric is roc_auc_score and is_partial_auc):
         return True
     averages_classes = parts.methods == ("predict",) and arguments.get("average") in (
         "micro",
@@ -201,6 +212,8 @@ def bind(scorer: Any, pos_label: Any) -> Any:
         )
     parts = unbound(wrapped)
     if not has_positive_class(parts):
+        scorer = copy.copy(scorer)
+        setattr(scorer, NAMED_CLASS, pos_label)
         return scorer
     if _is_likelihood_ratio(parts):
         kwargs = {"metric": parts.metric, "pos_label": pos_label}
@@ -211,6 +224,13 @@ def bind(scorer: Any, pos_label: Any) -> Any:
         "metric": parts.metric,
         "metric_kwargs": parts.kwargs,
         "positive_class": pos_label,
-        "probabilities": parts.methods == ("predict_proba",),
+        "probabilities": _gets_probabilities(parts),
     }
     return replace_metric(scorer, functions.scores_of_class, kwargs)
+
+
+def _gets_probabilities(parts: ScorerParts) -> bool | None:
+    """None if that depends on the model. For a ranking, negation is right for any score."""
+    if parts.metric in _RANKINGS or "predict_proba" not in parts.methods:
+        return False
+    return True if len(parts.methods) == 1 else None

@@ -167,6 +167,8 @@ class CostCurve:
             raise ValueError("A cost ratio needs the share of positives. Pass prevalence.")
         if plot_lines and self.lines is None:
             raise ValueError("plot_lines needs one test set's curve. Use from_predictions.")
+        if cost_ratio is not None and np.ndim(cost_ratio):
+            raise ValueError("cost_ratio marks one ratio. For a range, pass cost_ratio_range.")
         marked = None if cost_ratio is None else to_probability_cost(share or 0, cost_ratio)
         ratios = ratio_grid(cost_ratio_range) if x_axis == "cost_ratio" else None
         xs, costs = (

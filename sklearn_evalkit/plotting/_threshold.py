@@ -334,15 +334,15 @@ class ThresholdDisplay:
             The display.
         """
         record, curves = record_of(ev), {}
-        pos_label = record.target.positive_label()
+        names, pos_label = record.fitted_names, record.target.positive_label()
         costs = _costs(cost_matrix, labels, ev.y, pos_label)
         if kind == "pr":
-            found = [mean_precision_recall(record, name) for name in ev.names]
+            found = [mean_precision_recall(record, name) for name in names]
             curves["pr_curve"] = unless_single([np.array(each[:2]) for each in found])
             curves["break_even_point"] = unless_single([each[2] for each in found])
         display = cls._of_traces(
-            [pooled_thresholds(record, name, costs) for name in ev.names],
-            name=unless_single(ev.names),
+            [pooled_thresholds(record, name, costs) for name in names],
+            name=unless_single(names),
             pos_label=pos_label,
             prevalence=record.target.prevalence(),
             kind=kind,

@@ -30,7 +30,6 @@ from ..metrics._kernels import (
     Kernel,
     LossKernel,
     Metric,
-    RocAucKernel,
     Scoring,
     SmoothKernel,
 )
@@ -73,7 +72,8 @@ def score_interval(
         A scorer's name or a ``make_scorer`` object. The result keeps its sign.
     method : {"auto", "bootstrap"}, default="auto"
         ``"auto"`` is Wilson's interval for a proportion, Newcombe's for ROC AUC, and else the
-        bootstrap: studentized for a mean loss, by percentiles for the rest.
+        bootstrap: studentized for a mean loss, by percentiles for the rest, and widened where
+        a class has too few rows or errors to show its doubt.
     confidence_level : float, default=0.95
         The intended coverage.
     n_resamples : int, default=1000
@@ -98,11 +98,10 @@ def score_interval(
     check_choice(method, "method", ("auto", "bootstrap"))
     check_count(n_resamples, "n_resamples", 2)
     chosen = Scoring.of(scoring)
-    if chosen.bound_to is not None and pos_label not in (None, chosen.bound_to):
-        raise ValueError(
-            f"pos_label={pos_label!r}, but scoring is bound to {chosen.bound_to!r}. Drop one."
-        )
-    pos_label = chosen.bound_to if pos_label is None else pos_label
+    own = chosen.favours
+    if own is not None and pos_label not in (None, own):
+        raise ValueError(f"pos_label={pos_label!r}, but scoring is bound to {own!r}. Drop one.")
+    pos_label = own if pos_label is None else pos_label
     classes, batch = _as_batch(y_true, y_pred, chosen, pos_label)
     metric = chosen.metric(batch.y, classes, pos_label, "pos_label=...")
     rng = make_rng(random_state)
@@ -175,22 +174,22 @@ def interval_of_batch(
     value = float(measured.values[0])
     if math.isnan(value):
         return ScoreInterval(value, value, value, "undefined"), True
-    limits, name = None, "newcombe" if isinstance(kernel, RocAucKernel) else "wilson"
+    limits, name = [value], "bootstrap"
     if method == "auto" and isinstance(kernel, SmoothKernel):
         squares = measured.sums
         if batch.weight is not None:
             squares = kernel.measure(replace(batch, weight=batch.weight**2)).sums
-        limits = kernel.count_interval(value, measured.sums[0], squares[0], 1.0, z)
-    if limits is None:
-        tails = np.array([1 - confidence_level, 1 + confidence_level]) / 2
-        name = "bootstrap"
+        limits += kernel.count_interval(value, measured.sums[0], squares[0], 1.0, z) or ()
+        name = kernel.closed_form or name
+    if name == "bootstrap":
+        tails, drawn = np.array([1 - confidence_level, 1 + confidence_level]) / 2, None
         if isinstance(kernel, LossKernel) and (classes is None or batch.method != "predict"):
-            limits = _studentized(kernel, batch, tails, n_resamples, rng)
-        limits = limits or _percentile(kernel, batch, tails, n_resamples, rng)
-        if classes is not None and np.isclose(*limits, rtol=1e-12, atol=0):
+            drawn = _studentized(kernel, batch, tails, n_resamples, rng)
+        limits += drawn or _percentile(kernel, batch, tails, n_resamples, rng)
+        if classes is not None and np.isclose(min(limits), max(limits), rtol=1e-12, atol=0):
             doubted = _with_contrary_rows(batch, len(classes))
-            limits = _percentile(kernel, doubted, tails, n_resamples, rng)
-    low, high = metric.signed(min(limits[0], value), max(limits[1], value))
+            limits += _percentile(kernel, doubted, tails, n_resamples, rng)
+    low, high = metric.signed(min(limits), max(limits))
     return ScoreInterval(metric.sign * value + 0.0, low, high, name), bool(measured.undefined[0])
 
 

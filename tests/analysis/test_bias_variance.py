@@ -22,7 +22,7 @@ def parts(table):
 
 def test_squared_by_hand():
     ev = of_fits([3.0], [[4.0], [6.0], [8.0]])
-    assert parts(ek.bias_variance(ev)) == (close(35 / 3), close(9 - 4 / 3), 4, None)
+    assert parts(ek.bias_variance(ev)) == (close(35 / 3), close(9 - 4 / 3), close(4), None)
     assert "bias + noise" in ek.bias_variance(ev).footer
     assert parts(ek.bias_variance(ev, truth=[5, 0, 0, 0])) == close((11 / 3 + 4, 1 - 4 / 3, 4, 4))
 

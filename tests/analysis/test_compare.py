@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 from sklearn import model_selection as ms
 from sklearn.experimental import enable_halving_search_cv  # noqa: F401
+from sklearn.metrics import make_scorer, zero_one_loss
 from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
@@ -151,7 +152,8 @@ def test_candidates_get_nadeau_and_bengio_s_test():
 @pytest.mark.filterwarnings("ignore")
 def test_awkward_searches():
     halving = search(ms.HalvingGridSearchCV, range(1, 10), cv=2, random_state=0)
-    assert len(ek.compare_candidates(halving, *binary())) == halving.n_candidates_[-1] - 1
+    assert halving.n_candidates_ == [9, 3, 1]
+    assert len(ek.compare_candidates(halving, *binary())) == 2
     table = ek.compare_candidates(search(neighbours=(3, 3, 500)), *binary())
     assert [(row.model_a, row.pvalue) for row in table] == [
         ("#1 n_neighbors=3", 1),
@@ -174,3 +176,35 @@ def test_candidates_refuses():
         ek.compare_candidates(search(neighbours=[1]), *binary())
     with pytest.raises(ValueError, match="used 5 splits"):
         ek.compare_candidates(search().set_params(cv=3), *binary())
+
+
+@pytest.mark.parametrize(("n_missed", "winner"), [(3, None), (12, "all")])
+@pytest.mark.parametrize("scoring", ["recall", "f1", "balanced_accuracy"])
+def test_a_few_rows_that_all_favour_one_model_prove_nothing(scoring, n_missed, winner):
+    y = 1 * (np.arange(N) >= N - n_missed - 1)
+    ev = fixed(y, ONE, all=y, one=1 * (np.arange(N) == N - 1))
+    (row,) = ek.compare(ev, scoring)
+    assert row.winner == winner
+    if scoring == "recall":  # McNemar's z on the positives
+        assert stats.t.isf(row.pvalue / 2, 99) == pytest.approx(np.sqrt(n_missed), rel=0.1)
+
+
+def test_mcnemar_follows_the_scorers_sign():
+    ev = fixed(Y, ONE, right=Y, wrong=1 - Y)
+    assert ek.compare(ev, make_scorer(zero_one_loss))[0].winner == "wrong"
+    assert ek.compare(ev, make_scorer(zero_one_loss, greater_is_better=False))[0].winner == "right"
+
+
+def test_5x2cv_t_names_no_winner_that_its_statistic_contradicts():
+    splits = list(ms.RepeatedKFold(n_splits=2, n_repeats=5, random_state=0).split(Y))
+    errors = {"a": [1, 1.01, *[4, 4.01] * 4], "b": [2] * 10}
+    predictions = {k: {"predict": [np.full(60, e) for e in v]} for k, v in errors.items()}
+    ev = ek.Evaluation.from_predictions(np.zeros(N), splits, predictions)
+    table = ek.compare(ev, MAE, method="5x2cv_t")
+    assert (table[0].pvalue < 0.001, table[0].winner) == (True, None)
+    assert "first fold" in table.footer
+
+
+def test_one_scoring_at_a_time():
+    with pytest.raises(TypeError, match="each in turn"):
+        ek.compare(fixed(Y, ONE, a=Y, b=Y), ["f1"])

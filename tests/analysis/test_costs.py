@@ -50,10 +50,11 @@ def test_thresholds_come_from_other_rows(forward):
 
 
 def test_ranges_tile_the_span_and_trivial_classifiers_win_its_ends():
-    table = ek.compare_costs(scored(good=GOOD / 2.5 + NOISE, noise=NOISE), cost_ratio=(1e-4, 1e4))
+    table = ek.compare_costs(scored(yes_or_no=1.0 * (GOOD > 1)), cost_ratio=(1e-4, 1e4))
     assert (table[0].start, table[-1].stop) == close((1e-4, 1e4))
     assert all(left.stop == right.start for left, right in pairwise(table))
-    assert (table[-1].model, table[-1].threshold) == ("always True", None)
+    assert (table[0].model, table[-1].model) == ("always False", "always True")
+    assert table[-1].threshold is None
     assert all(row.low > 0 for row in table if row.resolved)
 
 
@@ -95,3 +96,17 @@ def test_leaking_groups_are_not_tested():
 def test_refuses(ev, options, message):
     with pytest.raises(ValueError, match=message):
         ek.compare_costs(ev, **options)
+
+
+def test_a_model_that_always_failed_blocks_nothing():
+    good = {"decision_function": [GOOD[test] for _, test in FOLDS]}
+    both = {"good": good, "broken": {"predict": [None] * 5}}
+    ev = ek.Evaluation.from_predictions(Y, FOLDS, both, classes=[False, True])
+    assert list(ek.compare_costs(ev)) == list(ek.compare_costs(scored(good=GOOD)))
+    assert "broken: the fit failed on 5 of 5" in ek.compare_costs(ev).footer
+    for display in (ek.CostCurve, ek.ThresholdDisplay):
+        assert display.from_evaluation(ev).name == "good"
+    with pytest.raises(ValueError, match="'broken' failed"):
+        ek.CostCurve.from_evaluation(ev, difference=("good", "broken"))
+    with pytest.raises(ValueError, match="cost_ratio_range"):
+        ek.CostCurve.from_evaluation(ev, cost_ratio=(1, 10))

@@ -16,10 +16,11 @@ ERRORS = rng.normal(size=N)
 MSE = "neg_mean_squared_error"
 
 
-def unstable(cv):
+def unstable(cv, errors=None):
     """A model whose error differs much more between splits than between rows."""
     splits = list(cv.split(ERRORS))
-    errors = np.random.default_rng(1).uniform(1, 2, len(splits))
+    if errors is None:
+        errors = np.random.default_rng(1).uniform(1, 2, len(splits))
     predictions = {
         "m": {
             "predict": [np.full(len(test), e) for e, (_, test) in zip(errors, splits, strict=True)]
@@ -55,7 +56,8 @@ def test_variance_of_each_design(cv, factor):
 
 
 def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
-    ev, losses = unstable(ms.RepeatedKFold(n_splits=4, n_repeats=6, random_state=0))
+    errors = np.add.outer(np.arange(6) / 50, [1, 1.3, 1.6, 2]).ravel()
+    ev, losses = unstable(ms.RepeatedKFold(n_splits=4, n_repeats=6, random_state=0), errors)
     v, means = losses.var(ddof=1), losses.reshape(6, 4).mean(axis=1)
     assert v / 4 + 1.5 * means.var(ddof=1) < v * (1 / 4 + 1 / 3)
     assert limits(ek.summarize(ev, MSE)) == loss_interval(
@@ -157,7 +159,7 @@ def test_no_interval_and_no_test_where_none_is_valid(cv, groups, reason):
 def test_cautions_and_names():
     X, y = binary(60)
     ev = ek.evaluate(GaussianNB(), X, y, cv=10)
-    table = ek.summarize(ev, {"mine": "roc_auc_ovr", "area": "neg_cost_curve_area"})
+    table = ek.summarize(ev, {"mine": "adjusted_rand_score", "area": "neg_cost_curve_area"})
     assert [row.metric for row in table] == ["mine", "area"]
     assert table[0].high <= 1
     for caution in ("too narrow", "test sets are small", "optimistic"):
@@ -166,3 +168,38 @@ def test_cautions_and_names():
         ek.summarize(ev, ["f1", "f1"])
     with pytest.raises(TypeError, match="Evaluation"):
         ek.summarize({}, "f1")
+
+
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        *("f2", "balanced_accuracy", "f1_macro", "matthews_corrcoef", "average_precision"),
+        *("break_even_point", "neg_cost_curve_area", "neg_brier_score"),
+        ek.make_cost_scorer([[0, 1], [5, 0]]),
+    ],
+)
+def test_a_perfect_score_is_still_in_doubt(scoring):
+    y = 1 * (np.arange(N) % 10 == 0)
+    folds = list(ms.KFold(4).split(y))
+    said = [y[test] for _, test in folds]
+    predictions = {"m": {"predict": said, "predict_proba": said}}
+    (row,) = ek.summarize(
+        ek.Evaluation.from_predictions(y, folds, predictions, classes=[0, 1]), scoring
+    )
+    assert row.high == row.estimate > row.low + 0.04
+
+
+def test_balanced_accuracy_joins_the_wilson_limits_of_its_classes():
+    y = 1 * (np.arange(N) % 10 == 0)
+    (row,) = ek.summarize(fixed(y, ms.KFold(4).split(y), m=y), "balanced_accuracy")
+    lows = [stats.binomtest(n, n).proportion_ci(method="wilson").low for n in (8, 72)]
+    assert row.low == close(1 - np.hypot(*(1 - np.array(lows))) / 2)
+
+
+def test_steps_of_one_row_are_pooled_and_get_no_interval():
+    steps = ms.TimeSeriesSplit(50, test_size=1).split(ERRORS)
+    table = ek.summarize(
+        fixed(ERRORS, steps, classes=None, m=0 * ERRORS), "neg_root_mean_squared_error"
+    )
+    assert limits(table) == (close(-np.sqrt(np.mean(ERRORS[-50:] ** 2))), None, None)
+    assert "Test in blocks" in table.footer

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn import model_selection as ms
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.exceptions import FitFailedWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.impute import SimpleImputer
@@ -16,7 +17,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import confusion_matrix
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import sklearn_evalkit as ek
@@ -209,3 +210,46 @@ def test_confusion_matrices_and_frame():
         ek.evaluate(LinearRegression(), X, y, cv=2).confusion_matrices()
     with pytest.raises(ValueError, match="no model 'other'"):
         ev.predictions("other")
+
+
+def test_a_transformer_may_work_in_place():
+    model = make_pipeline(StandardScaler(copy=False), LogisticRegression())
+    assert agrees(model, 10 * X + 5, y, "neg_log_loss")
+
+
+class Monitored(GaussianNB):
+    def fit(self, X, y, eval_set):
+        assert len(eval_set[0][1]) == 9
+        return super().fit(X, y)
+
+
+def test_params_that_are_not_arrays_pass_as_they_are():
+    assert agrees(Monitored(), X, y, params={"eval_set": [(X[:9], y[:9])]})
+
+
+def rows_tested(**options):
+    return [test.tolist() for _, test in ek.evaluate(GaussianNB(), X, y, **options).splits]
+
+
+@pytest.mark.parametrize("cv", [ek.Bootstrap(3), ms.KFold(shuffle=True), ms.KFold()], ids=repr)
+def test_random_state_seeds_a_splitter_that_has_no_seed(cv):
+    assert rows_tested(cv=cv, random_state=0) == rows_tested(cv=cv, random_state=0)
+    assert cv.random_state is None
+
+
+def test_the_names_of_groups_do_not_change_the_default_splits():
+    groups = np.arange(len(y)) // 6
+    renamed = rows_tested(groups=(50 - groups).astype(str), random_state=0)
+    assert rows_tested(groups=groups, random_state=0) == renamed
+
+
+def test_early_stopping_leaks_under_a_bootstrap():
+    model = make_pipeline(GradientBoostingClassifier(n_estimators=2, n_iter_no_change=1))
+    with pytest.warns(UserWarning, match="straddle"):
+        ek.evaluate(model, X, y, cv=ek.Bootstrap(2))
+
+
+def test_a_model_must_say_what_kind_it_is():
+    duck = type("Duck", (), {"fit": print, "predict": print})()
+    with pytest.raises(TypeError, match="BaseEstimator"):
+        ek.evaluate(duck, X, y)

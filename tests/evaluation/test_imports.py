@@ -72,3 +72,11 @@ def test_refuses(predictions, options, message):
 def test_text_labels_need_classes():
     with pytest.raises(TypeError, match="classes="):
         Evaluation.from_predictions(list("abab"), KFold(2).split(range(4)), {"m": {}})
+
+
+def test_a_lone_column_must_not_be_ambiguous():
+    given = ["bad", "good"] * 2, FOLDS, {"m": {"predict_proba": [[0.9, 0.2]] * 2}}
+    with pytest.raises(ValueError, match="both columns"):
+        Evaluation.from_predictions(*given, classes=["bad", "good"], pos_label="bad")
+    ev = Evaluation.from_predictions(*given, classes=["good", "bad"], pos_label="bad")
+    assert ev.scores("roc_auc")["m"].tolist() == [1, 1]

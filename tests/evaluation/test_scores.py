@@ -1,5 +1,7 @@
 """Stored predictions give cross_validate's scores."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -47,15 +49,20 @@ def test_every_name_that_scikit_learn_can_score(task, weighted):
     assert n_compared >= at_least - 10 * weighted
 
 
+def recall_of_good(y_true, y_pred, pos_label="good"):
+    return metrics.recall_score(y_true, y_pred, pos_label=pos_label)
+
+
 @pytest.mark.parametrize(
     "scorer",
     [
         metrics.make_scorer(metrics.fbeta_score, beta=3, pos_label="good"),
         metrics.make_scorer(metrics.precision_score, pos_label="bad", zero_division=1),
-        metrics.make_scorer(metrics.f1_score, average="macro", labels=["bad"]),
+        metrics.make_scorer(metrics.f1_score, average="macro", labels=["bad"], pos_label=None),
         metrics.make_scorer(metrics.cohen_kappa_score),
         metrics.make_scorer(metrics.balanced_accuracy_score, adjusted=True),
-        metrics.make_scorer(metrics.roc_auc_score, response_method="predict_proba", max_fpr=0.3),
+        metrics.make_scorer(partial(metrics.recall_score, pos_label="good")),
+        metrics.make_scorer(recall_of_good),
         metrics.make_scorer(
             metrics.average_precision_score, response_method="predict_proba", pos_label="bad"
         ),
@@ -63,7 +70,6 @@ def test_every_name_that_scikit_learn_can_score(task, weighted):
         ek.get_scorer("break_even_point", pos_label="good"),
         ek.make_cost_scorer({("bad", "good"): 5, ("good", "bad"): 1}),
     ],
-    ids=repr,
 )
 def test_scorer_objects(scorer):
     X, y = binary()
@@ -92,7 +98,7 @@ def test_conventions_are_kept_and_counted():
 
 @pytest.mark.filterwarnings("ignore")
 def test_r2_of_constant_and_far_off_targets():
-    y = np.array([0.1] * 6 + [1e9, 1e9 + 1, 1e9 + 3, 5])
+    y = np.array([0.5] * 6 + [1e9, 1e9 + 1, 1e9 + 3, 5])
     predicted = y + np.array([0, 0, 0, 1, 0, 0, 0.5, 0, 1, 1])
     splits = [([9], [0, 1, 2]), ([9], [3, 4, 5]), ([9], [6, 7, 8]), ([0], [9])]
     expected = [metrics.r2_score(y[test], predicted[test]) for _, test in splits]
@@ -131,3 +137,25 @@ def test_refuses(task, scoring, message):
     model, X, y, _ = TASKS[task]
     with pytest.raises((ValueError, TypeError), match=message):
         ek.evaluate(model, X, y, cv=CV, sample_weight=np.ones(len(y))).scores(scoring)
+
+
+@pytest.mark.parametrize(
+    ("metric", "options"),
+    [
+        (metrics.roc_auc_score, {"max_fpr": 0.3, "response_method": "predict_proba"}),
+        (metrics.brier_score_loss, {"response_method": ("predict_proba", "decision_function")}),
+        (
+            lambda y, p, pos_label=1: p[y == pos_label].mean(),
+            {"response_method": ("predict_proba", "decision_function")},
+        ),
+        (
+            lambda y, p, pos_label=1: p[y == pos_label].mean(),
+            {"response_method": ("decision_function", "predict_proba")},
+        ),
+    ],
+)
+def test_replayed_scores_are_those_of_the_positive_class(metric, options):
+    (X, y), scorer = binary(), metrics.make_scorer(metric, **options)
+    ev = ek.evaluate({"m": LogisticRegression()}, X, named(y), cv=CV, pos_label="bad")
+    expected = cross_val_score(LogisticRegression(), X, y, cv=CV, scoring=scorer)
+    assert ev.scores(scorer)["m"] == close(expected)

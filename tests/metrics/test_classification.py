@@ -72,3 +72,12 @@ def test_undefined_and_bad_matrices():
     for bad, options in (([1, 2], {}), ([[1, -1], [0, 1]], {}), (np.eye(2), {"pos_index": 2})):
         with pytest.raises(ValueError, match=r"matrices|pos_index"):
             average_confusion_matrices(bad, **options)
+
+
+def test_a_frame_without_an_index_must_be_in_the_order_of_labels():
+    import polars as pl
+
+    costs = pl.DataFrame({"good": [0, 5], "bad": [1, 0]})
+    assert expected_cost(["bad"], ["good"], cost_matrix=costs, labels=["good", "bad"]) == 5
+    with pytest.raises(ValueError, match="one order"):
+        expected_cost(["bad"], ["good"], cost_matrix=costs, labels=["bad", "good"])

@@ -42,7 +42,7 @@ def test_from_estimator_says_which_class_is_positive(method):
             model, X, named(y), pos_label=pos_label, response_method=method
         )
         expected = ek.cost_curve(named(y), model.predict_proba(X)[:, column], pos_label=label)
-        assert display.line_.get_xydata().T == close(np.array(expected[:2]))
+        assert close(np.array(expected[:2])) == display.line_.get_xydata().T
         assert f"Positive label: {label}" in display.ax_.get_xlabel()
 
 

@@ -114,3 +114,10 @@ def test_one_class():
 def test_two_positive_classes_are_refused():
     with pytest.raises(ValueError, match="bound to 0"):
         score_interval(Y, LABELS, scoring=get_scorer("f1", pos_label=0), pos_label=1)
+
+
+@pytest.mark.parametrize("name", ["roc_auc", "neg_log_loss"])
+def test_a_scorer_keeps_its_class_even_if_its_metric_is_symmetric(name):
+    found = score_interval(named(Y), PROBA, scoring=get_scorer(name, pos_label="bad"))
+    expected = metrics.roc_auc_score(Y, PROBA) if name == "roc_auc" else -metrics.log_loss(Y, PROBA)
+    assert found.estimate == close(expected)

@@ -91,6 +91,11 @@ class Kernel(ABC):
     poolable = True
     floor_factor = FLOOR
 
+    @property
+    def closed_form(self) -> str | None:
+        """The name of ``count_interval``'s method, if it is a whole interval by itself."""
+        return None
+
     @abstractmethod
     def measure(self, batch: Batch) -> Measured:
         """Score each test set."""
@@ -114,8 +119,9 @@ class SmoothKernel(Kernel):
     def count_interval(
         self, value: float, sums: Array, squares: Array, scale: float, z: float
     ) -> tuple[float, float] | None:
-        """The one-test-set interval in closed form, if there is one.
+        """What the counts of one test set imply: its interval, or else the least to allow.
 
+        A variance or a bootstrap sees no doubt in a class without errors, however few its rows.
         ``squares`` are the sums under squared weights: with them a sample's size is Kish's
         ``sum(w) ** 2 / sum(w ** 2)``, never its weight. That size is multiplied by ``scale``.
         """

@@ -103,6 +103,10 @@ class ConfusionKernel(SmoothKernel):
     per_row: bool = False
     floor_factor: float = FLOOR
 
+    @property
+    def closed_form(self) -> str | None:
+        return None if self.proportion is None else "wilson"
+
     def _pairs(self, batch: Batch) -> Array:
         pairs: Array = batch.y.astype(np.intp) * self.n_classes + batch.response
         return pairs
@@ -162,7 +166,7 @@ class ConfusionKernel(SmoothKernel):
         self, value: float, sums: Array, squares: Array, scale: float, z: float
     ) -> tuple[float, float] | None:
         if self.proportion is None:
-            return None
+            return self._class_by_class(value, sums, squares, scale, z)
         ratio, label = self.proportion.ratio, self.proportion.label
         successes, trials = map(float, fraction_of(ratio, sums, label))
         if not trials:
@@ -170,3 +174,24 @@ class ConfusionKernel(SmoothKernel):
         size = trials**2 / float(fraction_of(ratio, squares, label)[1])
         low, high = wilson(min(successes / trials, 1.0), scale * size, z)
         return self.proportion.to_metric(float(low)), self.proportion.to_metric(float(high))
+
+    def _class_by_class(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float]:
+        """Move each class's recall to its Wilson limits, and add the effects in squares."""
+        (hits, true, predicted), effects = sums, np.zeros(2)
+        pooled = self.pooled(sums)
+        for label in np.flatnonzero(true).tolist():
+            size = scale * true[label] ** 2 / squares[1, label]
+            limits = np.array(wilson(min(hits[label] / true[label], 1.0), size, z))
+            gained, own = limits * true[label] - hits[label], np.arange(len(true)) == label
+            # Errors go to the other classes evenly, and come back from their wrong predictions.
+            shares = np.stack([~own, (predicted - hits) * ~own])
+            shares = divide(shares, shares.sum(axis=1, keepdims=True))
+            moved = np.stack([sums, sums])
+            moved[:, 0, label] += gained
+            moved[:, 2] += gained[:, None] * (own - shares)
+            change = self.formula(moved)[0] - pooled
+            effects += np.square([min(change.min(), 0), max(change.max(), 0)])
+        below, above = np.sqrt(effects).tolist()
+        return value - below, value + above

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._validation import Array
+from .._binomial_bounds import unseen_rows
 from .._levels import divide
 from ._base import Batch, Cells, Measured, SmoothKernel
 
@@ -83,6 +84,13 @@ class LossKernel(SmoothKernel):
     def no_information(self, batch: Batch) -> float:
         share = batch.weight_or_ones / batch.total_weight
         return float(self.finish(np.asarray(self.by_chance(batch.y, batch.response, share))))
+
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float] | None:
+        if np.isinf(self.bounds[1]):
+            return None
+        return unseen_rows(value, float(scale * sums[1] ** 2 / squares[1]), z, self.bounds)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,15 @@ from typing import Any
 
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
-from .._scorers import bind, bound_class, defaults_of, has_positive_class, look_up, unbound
+from .._scorers import (
+    NAMED_CLASS,
+    bind,
+    bound_class,
+    defaults_of,
+    has_positive_class,
+    look_up,
+    unbound,
+)
 from ._base import Kernel
 from ._catalogue import OF_CLASSES, SYMMETRIC, fast_kernel, range_of
 from ._replay import ReplayKernel
@@ -48,6 +56,10 @@ class Scoring:
     @classmethod
     def of(cls, scoring: Any, name: str | None = None) -> "Scoring":
         scorer = look_up(scoring) if isinstance(scoring, str) else scoring
+        if isinstance(scoring, list | tuple | set | Mapping):
+            raise TypeError(
+                f"scoring must be one scorer here; got {scoring!r}. Ask for each in turn."
+            )
         wrapped = scorer_parts(scorer)
         if wrapped is None:
             raise TypeError(
@@ -60,6 +72,11 @@ class Scoring:
             called = getattr(parts.metric, "__name__", "score")
             name = scoring if isinstance(scoring, str) else "neg_" * (parts.sign < 0) + called
         return cls(name, scorer, parts, bound_class(wrapped))
+
+    @property
+    def favours(self) -> Any:
+        """The class that the user named for this scorer, even if its value is the same for both."""
+        return getattr(self.scorer, NAMED_CLASS, None) if self.bound_to is None else self.bound_to
 
     @property
     def needs_classes(self) -> bool:

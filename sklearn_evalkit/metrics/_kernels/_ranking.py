@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._validation import Array
 from .. import _levels as levels
-from .._binomial_bounds import newcombe
+from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
 from ._base import ONE_CLASS_FLOOR, Batch, Cells, Measured, SmoothKernel
 
@@ -83,8 +83,17 @@ class RankingKernel(SmoothKernel):
         is_positive = batch.y == self.positive
         return float(self.value(batch.total(is_positive * 1.0), batch.total(~is_positive * 1.0)))
 
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float]:
+        sizes = scale * sums[0] ** 2 / squares[0]
+        n = sizes.min() if self.ignores_prevalence else sizes[0]
+        return unseen_rows(value, float(n), z, self.bounds)
+
 
 class RocAucKernel(RankingKernel):
+    closed_form = "newcombe"
+
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.roc_auc(positives, negatives)
 

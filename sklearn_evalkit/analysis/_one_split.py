@@ -1,0 +1,109 @@
+"""Comparing two fitted models on one test set."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from .._validation import Array
+from ..evaluation._record import Record
+from ..metrics._kernels import Batch, ConfusionKernel, Metric, RocAucKernel, scores_of
+from ..stats import delong_test, mcnemar_test
+from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
+from ..stats._results import critical_value
+from ._uncertainty import Spread
+from ._verdicts import Outcome
+
+_RESAMPLES = 500
+
+
+def classic_test(record: Record, metric: Metric) -> str | None:
+    """The classic test for this metric, if the record is one plain test set."""
+    target, kernel = record.target, metric.kernel
+    if record.design.kind != "single_split" or target.groups is not None:
+        return None
+    if target.weight is not None and np.ptp(target.weight):
+        return None
+    if isinstance(kernel, ConfusionKernel) and kernel.per_row:
+        return "mcnemar"
+    if not isinstance(kernel, RocAucKernel):
+        return None
+    counts = np.bincount(target.y[record.splits.test.values], minlength=2)
+    return "delong" if counts.min() > 1 else None
+
+
+def _batches(record: Record, metric: Metric, names: list[str]) -> Iterator[Batch]:
+    for name in names:
+        method = metric.method_among(record.responses(name, "test"), name)
+        yield record.batch_of_splits(name, method, record.usable(name), pooled=True)[1]
+
+
+def classic_outcome(
+    record: Record, metric: Metric, names: list[str], difference: float, alpha: float
+) -> Outcome:
+    a, b = _batches(record, metric, names)
+    if classic_test(record, metric) == "delong":
+        scores = (scores_of(1, each.method, each.response) for each in (a, b))
+        return Outcome.of(delong_test(a.y, *scores), "delong", alpha)
+    test = mcnemar_test(a.y, a.response, b.response)
+    if test.estimate * difference < 0:  # the scorer rewards errors
+        test = mcnemar_test(a.y, b.response, a.response)
+    low, high = test.confidence_interval(1 - alpha)
+    error = (high - low) / (2 * critical_value(1 - alpha))
+    return Outcome(test.estimate, test.pvalue, "mcnemar", (low, high), (error, None))
+
+
+def _units(record: Record) -> tuple[Array, int]:
+    """Each test row's independent unit (its group, or itself), and how many there are."""
+    rows, groups = record.splits.test.values, record.target.groups
+    units, unit = np.unique(rows if groups is None else groups[rows], return_inverse=True)
+    return unit, len(units)
+
+
+def _spread(
+    draw_gaps: Callable[[int, np.random.Generator], Array], elements_each: int, n_units: int
+) -> Spread | None:
+    rng = np.random.default_rng(0)  # the same record always gives the same table
+    gaps = np.concatenate([draw_gaps(n, rng) for n in chunk_sizes(_RESAMPLES, elements_each)])
+    gaps = gaps[~np.isnan(gaps)]
+    return Spread(float(gaps.std(ddof=1)), n_units - 1) if min(len(gaps), n_units) > 1 else None
+
+
+def bootstrap_spread(record: Record, metric: Metric, names: list[str]) -> Spread | None:
+    unit, n_units = _units(record)
+    first, second = (
+        scorer_of_counts(metric.kernel.cells(batch), unit, n_units)
+        for batch in _batches(record, metric, names)
+    )
+
+    def draw_gaps(size: int, rng: np.random.Generator) -> Array:
+        counts = draw_counts(n_units, size, rng)
+        return np.asarray(first(counts) - second(counts))
+
+    return _spread(draw_gaps, len(unit), n_units)
+
+
+def swapped_spread(record: Record, metric: Metric, names: list[str]) -> Spread | None:
+    """The spread of a difference when the models trade their labels at random, unit by unit.
+
+    It is the spread between equal models. That of the observed differences is too small when
+    the few rows that differ all favour one model.
+    """
+    (a, b), (unit, n_units) = _batches(record, metric, names), _units(record)
+    # Trading changes nothing where the models agree, so all those rows are one unit.
+    traded, unit = np.unique(np.where(a.response != b.response, unit, -1), return_inverse=True)
+    both = replace(
+        a,
+        y=np.tile(a.y, 2),
+        response=np.concatenate([a.response, b.response]),
+        weight=None if a.weight is None else np.tile(a.weight, 2),
+        sizes=2 * a.sizes,
+    )
+    cells = metric.kernel.cells(both)
+    score = scorer_of_counts(cells, np.append(unit, unit + len(traded)), 2 * len(traded))
+
+    def draw_gaps(size: int, rng: np.random.Generator) -> Array:
+        kept = rng.integers(2, size=(size, len(traded)), dtype=bool)
+        return np.asarray(score(np.hstack([kept, ~kept])) - score(np.hstack([~kept, kept])))
+
+    return _spread(draw_gaps, max(2 * len(traded), cells.size), n_units)
