@@ -1,11 +1,32 @@
-"""Where the benchmarks keep their figures: CSV files that the manual shows as they are."""
+"""The benchmarks' command line, and their figures: CSV files that the manual shows as they are."""
 
+import argparse
 import csv
 from pathlib import Path
 
 from tabulate import tabulate
 
 RESULTS = Path(__file__).parents[1] / "doc" / "results"
+
+
+def command_line(description, parts, **defaults):
+    """The parts to run, the output folder, and a whole-number option for each of ``defaults``."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", default=parts, help=f"any of {parts}; by default all")
+    parser.add_argument("--output", type=Path, default=RESULTS)
+    for name, default in defaults.items():
+        parser.add_argument(f"--{name}", type=int, default=default, help=f"by default {default}")
+    options = parser.parse_args()
+    if not set(options.parts) <= set(parts):
+        parser.error(f"the parts are {parts}")
+    return options
+
+
+def report(misses):
+    """Print what broke its limit, and return the exit status."""
+    for miss in misses:
+        print(f"Past its limit: {miss}")
+    return int(bool(misses))
 
 
 def read(folder, name):

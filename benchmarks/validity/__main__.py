@@ -1,8 +1,6 @@
 """Measure false positives, power and coverage. Exits with 1 if a limit is broken."""
 
-import argparse
 import sys
-from pathlib import Path
 
 from joblib import Parallel, delayed
 from tqdm import tqdm
@@ -51,22 +49,14 @@ def run_studies(names, options, parallel):
 
 def main():
     designs = list(dict.fromkeys(each.design for each in scenarios()))
-    known = [*designs, *STUDIES]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=known, help=f"any of {known}; by default all")
-    parser.add_argument("--replications", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--output", type=Path, default=results.RESULTS)
-    options = parser.parse_args()
-    if not set(options.parts) <= set(known):
-        parser.error(f"the parts are {known}")
+    options = results.command_line(
+        __doc__, [*designs, *STUDIES], replications=1000, seed=0, jobs=-1
+    )
     parallel, misses = Parallel(options.jobs, return_as="generator"), []
     for run, names in ((run_designs, designs), (run_studies, STUDIES)):
         if chosen := [name for name in names if name in options.parts]:
             misses += run(chosen, options, parallel)
-    print(*(f"Past its limit: {miss}" for miss in misses), sep="\n")
-    return bool(misses)
+    return results.report(misses)
 
 
 if __name__ == "__main__":

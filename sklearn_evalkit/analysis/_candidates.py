@@ -8,7 +8,14 @@ from sklearn.base import is_classifier
 from sklearn.model_selection import check_cv
 
 from .._sklearn import count_rows
-from .._validation import Array, as_vector, check_fraction, check_same_length, encode_groups
+from .._validation import (
+    Array,
+    as_vector,
+    check_fraction,
+    check_non_negative,
+    check_same_length,
+    encode_groups,
+)
 from ..evaluation._design import Design, read_design
 from ..evaluation._splits import Splits
 from ._table import Table
@@ -24,6 +31,7 @@ def compare_candidates(
     scoring: str | None = None,
     groups: ArrayLike | None = None,
     alpha: float = 0.05,
+    rope: float | None = None,
 ) -> Table[ComparisonRow]:
     """Test each candidate of a fitted search against its best, with no refit.
 
@@ -43,6 +51,8 @@ def compare_candidates(
         The groups that it was fitted with.
     alpha : float, default=0.05
         The accepted chance of calling the truly best candidate worse.
+    rope : float, optional
+        The largest difference that does not matter, as in :func:`compare`.
 
     Returns
     -------
@@ -62,6 +72,7 @@ def compare_candidates(
     'max_depth=3'
     """
     alpha = check_fraction(alpha, "alpha")
+    rope = None if rope is None else check_non_negative(rope, "rope")
     if not hasattr(search, "cv_results_"):
         raise TypeError("search must be a fitted search, such as GridSearchCV. Call its fit first.")
     results, key = search.cv_results_, _metric_key(search, scoring)
@@ -99,7 +110,7 @@ def compare_candidates(
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."
         )
-    return verdicts(outcomes, alpha, None, notes)
+    return verdicts(outcomes, alpha, rope, notes)
 
 
 def _metric_key(search: Any, scoring: str | None) -> str:

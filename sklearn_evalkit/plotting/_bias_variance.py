@@ -125,7 +125,8 @@ class BiasVarianceDisplay:
         *stacked, (total_label, total) = parts.items()
         right, left = np.zeros(len(rows)), np.zeros(len(rows))
         for number, (label, values) in enumerate(stacked):
-            look = {"facecolor": (f"C{number}", 0.8 - 0.25 * number), "hatch": _HATCHES[number]}
+            fill = canvas.translucent(f"C{number}", 0.8 - 0.25 * number)
+            look = {"facecolor": fill, "hatch": _HATCHES[number]}
             starts = np.where(values < 0, left, right)  # a negative part extends to the left
             self.bars_.append(
                 ax.barh(rows, values, 0.6, starts, label=label, edgecolor="black", **look)

@@ -40,6 +40,12 @@ def literal(text: Any, width: int | None = None) -> str:
     return "\u200b" * shown.startswith("_") + shown.replace("$", r"\$")
 
 
+def translucent(color: Any, alpha: float) -> tuple[float, ...]:
+    from matplotlib.colors import to_rgba
+
+    return to_rgba(color, alpha)
+
+
 def series_style(position: int, total: int) -> dict[str, Any]:
     """The style of one among several curves. A lone curve follows the axes' colour cycle."""
     if total == 1:

@@ -10,7 +10,7 @@ import numpy as np
 from .._validation import Array
 from ..metrics import probability_cost
 from ..metrics._traces import cost_ratio_at
-from ._canvas import literal, positive_note
+from ._canvas import literal, positive_note, translucent
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -55,6 +55,11 @@ class CostAxes:
         lines = LineCollection(segments, colors=color, linewidths=0.4, alpha=0.3, zorder=1)
         return self.ax.add_collection(lines, autolim=False)
 
+    def operating_point(self, x: float, cost: float, label: str) -> Any:
+        ring = {"marker": "o", "markersize": 9, "markerfacecolor": "white", "color": "black"}
+        (point,) = self.ax.plot(self.position(x), cost, ls="none", zorder=4, label=label, **ring)
+        return point
+
     def strip(self, ranges: Sequence[Any], prevalence: float, lines: dict[str, Any]) -> Any:
         """A bar above the curves that names the cheapest model, by its marker and if it fits."""
         strip = self.ax.inset_axes([0, 1.015, 1, _STRIP_HEIGHT], sharex=self.ax)
@@ -74,11 +79,13 @@ class CostAxes:
             color = "0.5" if line is None else line.get_color()
             for row in rows:
                 look = (
-                    {"facecolor": (color, 0.45)}
+                    {"facecolor": translucent(color, 0.45)}
                     if row.resolved
                     else {"facecolor": "white", "hatch": "////"}
                 )
-                strip.axvspan(*span(row, row), edgecolor=(color, 0.6), linewidth=0, **look)
+                strip.axvspan(
+                    *span(row, row), edgecolor=translucent(color, 0.6), linewidth=0, **look
+                )
             edges = span(rows[0], rows[-1])
             strip.vlines(edges, 0, 1, color="black", linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]

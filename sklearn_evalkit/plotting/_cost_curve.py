@@ -246,17 +246,7 @@ class CostCurve:
         if self.thresholds is not None:
             found = sorted(as_curves(self.thresholds)[i][segment_at(xs[i], x)] for i in shown)
             label += f": {'median ' * folds}threshold {found[len(found) // 2]:.4g}"
-        (self.operating_point_,) = self.ax_.plot(
-            [axes.position(x)],
-            [np.mean([heights[i] for i in shown])],
-            linestyle="none",
-            marker="o",
-            markersize=9,
-            markerfacecolor="white",
-            color="black",
-            zorder=4,
-            label=label,
-        )
+        self.operating_point_ = axes.operating_point(x, np.take(heights, shown).mean(), label)
 
     @classmethod
     def _of_scores(cls, test_sets: list[BinaryScores], name: Names) -> Self:

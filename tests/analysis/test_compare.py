@@ -147,6 +147,9 @@ def test_candidates_get_nadeau_and_bengio_s_test():
         (row,) = ek.compare_candidates(fitted, *binary(), scoring=scoring)
         assert (row.model_a, row.model_b) == ("n_neighbors=1", "n_neighbors=15")
         assert (row.difference, row.pvalue) == close((expected.estimate, expected.pvalue))
+        chances = ek.bayesian_correlated_ttest(*scores, test_train_ratio=1 / 5, rope=0.05)
+        (row,) = ek.compare_candidates(fitted, *binary(), scoring=scoring, rope=0.05)
+        assert (row.equivalent, row.b_better) == close((chances.equivalent, chances.b_better))
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -78,7 +78,7 @@ def test_metadata_routing(cv):
     wanted = groups_for(cv) is not None
     with config_context(enable_metadata_routing=True):
         assert bool(cv.get_metadata_routing().consumes("split", ["groups"])) == wanted
-        params = {"groups": GROUPS} if wanted else None
+        params = {"groups": GROUPS} if wanted else {}
         found = cross_validate(
             LogisticRegression(), X, y, cv=cv, params=params, return_indices=True
         )

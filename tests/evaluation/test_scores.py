@@ -74,7 +74,8 @@ def recall_of_good(y_true, y_pred, pos_label="good"):
 def test_scorer_objects(scorer):
     X, y = binary()
     ev = ek.evaluate({"m": LogisticRegression()}, X, named(y), cv=CV, pos_label="bad")
-    expected = cross_val_score(LogisticRegression(), X, named(y), cv=CV, scoring=scorer)
+    y = named(y)
+    expected = [scorer(LogisticRegression().fit(X[i], y[i]), X[j], y[j]) for i, j in CV.split(X, y)]
     assert ev.scores(scorer)["m"] == close(expected, 1e-12)
 
 

@@ -1,0 +1,24 @@
+"""Time the package against its peers, and as its input grows. Exits with 1 if a limit is broken."""
+
+import sys
+
+from .. import results
+from . import overheads, peers, scaling
+from .measure import machine
+
+PARTS = {"peers": peers.run, "scaling": scaling.run, "overheads": overheads.run}
+
+
+def main():
+    options = results.command_line(__doc__, list(PARTS))
+    results.write(options.output, "speed_machine", machine())
+    misses = []
+    for part in options.parts:
+        found = list(PARTS[part]())
+        results.write(options.output, f"speed_{part}", [row for row, _ in found])
+        misses += [row for row, holds in found if not holds]
+    return results.report(misses)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,55 @@
+"""Clocks and scales."""
+
+import gc
+import platform
+import re
+import time
+import tracemalloc
+from importlib.metadata import version
+from pathlib import Path
+
+import joblib
+
+PACKAGES = ("numpy", "scipy", "scikit-learn", "joblib", "pauc", "rapidstats", "mlxtend")
+
+
+def seconds(work):
+    gc.collect()
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_times(*works, rounds=5, enough_seconds=10):
+    """Each work's least time. They take turns, so that a busy moment slows all alike."""
+    times = [[] for _ in works]
+    for _ in range(rounds):
+        for work, taken in zip(works, times, strict=True):
+            if sum(taken) < enough_seconds:
+                taken.append(seconds(work))
+    return [min(taken) for taken in times]
+
+
+def peak_bytes(work):
+    """The most that ``work`` holds at once, NumPy's arrays included, and what it returns."""
+    gc.collect()
+    tracemalloc.start()
+    try:
+        result = work()
+        return tracemalloc.get_traced_memory()[1], result
+    finally:
+        tracemalloc.stop()
+
+
+def machine():
+    about = Path("/proc/cpuinfo")
+    text = about.read_text() if about.exists() else ""
+    name = re.search(r"model name\s*: (.*)", text)
+    vectors = [flag for flag in ("avx2", "avx512f") if flag in text.split()]
+    facts = {
+        "Processor": ", ".join([name[1] if name else platform.processor(), *vectors]),
+        "Cores": joblib.cpu_count(),
+        "Python": platform.python_version(),
+        "Packages": ", ".join(f"{package} {version(package)}" for package in PACKAGES),
+    }
+    return [{"Measured on": key, "Value": value} for key, value in facts.items()]

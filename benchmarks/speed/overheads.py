@@ -1,0 +1,73 @@
+"""What a long run, a second core and the import cost."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.naive_bayes import GaussianNB
+
+import sklearn_evalkit as ek
+
+from .measure import best_times, peak_bytes, seconds
+from .scaling import METRICS, MOST_GROWTH, resampling
+
+_IMPORT = """
+import sys, time
+import sklearn.metrics, sklearn.model_selection
+start = time.perf_counter()
+import sklearn_evalkit
+print(time.perf_counter() - start)
+assert "matplotlib" not in sys.modules
+"""
+
+
+def _evaluate_and_summarize(X, y):
+    ev = ek.evaluate(GaussianNB(), X, y, random_state=0, progress=False)
+    ek.summarize(ev, METRICS)
+    return ev
+
+
+def long_runs():
+    times, rng = [], np.random.default_rng(0)
+    for rows in (100_000, 1_000_000):
+        y = rng.integers(2, size=rows)
+        X = rng.standard_normal((rows, 20)) + y[:, None] / 4
+        work = partial(_evaluate_and_summarize, X, y)
+        times += best_times(work, rounds=3)
+        peak, ev = peak_bytes(work)
+        with tempfile.TemporaryDirectory() as folder:
+            ev.save(path := Path(folder, "record.npz"))
+            allowed = 2 * (X.nbytes + y.nbytes) + path.stat().st_size
+        what = f"Peak memory of evaluate and summarize, {rows:,} rows, over twice the data + record"
+        yield what, peak / allowed, "≤", 1
+    yield (
+        "Their time at 1,000,000 rows, over that at 100,000",
+        times[1] / times[0],
+        "≤",
+        MOST_GROWTH,
+    )
+
+
+def second_core():
+    (X, y), model = make_classification(2500, random_state=0), GradientBoostingClassifier()
+    run = partial(ek.evaluate, model, X, y, cv=20, progress=False)
+    # The workers' start is part of what a user waits for, so this is timed once, from cold.
+    serial, parallel = seconds(run), seconds(partial(run, n_jobs=2))
+    yield f"Speed-up from n_jobs=2, 20 fits of {serial / 20:.1f} s", serial / parallel, "≥", 1.6
+
+
+def import_time():
+    taken = [float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(5)]
+    yield "Seconds that the import adds to scikit-learn's", min(taken), "≤", 0.1
+
+
+def run():
+    for study in (long_runs, resampling, second_core, import_time):
+        for what, value, sign, limit in study():
+            row = {"What": what, "Measured": f"{value:.3g}", "Limit": f"{sign} {limit:g}"}
+            yield row, value <= limit if sign == "≤" else value >= limit

@@ -1,0 +1,45 @@
+"""
+Quick start
+===========
+
+A splitter and a scorer string of ours go into an ordinary search. Then the winner's cost curve
+shows what it costs to use, and which threshold to take if a miss costs five false alarms.
+"""
+
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from sklearn_evalkit import CostCurve, RepeatedStratifiedHoldOut, compare_candidates
+
+data = load_breast_cancer()
+X, y = data.data, data.target_names[data.target]
+X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, stratify=y, random_state=0)
+
+search = GridSearchCV(
+    make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
+    {"logisticregression__C": [0.001, 0.03, 1, 30]},
+    cv=RepeatedStratifiedHoldOut(random_state=0),
+    scoring="neg_cost_curve_area",
+    error_score="raise",
+).fit(X_train, y_train)
+
+print(f"Best: {search.best_params_}")
+print(f"Area under the cost curve, in the search: {-search.best_score_:.4f}")
+print(f"Area under the cost curve, on the test set: {-search.score(X_test, y_test):.4f}\n")
+
+# %%
+# Which of the other candidates are really worse? This refits nothing.
+
+print(compare_candidates(search, X_train, y_train))
+
+# %%
+# The cost curve on the test set. Lower is better.
+
+display = CostCurve.from_estimator(
+    search, X_test, y_test, pos_label="malignant", name="logistic", cost_ratio=5
+)
+display.figure_.savefig("cost_curve.png", dpi=120, bbox_inches="tight")
+print("\nSaved cost_curve.png")
