@@ -11,21 +11,24 @@ from pathlib import Path
 import joblib
 
 PACKAGES = ("numpy", "scipy", "scikit-learn", "joblib", "pauc", "rapidstats", "mlxtend")
+# As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.
+SECONDS_A_TURN = 0.1
 
 
 def seconds(work):
-    gc.collect()
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
-def best_times(*works, rounds=5, enough_seconds=10):
+def best_times(*works, rounds=5, enough_seconds=5):
     """Each work's least time. They take turns, so that a busy moment slows all alike."""
     times = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
-            if sum(taken) < enough_seconds:
+            gc.collect()
+            until = min(sum(taken) + SECONDS_A_TURN, enough_seconds)
+            while sum(taken) < until:
                 taken.append(seconds(work))
     return [min(taken) for taken in times]
 

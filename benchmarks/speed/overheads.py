@@ -1,5 +1,6 @@
 """What a long run, a second core and the import cost."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -62,6 +63,7 @@ def second_core():
 
 
 def import_time():
+    compileall.compile_dir(Path(ek.__file__).parent, quiet=1)  # as installing does
     taken = [float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(5)]
     yield "Seconds that the import adds to scikit-learn's", min(taken), "≤", 0.1
 

@@ -1,5 +1,6 @@
 """Us against each peer, on the same input. A race starts only once the answers agree."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -120,7 +121,8 @@ def splitters():
     X = np.zeros((len(y), 1))
 
     def run(cv):
-        return lambda: list(cv.split(X, y))
+        # As in a search, each split is dropped when the next comes.
+        return lambda: deque(cv.split(X, y), maxlen=1)
 
     def same_sizes(tolerance):
         def check(*answers):

@@ -12,6 +12,7 @@ from ._arrays import (
     check_same_length,
     check_weights,
     missing_values_error,
+    read_only,
 )
 
 
@@ -37,7 +38,10 @@ def check_labels(values: ArrayLike, name: str, *, if_continuous: str = "") -> Ar
 
 def encode(labels: Array) -> tuple[Array, Array]:
     """The sorted classes, and each row's position among them."""
-    if labels.dtype.kind in "bi" and labels.min() >= 0 and labels.max() < len(labels):
+    least, most = (labels.min(), labels.max()) if labels.dtype.kind in "bi" else (-1, -1)
+    if (least, most) == (0, 1):
+        return np.arange(2).astype(labels.dtype), read_only(labels.astype(np.intp, copy=False))
+    if least >= 0 and most < len(labels):
         present = np.bincount(labels) > 0  # counting is far quicker than sorting
         classes = np.flatnonzero(present).astype(labels.dtype)
         return classes, (np.cumsum(present) - 1).take(labels)
@@ -55,8 +59,12 @@ def encode_together(**named: ArrayLike) -> tuple[Array, list[Array]]:
         raise TypeError(
             f"{text[0]} holds strings but {numeric} holds numbers. Use the same labels in both."
         )
-    classes, codes = encode(np.concatenate(list(vectors.values())))
-    return classes, list(codes.reshape(len(vectors), -1))
+    encoded = [encode(vector) for vector in vectors.values()]
+    classes = np.unique(np.concatenate([own for own, _ in encoded]))
+    return classes, [
+        codes if len(own) == len(classes) else classes.searchsorted(own).take(codes)
+        for own, codes in encoded
+    ]
 
 
 def codes_in(classes: Array, labels: Array, name: str) -> Array:

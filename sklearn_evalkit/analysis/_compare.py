@@ -143,7 +143,7 @@ def _outcome(
     if obstacle(record.design):
         return Outcome(gaps.mean)
     if classic_test(record, metric):
-        return classic_outcome(record, metric, list(pair), gaps.mean, alpha)
+        return classic_outcome(record, metric, list(pair), gaps.mean, method, alpha)
     if method != "auto":
         return _classic_on_scores(record, a.scores[shared], b.scores[shared], method, alpha)
 

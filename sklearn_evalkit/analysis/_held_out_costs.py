@@ -14,7 +14,7 @@ from ..metrics._levels import Levels, class_totals, level_of_rows
 
 # More predictions of the same rows hardly move a threshold, and would make the time grow with
 # the square of the splits.
-_PREDICTIONS_PER_ROW = 10
+_PREDICTIONS_PER_ROW = 5
 
 
 def response_method(record: Record, name: str) -> str:

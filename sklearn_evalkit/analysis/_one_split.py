@@ -10,7 +10,7 @@ from ..evaluation._record import Record
 from ..metrics._kernels import Batch, ConfusionKernel, Metric, RocAucKernel, scores_of
 from ..stats import delong_test, mcnemar_test
 from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
-from ..stats._results import critical_value
+from ..stats._results import critical_value, difference_test
 from ._uncertainty import Spread
 from ._verdicts import Outcome
 
@@ -39,12 +39,18 @@ def _batches(record: Record, metric: Metric, names: list[str]) -> Iterator[Batch
 
 
 def classic_outcome(
-    record: Record, metric: Metric, names: list[str], difference: float, alpha: float
+    record: Record, metric: Metric, names: list[str], difference: float, method: str, alpha: float
 ) -> Outcome:
     a, b = _batches(record, metric, names)
     if classic_test(record, metric) == "delong":
         scores = (scores_of(1, each.method, each.response) for each in (a, b))
-        return Outcome.of(delong_test(a.y, *scores), "delong", alpha)
+        z_test = delong_test(a.y, *scores)
+        if method == "delong":
+            return Outcome.of(z_test, method, alpha)
+        # The variance is known only as well as the smaller class shows it.
+        df = int(np.bincount(a.y).min()) - 1
+        t_test = difference_test(z_test.estimate, z_test.standard_error, df)
+        return Outcome.of(t_test, "delong t", alpha)
     test = mcnemar_test(a.y, a.response, b.response)
     if test.estimate * difference < 0:  # the scorer rewards errors
         test = mcnemar_test(a.y, b.response, a.response)

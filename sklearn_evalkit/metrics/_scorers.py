@@ -111,7 +111,7 @@ def get_scorer(name: str, *, pos_label: Any = None) -> Any:
     >>> get_scorer("specificity", pos_label="bad")(DummyClassifier().fit(X, y), X, y)
     1.0
     """
-    scorer = look_up(name)
+    scorer = copy.deepcopy(look_up(name))
     return scorer if pos_label is None else bind(scorer, pos_label)
 
 
@@ -143,12 +143,16 @@ def make_cost_scorer(cost_matrix: Any, *, labels: ArrayLike | None = None) -> An
 
 
 def look_up(name: str) -> Any:
+    """The shared scorer of that name: copy it before changing it."""
     if not isinstance(name, str):
         raise TypeError(f"name must be a scorer's name; got {name!r}.")
     # Our own copy, in case this scikit-learn did not take the names.
     known = {**_OURS, **_registered}
-    if name in known:
-        return copy.deepcopy(known[name])
+    return known[name] if name in known else _scikit_learn_scorer(name)
+
+
+@functools.cache
+def _scikit_learn_scorer(name: str) -> Any:
     names = sklearn.metrics.get_scorer_names()
     if name not in names:
         close = difflib.get_close_matches(name, names)

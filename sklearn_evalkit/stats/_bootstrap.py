@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._validation import Array
-from ..metrics._kernels import Cells
+from ..metrics._kernels import Cells, count_cells
 
 # Small enough to stay in the processor's cache.
 _CHUNK_ELEMENTS = 2**17
@@ -30,7 +30,7 @@ def draw_totals(cells: Cells, n_resamples: int, rng: np.random.Generator) -> Ite
     n = len(cells.index)
     if cells.weight is None and 16 * cells.size < n:
         # With few cells, drawing their counts outright costs nothing in n.
-        shares = np.bincount(cells.index, minlength=cells.size) / n
+        shares = count_cells(cells.index, None, cells.size) / n
         for size in chunk_sizes(n_resamples, 16 * cells.size):
             yield rng.multinomial(n, shares, size)
         return

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, BinaryScores, check_binary_scores
-from ..metrics._levels import class_totals, level_of_rows
 from ._results import DifferenceResult, difference_test
 
 
@@ -67,7 +66,9 @@ def delong_test(
         )
     wins_a, wins_b = _doubled_wins(a), _doubled_wins(b)
     gaps = wins_a - wins_b  # whole numbers, so a constant gap has a variance of exactly 0
-    variance = gaps[positives].var(ddof=1) / (m * n**2) + gaps[negatives].var(ddof=1) / (n * m**2)
+    variance = gaps.take(positives).var(ddof=1) / (m * n**2) + gaps.take(negatives).var(ddof=1) / (
+        n * m**2
+    )
     # Every pair is counted from both of its rows.
     total_a, total_b, scale = int(wins_a.sum()), int(wins_b.sum()), 4 * m * n
     test = difference_test((total_a - total_b) / scale, math.sqrt(variance) / 2, None, alternative)
@@ -76,9 +77,18 @@ def delong_test(
 
 def _doubled_wins(data: BinaryScores) -> Array:
     """For each row, twice the number of its pairs that are in the right order."""
-    scores, level = level_of_rows(data.score)
-    totals = class_totals(level, data.positive, None, len(scores))
-    above = 2 * totals.cumsum(axis=1) - totals
-    above[1] = 2 * totals[1].sum() - above[1]  # a positive wins against the negatives below it
-    wins: Array = above.take(level + len(scores) * data.positive)
+    order = data.score.argsort()
+    ranked, positive = data.score.take(order), data.positive.take(order)
+    # Twice the positives and twice the rows below each row, where a tie and itself count half.
+    counted = np.append(0, positive.cumsum())
+    is_new = np.append(True, ranked[1:] != ranked[:-1])
+    if is_new.all():
+        positives, rows = counted[:-1] + counted[1:], np.arange(1, 2 * len(order), 2)
+    else:
+        edges = np.append(np.flatnonzero(is_new), len(order))
+        positives, rows = (
+            np.repeat(each[:-1] + each[1:], np.diff(edges)) for each in (counted[edges], edges)
+        )
+    wins = np.empty_like(rows)
+    wins[order] = np.where(positive, rows, 2 * counted[-1]) - positives
     return wins

@@ -89,7 +89,11 @@ def test_a_single_split():
             expected.pvalue,
         )
     (row,) = ek.compare(fixed(Y, ONE, "decision_function", a=A, b=B), "roc_auc", method="delong")
-    assert row.pvalue == ek.delong_test(Y[20:], A[20:], B[20:]).pvalue
+    expected = ek.delong_test(Y[20:], A[20:], B[20:])
+    assert row.pvalue == expected.pvalue
+    (row,) = ek.compare(fixed(Y, ONE, "decision_function", a=A, b=B), "roc_auc")
+    df = min(sum(Y[20:] == 0), sum(Y[20:] == 1)) - 1
+    assert row.pvalue == close(2 * stats.t.sf(abs(expected.statistic), df))
     values = fixed(0 * A + 9, ONE, classes=None, a=A, b=B)
     assert ek.compare(values, MAE)[0].pvalue == close(stats.ttest_rel(A[20:], B[20:]).pvalue)
     # On a constant target the percentage error is the absolute one, rescaled, but it is replayed.

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.datasets import load_breast_cancer
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -20,6 +21,7 @@ NAMES = metrics.get_scorer_names()
 TASKS = {
     "binary": (LogisticRegression(), *binary(), 45),
     "bayes": (GaussianNB(), *binary(), 45),
+    "overconfident": (GaussianNB(), *load_breast_cancer(return_X_y=True), 45),
     "multiclass": (LogisticRegression(), *multiclass(), 35),
     "regression": (LinearRegression(), *regression(), 11),
 }

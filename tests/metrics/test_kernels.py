@@ -98,3 +98,19 @@ def test_break_even_influence_is_that_of_f1_at_the_cut():
         measured = kernel.measure(Batch.single(y, method, response, None))
         found.append(kernel.influence(measured.terms, y, measured.sums[0]))
     assert found[0] == pytest.approx(found[1], abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    "name", ["roc_auc", "average_precision", "neg_cost_curve_area", "break_even_point"]
+)
+def test_merging_runs_of_one_class_changes_no_resample(name):
+    rng = np.random.default_rng(0)
+    y, weight = rng.integers(2, size=90), rng.integers(3, size=90) * 1.0
+    batch = Batch(
+        y, "decision_function", (y + rng.normal(size=90)).round(2), None, np.array([60, 30])
+    )
+    kernel = Scoring.of(name).metric(y, np.arange(2), None, "").kernel
+    cells = kernel.cells(batch)
+    assert cells.size < 2 * 2 * 50
+    found = cells.score(np.bincount(cells.index, weight, cells.size)[None])
+    assert found[0] == close(kernel.measure(replace(batch, weight=weight)).values)

@@ -1,6 +1,6 @@
 """Weighted metrics that score many splits or resamples at once."""
 
-from ._base import FLOOR, ONE_CLASS_FLOOR, Batch, Cells, Kernel, SmoothKernel
+from ._base import FLOOR, ONE_CLASS_FLOOR, Batch, Cells, Kernel, SmoothKernel, count_cells
 from ._confusion import ConfusionKernel
 from ._losses import LossKernel
 from ._metric import Metric, Scoring, several_scorings
@@ -19,6 +19,7 @@ __all__ = [
     "RocAucKernel",
     "Scoring",
     "SmoothKernel",
+    "count_cells",
     "scores_of",
     "several_scorings",
 ]

@@ -13,6 +13,14 @@ from ..._validation import Array
 #: Multiples of the one-test-set variance below which no resampled variance is believed: in
 #: general, and for recall, F and the like, which follow one class's errors.
 FLOOR, ONE_CLASS_FLOOR = 1.5, 2.0
+FEW_CELLS = 9
+
+
+def count_cells(index: Array, weight: Array | None, size: int) -> Array:
+    """``np.bincount``. For a few cells, a vectorised pass for each is several times as quick."""
+    if weight is None and size <= FEW_CELLS:
+        return np.array([np.count_nonzero(index == cell) for cell in range(size)])
+    return np.bincount(index, weight, size)
 
 
 @dataclass(frozen=True)

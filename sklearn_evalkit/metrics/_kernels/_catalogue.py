@@ -11,7 +11,7 @@ from ..._validation import Array, check_costs
 from .. import _score_functions as ours
 from .._classification import expected_cost
 from .._curves import break_even_point_score, cost_curve_area
-from .._risk import brier_losses, brier_scale, log_losses
+from .._risk import brier_losses, brier_scale
 from . import _confusion as confusion
 from . import _losses as losses
 from . import _ranking as ranking
@@ -102,7 +102,7 @@ def fast_kernel(
     if options or parts.methods != ("predict_proba",):
         return None
     if metric is sk.log_loss:
-        return LossKernel(log_losses, losses.class_by_class(log_losses))
+        return LossKernel(losses.log_loss, losses.class_by_class(losses.log_loss))
     if metric is sk.brier_score_loss:
         worst = 2 * brier_scale(k)
         return LossKernel(brier_losses, losses.class_by_class(brier_losses), (0.0, worst))

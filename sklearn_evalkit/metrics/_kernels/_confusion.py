@@ -12,7 +12,7 @@ import numpy as np
 from ..._validation import Array, encode
 from .._binomial_bounds import wilson
 from .._levels import divide
-from ._base import FLOOR, Batch, Cells, Measured, SmoothKernel
+from ._base import FEW_CELLS, FLOOR, Batch, Cells, Measured, SmoothKernel, count_cells
 
 #: From sums to (values, undefined).
 Formula = Callable[[Array], tuple[Array, Array]]
@@ -108,15 +108,18 @@ class ConfusionKernel(SmoothKernel):
         return None if self.proportion is None else "wilson"
 
     def _pairs(self, batch: Batch) -> Array:
-        pairs: Array = batch.y.astype(np.intp) * self.n_classes + batch.response
+        """Each prediction's cell of the matrix, in the narrowest type, which is the quickest."""
+        narrow = np.min_scalar_type(-(self.n_classes**2))
+        pairs: Array = batch.y.astype(narrow) * self.n_classes + batch.response.astype(narrow)
         return pairs
 
-    def _sums(self, group: Array, pairs: Array, weight: Array | None, n_groups: int) -> Array:
+    def _sums(self, group: Array | int, pairs: Array, weight: Array | None, n_groups: int) -> Array:
         k = self.n_classes
         if n_groups * k * k <= 4 * len(pairs):  # the whole matrix is small: count it in one pass
-            matrix = np.bincount(group * (k * k) + pairs, weight, n_groups * k * k)
+            cell = pairs if n_groups == 1 else group * (k * k) + pairs
+            matrix = count_cells(cell, weight, n_groups * k * k)
             matrix = matrix.reshape(n_groups, k, k)
-            margins = [matrix.diagonal(axis1=1, axis2=2), matrix.sum(axis=2), matrix.sum(axis=1)]
+            margins = [np.einsum(each, matrix) for each in ("gii->gi", "gij->gi", "gij->gj")]
         else:
             true, predicted = np.divmod(pairs, k)
             correct = (true == predicted) * (1.0 if weight is None else weight)
@@ -128,7 +131,8 @@ class ConfusionKernel(SmoothKernel):
 
     def measure(self, batch: Batch) -> Measured:
         pairs = self._pairs(batch)
-        sums = self._sums(batch.split, pairs, batch.weight, len(batch.sizes))
+        n_sets = len(batch.sizes)
+        sums = self._sums(batch.split if n_sets > 1 else 0, pairs, batch.weight, n_sets)
         return Measured(*self.formula(sums), sums, pairs)
 
     def pooled(self, sums: Array) -> float:
@@ -148,7 +152,9 @@ class ConfusionKernel(SmoothKernel):
         return np.concatenate(slopes).take(index)
 
     def cells(self, batch: Batch) -> Cells:
-        pairs, index = encode(self._pairs(batch))
+        pairs, index = np.arange(self.n_classes**2), self._pairs(batch)
+        if len(pairs) > FEW_CELLS:
+            pairs, index = encode(index)  # most of a large matrix is empty
 
         def score(totals: Array) -> Array:
             n = len(totals)

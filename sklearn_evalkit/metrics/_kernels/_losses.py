@@ -8,6 +8,7 @@ import numpy as np
 from ..._validation import Array
 from .._binomial_bounds import unseen_rows
 from .._levels import divide
+from .._risk import log_losses
 from ._base import Batch, Cells, Measured, SmoothKernel
 
 #: From the targets and the response to each row's loss.
@@ -24,6 +25,13 @@ def squared_error(y: Array, predicted: Array) -> Array:
 def absolute_error(y: Array, predicted: Array) -> Array:
     sizes: Array = np.abs(y - predicted)
     return sizes
+
+
+def log_loss(y: Array, proba: Array) -> Array:
+    """Of two columns a scorer passes on the last, which matters where that is nearly 1."""
+    if proba.shape[1] == 2:
+        proba = np.column_stack([1 - proba[:, 1], proba[:, 1]])
+    return log_losses(y, proba)
 
 
 def squared_error_by_chance(y: Array, predicted: Array, share: Array) -> float:

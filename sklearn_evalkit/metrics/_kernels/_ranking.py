@@ -1,5 +1,6 @@
 """Metrics of how scores rank two classes. Each test set is sorted once, by itself."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from .. import _levels as levels
 from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
 from ._base import ONE_CLASS_FLOOR, Batch, Cells, Measured, SmoothKernel
+
+#: Classes, test sets and levels.
+Shape = tuple[int, int, int]
 
 
 def scores_of(positive: int, method: str, response: Array) -> Array:
@@ -29,6 +33,8 @@ class RankingKernel(SmoothKernel):
     poolable = False
     #: The class shares do not matter, so each class's terms are measured from their own mean.
     ignores_prevalence = True
+    #: Neighbouring levels of only positives score as if they were tied.
+    merges_positives = True
 
     @abstractmethod
     def value(self, positives: Array, negatives: Array) -> Array:
@@ -38,7 +44,7 @@ class RankingKernel(SmoothKernel):
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         """At each level, the derivative in a positive's and in a negative's share of its class."""
 
-    def _index(self, batch: Batch) -> tuple[Array, tuple[int, int, int]]:
+    def _index(self, batch: Batch) -> tuple[Array, Shape]:
         """Each prediction's cell in an array of shape (class, test set, level)."""
         score = scores_of(self.positive, batch.method, batch.response)
         order = np.concatenate([score[rows].argsort()[::-1] for rows in batch.slices])
@@ -53,9 +59,21 @@ class RankingKernel(SmoothKernel):
         index += n_sets * n_levels * (batch.y != self.positive)
         return index, (2, n_sets, n_levels)
 
+    def _with_runs_merged(self, index: Array, shape: Shape) -> tuple[Array, Shape]:
+        """Neighbouring levels of one class score as one level, under any weights."""
+        has_positives, has_negatives = np.bincount(index, None, math.prod(shape)).reshape(shape) > 0
+        joins = ~(has_positives[:, 1:] | has_positives[:, :-1])
+        if self.merges_positives:
+            joins |= ~(has_negatives[:, 1:] | has_negatives[:, :-1])
+        run = np.zeros(shape, dtype=np.intp)
+        run[:, :, 1:] = (~joins).cumsum(axis=1)
+        n_sets, n_runs = shape[1], int(run.max()) + 1
+        run += n_runs * np.arange(2 * n_sets).reshape(2, n_sets, 1)
+        return run.take(index), (2, n_sets, n_runs)
+
     def measure(self, batch: Batch) -> Measured:
         index, shape = self._index(batch)
-        totals = np.bincount(index, batch.weight, int(np.prod(shape))).reshape(shape)
+        totals = np.bincount(index, batch.weight, math.prod(shape)).reshape(shape)
         values = self.value(*totals)
         terms = np.stack(self.terms(totals[0], totals[1], np.nan_to_num(values)[:, None]))
         weights = totals.sum(axis=-1).T
@@ -69,14 +87,14 @@ class RankingKernel(SmoothKernel):
         return influence
 
     def cells(self, batch: Batch) -> Cells:
-        index, shape = self._index(batch)
+        index, shape = self._with_runs_merged(*self._index(batch))
 
         def score(totals: Array) -> Array:
             positives, negatives = totals.reshape(-1, *shape).swapaxes(0, 1)
             both = positives.any(axis=-1) & negatives.any(axis=-1)
             return np.where(both, self.value(positives, negatives), np.nan)
 
-        return Cells(index, batch.weight, int(np.prod(shape)), score)
+        return Cells(index, batch.weight, math.prod(shape), score)
 
     def no_information(self, batch: Batch) -> float:
         # Unrelated scores have the same class shares at every level, as if all were tied.
@@ -127,6 +145,7 @@ def _odds_against(positives: Array, negatives: Array) -> Array:
 
 
 class AveragePrecisionKernel(RankingKernel):
+    merges_positives = False
     ignores_prevalence = False
 
     def value(self, positives: Array, negatives: Array) -> Array:
