@@ -1,0 +1,81 @@
+"""
+Skewed classes: why accuracy misleads
+=====================================
+
+One handwritten digit in ten is an 8. Which model finds them?
+"""
+
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_digits
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import ConfusionMatrixDisplay, RocCurveDisplay
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from sklearn_evalkit import (
+    ThresholdDisplay,
+    average_confusion_matrices,
+    compare,
+    evaluate,
+    summarize,
+)
+
+X, digit = load_digits(return_X_y=True)
+y = digit == 8
+models = {
+    "never": DummyClassifier(),
+    "bayes": GaussianNB(var_smoothing=0.01),
+    "logistic": make_pipeline(StandardScaler(), LogisticRegression()),
+}
+ev = evaluate(models, X, y, random_state=0)
+
+# %%
+# By accuracy, never saying "8" is right nine times in ten, and beats naive Bayes.
+
+print(summarize(ev, "accuracy"))
+
+# %%
+# The confusion matrix shows what each model does. Each row is a true class.
+
+matrices = ev.confusion_matrices()
+figure, axes = plt.subplots(1, 3, figsize=(10, 3.2), layout="constrained")
+for ax, name in zip(axes, ev.names, strict=True):
+    display = ConfusionMatrixDisplay(matrices[name].mean(axis=0), display_labels=["other", "8"])
+    display.plot(ax=ax, values_format=".0f", colorbar=False)
+    ax.set_title(name)
+
+# %%
+# Precision is the share of alarms that are right, and recall the share of 8s that are found.
+# F1 weighs them equally, and F2 favours recall.
+
+print(summarize(ev, ["precision", "recall", "f1", "f2"]))
+
+# %%
+# There is a matrix for each split. Macro averages their scores, and micro their cells.
+
+for average in ("macro", "micro"):
+    found = average_confusion_matrices(matrices["logistic"], average=average)
+    print(f"{average}: P = {found.precision:.4f}, R = {found.recall:.4f}, F1 = {found.fscore:.4f}")
+
+# %%
+# All of that holds at one threshold. The curves show every threshold. With a rare class the ROC
+# curve looks kind, because false alarms are measured against the many negatives.
+
+figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
+ThresholdDisplay.from_evaluation(ev, kind="pr", ax=left)
+_, test = ev.splits[0]
+for name in ev.names:
+    scores = ev.predictions(name)["predict_proba"][0][:, 1]
+    RocCurveDisplay.from_predictions(y[test], scores, name=name, ax=right)
+_ = left.set_title("PR, over all splits"), right.set_title("ROC, on the first split")
+
+# %%
+# The decision
+# ------------
+
+table = compare(ev, "average_precision", baseline="logistic")
+print(table)
+if all(row.winner == "logistic" for row in table):
+    print("\nUse logistic: it ranks the 8s better than both rivals.")
