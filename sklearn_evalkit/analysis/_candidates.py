@@ -12,6 +12,7 @@ from .._validation import (
     Array,
     as_vector,
     check_fraction,
+    check_labels,
     check_non_negative,
     check_same_length,
     encode_groups,
@@ -137,10 +138,11 @@ def _names(params: list[dict[str, Any]], chosen: list[int]) -> dict[int, str]:
 
 
 def _design(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Design:
-    target = as_vector(y, "y")
+    classify = is_classifier(search.estimator)
+    target = (check_labels if classify else as_vector)(y, "y")
     check_same_length(X=range(count_rows(X)), y=target)
     codes = None if groups is None else encode_groups(groups, len(target))
-    cv = check_cv(search.cv, target, classifier=is_classifier(search.estimator))
+    cv = check_cv(search.cv, target, classifier=classify)
     pairs = cv.split(X, target, None if groups is None else as_vector(groups, "groups"))
     splits = Splits.collect(pairs, len(target), "search.cv")
     if len(splits) != search.n_splits_:
