@@ -1,0 +1,133 @@
+"""What a release promised: its signatures, and that whatever it stored still opens.
+
+The files in ``fixtures`` were written by earlier releases. Add to them, and never regenerate one.
+"""
+
+import dataclasses
+import inspect
+import pickle
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.dummy import DummyClassifier
+
+import sklearn_evalkit as ek
+from tests.contracts.calls import CALLS, Data
+from tests.helpers import HERE, close
+
+FIXTURES = HERE / "fixtures"
+
+
+def signature(function):
+    found = inspect.signature(function)
+    bare = [each.replace(annotation=each.empty) for each in found.parameters.values()]
+    return found.replace(parameters=bare, return_annotation=found.empty)
+
+
+def public_members(kind):
+    for base in kind.__mro__:
+        if base.__module__.startswith("sklearn_evalkit"):
+            for name, member in vars(base).items():
+                # scikit-learn adds its set_*_request methods to our classes.
+                if not name.startswith(("_", "set_")):
+                    yield name, member
+
+
+def promises():
+    for name in ek.__all__:
+        public, result = getattr(ek, name), CALLS[name](Data())
+        yield name if public is ek.Evaluation else f"{name}{signature(public)}"
+        for key, _ in public_members(public) if inspect.isclass(public) else ():
+            member = getattr(public, key)
+            yield f"{name}.{key}{signature(member) if callable(member) else ''}"
+        if name != "Table" and isinstance(result, ek.Table):
+            yield f"{name} -> rows of {' '.join(result.columns)}"
+        if dataclasses.is_dataclass(result):
+            yield f"{name} -> {' '.join(key for key in dir(result) if key[0] != '_')}"
+    for name in metrics.get_scorer_names():
+        if name in ek.metrics._scorers._OURS:
+            yield f"scoring={name!r}"
+
+
+def test_the_public_signatures_are_pinned():
+    assert set(promises()) == set((FIXTURES / "signatures.txt").read_text().splitlines())
+
+
+def test_the_manual_lists_every_public_name():
+    words = (HERE.parent / "doc" / "api.rst").read_text().replace("`", " ").split()
+    assert set(ek.__all__) <= set(words)
+
+
+def test_format_1_of_a_classification():
+    ev = ek.Evaluation.load(FIXTURES / "format_1_classification.npz")
+    assert (ev.names, ev.classes.tolist()) == (["模型 a", "fails once"], ["bad", "good"])
+    assert ev.y.tolist() == ["bad", "good"] * 3
+    assert [[side.tolist() for side in split] for split in ev.splits] == [
+        [[0, 1, 0, 1, 2, 3], [4, 5]],
+        [[4, 5, 4, 5, 4, 5], [0, 1, 2, 3]],
+    ]
+    assert (ev.design.kind, ev.design.leak) == ("bootstrap", "groups")
+    stored = ev.predictions("模型 a")
+    assert stored["predict"][1].tolist() == ["bad", "good", "good", "bad"]
+    assert stored["predict_proba"][0].tolist() == [[0.75, 0.25], [0.125, 0.875]]
+    assert stored["decision_function"][1].tolist() == [-3, 2, 1, -1]
+    # Row i weighs i + 1 and "bad" is positive: of rows 0 and 2, only row 0 is found.
+    recall = ev.scores("recall")
+    assert recall["模型 a"] == close([1, 1 / 4])
+    assert recall["fails once"] == close([np.nan, 1])
+    assert ev.scores("accuracy", on="train")["模型 a"] == close([6 / 13, 1])
+    assert ek.point632(ev, "accuracy")[0].apparent == close(14 / 21)
+
+
+def test_format_1_of_a_regression():
+    """Under leave-one-out the training rows are implied, not stored."""
+    ev = ek.Evaluation.load(FIXTURES / "format_1_regression.npz")
+    assert (ev.classes, ev.design.kind, ev.y.tolist()) == (None, "leave_one_out", [*range(25)])
+    assert ev.splits[3][0].tolist() == [0, 1, 2, *range(4, 25)]
+    assert ev.scores("neg_mean_absolute_error")["half"] == close(-np.arange(25) / 2)
+
+
+@pytest.fixture(scope="module")
+def pickled():
+    return pickle.loads((FIXTURES / "objects_0.1.pickle").read_bytes())
+
+
+def test_pickled_splitters(pickled):
+    y = np.arange(12) % 2
+    for cv in pickled["splitters"]:
+        groups = np.arange(12) if isinstance(cv, ek.GroupBootstrap) else None
+        assert len(list(cv.split(y, y, groups))) == cv.get_n_splits() == 4
+        assert cv.random_state == 7
+
+
+def test_pickled_scorers(pickled):
+    """scikit-learn's own objects are not portable between its versions, so only ours are stored."""
+    X, y = [[0]] * 4, ["bad", "good", "good", "good"]
+    model = DummyClassifier(strategy="constant", constant="bad").fit(X, y)
+    found = {
+        name: metrics.make_scorer(metric, response_method=methods, **options)(model, X, y)
+        for name, (metric, options, methods) in pickled["scorers"].items()
+    }
+    assert found == close(
+        {
+            "neg_cost_curve_area": 1 / 4,
+            "break_even_point": 1 / 4,
+            "neg_error_rate": 3 / 4,
+            "specificity": 0,
+            "neg_false_positive_rate": 1,
+            "f2": 5 / 8,
+            "f0_5": 5 / 17,
+            "average_precision": 1 / 4,
+            "positive_likelihood_ratio": 1,
+            "cost": 3 / 4,
+        }
+    )
+    assert pickled["functions"] == [
+        ek.MinimumCostClassifier,
+        ek.metrics._score_functions.break_even,
+    ]
+
+
+def test_a_pickled_evaluation(pickled):
+    assert pickled["evaluation"].scores("recall")["模型 a"] == close([1, 1 / 4])
