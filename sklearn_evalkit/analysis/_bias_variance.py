@@ -289,7 +289,7 @@ def _in_words(
     if loss == "zero_one":
         words.append("Variance is net: it counts as negative where it rescues a biased row.")
     elif quadratic:
-        words.append("Bias is estimated without bias, so near zero it can come out negative.")
+        words.append("The bias is an estimate, so near zero it can come out negative.")
     if design.leak:
         words.append(f"Beware: {obstacle(design)}")
     return words + _notes.failed_fits(record)

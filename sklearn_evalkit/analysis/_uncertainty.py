@@ -1,4 +1,4 @@
-"""The standard error of a resampled score or difference. The manual derives these rules."""
+"""The standard error of a resampled score or difference. The manual states these rules."""
 
 import math
 from typing import NamedTuple
