@@ -55,7 +55,7 @@ def long_runs():
 
 
 def second_core():
-    (X, y), model = make_classification(2500, random_state=0), GradientBoostingClassifier()
+    (X, y), model = make_classification(3500, random_state=0), GradientBoostingClassifier()
     run = partial(ek.evaluate, model, X, y, cv=20, progress=False)
     # The workers' start is part of what a user waits for, so this is timed once, from cold.
     serial, parallel = seconds(run), seconds(partial(run, n_jobs=2))
