@@ -18,6 +18,10 @@ exclude_patterns = ["_build", "_templates", "examples"]
 templates_path = ["_templates"]
 
 autodoc_typehints = "none"
+# scikit-learn writes these methods, with links into its own manual.
+autodoc_default_options = {
+    "exclude-members": "set_fit_request, set_score_request, set_split_request"
+}
 numpydoc_show_class_members = False
 sphinx_gallery_conf = {
     "examples_dirs": "examples",

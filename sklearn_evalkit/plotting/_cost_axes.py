@@ -66,7 +66,7 @@ class CostAxes:
         strip.tick_params(which="both", bottom=False, labelbottom=False)
         strip.set(yticks=[], ylim=(0, 1))
         strip.set_title(
-            "Cheapest (hatched: not resolved by the data)", fontsize="small", loc="left"
+            "Cheapest model (hatched: not resolved by the data)", fontsize="small", loc="left"
         )
         to_fraction = (self.ax.transScale + self.ax.transLimits).transform
 
