@@ -37,4 +37,7 @@ html_show_copyright = html_show_sourcelink = False
 html_sidebars = {
     page: [] for page in ("choosing", "zhou", "other_tools", "validity", "speed", "architecture")
 }
-html_theme_options = {"header_links_before_dropdown": 6}
+html_theme_options = {
+    "header_links_before_dropdown": 6,
+    "secondary_sidebar_items": [],  # printed tables need the width
+}

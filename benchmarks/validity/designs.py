@@ -137,11 +137,12 @@ def scenarios():
         yield Scenario(design, learner, world, others[design][1], metrics(world)[:1])
     for learner, n in product(("linear", "1-NN"), (100, 300)):
         yield Scenario("single split", learner, World("15% positives", 2, overlap=0), n, OF_CLASSES)
-    yield Scenario(MAIN_DESIGNS[0], "linear", World("15% positives", 0), 300, ("f1",), "known miss")
-    for design in MAIN_DESIGNS[:2]:
+    for learner, n in product(("linear", "1-NN"), (100, 300)):
         yield Scenario(
-            design, "linear", World("15% positives", 0.5), 1000, ("recall",), "known miss"
+            MAIN_DESIGNS[0], learner, World("15% positives", 0), n, ("f1",), "known miss"
         )
+    for design, task, signal in product(MAIN_DESIGNS[:2], tasks[:2], (0.5, 1)):
+        yield Scenario(design, "linear", World(task, signal), 1000, ("recall",), "known miss")
 
 
 def classic_pvalues(ev, metric, design):

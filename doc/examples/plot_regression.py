@@ -26,7 +26,7 @@ from sklearn_evalkit import (
 X, y = load_diabetes(return_X_y=True)
 
 # %%
-# Least squares has a closed form, :math:`w = (X^T X)^{-1} X^T y`, and that is what
+# Least squares has a closed form, w = (XᵀX)⁻¹ Xᵀy, and that is what
 # ``LinearRegression`` finds.
 
 with_ones = np.column_stack([X, np.ones(len(X))])
