@@ -49,6 +49,24 @@ def test_thresholds_come_from_other_rows(forward):
     )
 
 
+def test_thresholds_come_from_other_groups():
+    ratio, groups = 2.71, (np.arange(N) + 70) // 140
+    others = [np.flatnonzero(~np.isin(groups, groups[test])) for _, test in FOLDS]
+    costs = [
+        cost(test, best_threshold(rows, ratio), ratio)
+        for rows, (_, test) in zip(others, FOLDS, strict=True)
+    ]
+    (row,) = ek.compare_costs(scored(options={"groups": groups}, good=GOOD), cost_ratio=ratio)
+    assert row.saving == close(ek.probability_cost(0.25, ratio) - np.mean(costs))
+
+
+def test_a_score_at_the_threshold_is_flagged():
+    # The other folds put the first fold's threshold at 1, just where its positives score.
+    score = Y * np.where(np.arange(N) < len(FOLDS[0][1]), 1.0, 2.0)
+    (row,) = ek.compare_costs(scored(perfect=score), cost_ratio=3)
+    assert row.saving == close(0.5)
+
+
 def test_ranges_tile_the_span_and_trivial_classifiers_win_its_ends():
     table = ek.compare_costs(scored(yes_or_no=1.0 * (GOOD > 1)), cost_ratio=(1e-4, 1e4))
     assert (table[0].start, table[-1].stop) == close((1e-4, 1e4))

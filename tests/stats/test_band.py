@@ -18,6 +18,14 @@ def test_hard_predictions_give_the_combined_wilson_limits():
     assert high == pytest.approx(expected, abs=0.002)
 
 
+def test_each_rate_has_the_doubt_of_its_own_class():
+    y, predicted = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [40, 10, 50, 450], axis=1)
+    miss = stats.binomtest(10, 50).proportion_ci(method="wilson")
+    alarm = stats.binomtest(50, 500).proportion_ci(method="wilson")
+    low, _ = cost_curve_band(y, predicted, probability_cost=0.4, random_state=0)
+    assert low == close(0.14 - np.hypot(0.4 * (0.2 - miss.low), 0.6 * (0.1 - alarm.low)))
+
+
 def test_the_band_holds_the_curve_and_allows_for_its_optimism():
     y, x = np.arange(200) % 2, np.linspace(0, 1, 11)
     score = np.random.default_rng(0).normal(size=200) + 2 * y
