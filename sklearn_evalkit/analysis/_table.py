@@ -129,9 +129,10 @@ class Table(Sequence[Row]):
 
     def _repr_html_(self) -> str:
         notes = "<br>".join(map(html.escape, self._notes))
-        # The classes keep Jupyter and Sphinx from typesetting a name that holds dollar signs.
+        # The ignore classes keep Jupyter and Sphinx from typesetting a name with dollar signs.
         return (
-            '<div class="tex2jax_ignore mathjax_ignore">'
+            '<div class="evalkit-table tex2jax_ignore mathjax_ignore">'
+            "<style>.evalkit-table :is(th, td) {padding: 0.2em 0.6em; text-align: left}</style>"
             f"{self._layout('unsafehtml', html.escape)}"
             f'<p style="font-size: smaller; max-width: 60em">{notes}</p></div>'
         )
