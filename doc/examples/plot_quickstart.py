@@ -7,6 +7,7 @@ shows what it costs to use, and which threshold to take if a miss costs five fal
 """
 
 from sklearn.datasets import load_breast_cancer
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
@@ -19,8 +20,8 @@ X, y = data.data, data.target_names[data.target]
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, stratify=y, random_state=0)
 
 search = GridSearchCV(
-    make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
-    {"logisticregression__C": [0.001, 0.03, 1, 30]},
+    make_pipeline(StandardScaler(), SelectKBest(), LogisticRegression()),
+    {"selectkbest__k": [1, 3, 10, 30]},
     cv=RepeatedStratifiedHoldOut(random_state=0),
     scoring="neg_cost_curve_area",
     error_score="raise",

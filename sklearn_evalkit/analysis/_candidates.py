@@ -76,7 +76,9 @@ def compare_candidates(
     rope = None if rope is None else check_non_negative(rope, "rope")
     if not hasattr(search, "cv_results_"):
         raise TypeError("search must be a fitted search, such as GridSearchCV. Call its fit first.")
-    results, key = search.cv_results_, _metric_key(search, scoring)
+    # From scikit-learn 1.10, a halving search's cv_results_ holds only its last round.
+    results = getattr(search, "all_cv_results_", search.cv_results_)
+    key = _metric_key(search, scoring)
     scores = np.column_stack([results[f"split{j}_test_{key}"] for j in range(search.n_splits_)])
     scores = np.where(np.isfinite(scores), scores, np.nan)
     rounds = np.asarray(results.get("iter", np.zeros(len(scores))), dtype=np.intp)
@@ -88,8 +90,9 @@ def compare_candidates(
             "search needs two or more candidates, and one with a score on "
             "every split. Fit it with more candidates, and with error_score='raise'."
         )
-    # A function given as refit makes its own choice.
-    best = search.best_index_ if callable(search.refit) and scoring is None else order[0]
+    # A function given as refit makes its own choice, except in a halving search.
+    has_chosen = callable(search.refit) and scoring is None and "iter" not in results
+    best = search.best_index_ if has_chosen else order[0]
     names, design = _names(results["params"], order), _design(search, X, y, groups)
     blocked = obstacle(design)
     if design.kind == "single_split":

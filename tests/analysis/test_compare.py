@@ -160,7 +160,11 @@ def test_candidates_get_nadeau_and_bengio_s_test():
 def test_awkward_searches():
     halving = search(ms.HalvingGridSearchCV, range(1, 10), cv=2, random_state=0)
     assert halving.n_candidates_ == [9, 3, 1]
-    assert len(ek.compare_candidates(halving, *binary())) == 2
+    finalists = ek.compare_candidates(halving, *binary())
+    winner = f"n_neighbors={halving.best_params_['n_neighbors']}"
+    assert [row.model_b for row in finalists] == [winner] * 2
+    halving.set_params(refit=lambda _: 0).fit(*binary())
+    assert ek.compare_candidates(halving, *binary()) == finalists
     table = ek.compare_candidates(search(neighbours=(3, 3, 500)), *binary())
     assert [(row.model_a, row.pvalue) for row in table] == [
         ("#1 n_neighbors=3", 1),
