@@ -13,7 +13,7 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 
 import sklearn_evalkit as ek
-from tests.contracts.calls import CALLS, Data
+from tests.contracts.calls import CALLS, CLEAN, Data, evaluation
 from tests.helpers import HERE, close
 
 FIXTURES = HERE / "fixtures"
@@ -34,6 +34,10 @@ def public_members(kind):
                     yield name, member
 
 
+def attributes(result):
+    return " ".join(key for key in dir(result) if not key.startswith("_"))
+
+
 def promises():
     for name in ek.__all__:
         public, result = getattr(ek, name), CALLS[name](Data())
@@ -44,7 +48,11 @@ def promises():
         if name != "Table" and isinstance(result, ek.Table):
             yield f"{name} -> rows of {' '.join(result.columns)}"
         if dataclasses.is_dataclass(result):
-            yield f"{name} -> {' '.join(key for key in dir(result) if key[0] != '_')}"
+            yield f"{name} -> {attributes(result)}"
+    # Results that the calls above do not return whole.
+    yield f"posthoc_test -> {attributes(ek.posthoc_test(CLEAN['table']))}"
+    yield f"rank_models -> {attributes(ek.rank_models(CLEAN['table']))}"
+    yield f"Evaluation.design -> {attributes(evaluation(Data()).design)}"
     for name in metrics.get_scorer_names():
         if name in ek.metrics._scorers._OURS:
             yield f"scoring={name!r}"
