@@ -73,7 +73,7 @@ disjoint = evaluate(models, X, y, cv=DisjointHoldOut(random_state=0))
 print(bias_variance(disjoint))
 
 # %%
-# A deeper tree has less bias and more variance.
+# The first few levels of a tree lower its bias. Further ones only add variance.
 
 _ = BiasVarianceDisplay.from_estimator(
     models["tree"], X, y, param_name="max_depth", param_range=range(1, 9), random_state=0
