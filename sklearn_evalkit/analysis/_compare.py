@@ -16,7 +16,7 @@ from . import _notes
 from ._one_split import bootstrap_spread, classic_outcome, classic_test, swapped_spread
 from ._summarize import measure_for_design, note_gaps
 from ._table import Table
-from ._uncertainty import method_name, obstacle, spread_of, widest
+from ._uncertainty import floor_of, method_name, obstacle, spread_of, widest
 from ._verdicts import ComparisonRow, Gaps, Outcome, verdicts
 
 _METHODS = ("auto", "corrected_t", "paired_t", "5x2cv_t", "5x2cv_f", "mcnemar", "delong")
@@ -148,7 +148,7 @@ def _outcome(
         return _classic_on_scores(record, a.scores[shared], b.scores[shared], method, alpha)
 
     influence = None if a.influence is None or b.influence is None else a.influence - b.influence
-    name, floor_factor = method_name(record.design), metric.kernel.floor_factor
+    name, floor_factor = method_name(record.design), floor_of(metric.kernel)
     spread = spread_of(record, gaps.values, influence, floor_factor, is_difference=True)
     if record.design.kind == "single_split":
         if influence is None:

@@ -8,13 +8,12 @@ import numpy as np
 from .._validation import Array, BinaryScores
 from ..evaluation._record import Record
 from ..metrics._hull import hull_of_levels
-from ..metrics._kernels import FLOOR
 from ..metrics._levels import Levels, break_even_point, tally_levels
 from ..metrics._traces import ThresholdTrace, threshold_trace
 from ..stats._band import band_of_levels, cost_margins
 from ..stats._results import critical_value
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
-from ._uncertainty import obstacle, variance_from_scores
+from ._uncertainty import FLOOR, obstacle, variance_from_scores
 
 _RECALLS = np.linspace(0, 1, 201)
 

@@ -15,7 +15,7 @@ from ..stats._interval import interval_of_batch
 from ..stats._results import critical_value
 from . import _notes
 from ._table import Table
-from ._uncertainty import floor_multiple, method_name, obstacle, spread_of, tested_in
+from ._uncertainty import floor_multiple, floor_of, method_name, obstacle, spread_of, tested_in
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def _row(record: Record, name: str, metric: Metric, level: float, notes: list[st
         result, _ = interval_of_batch(metric, batch, record.target.classes, level, rng)
         return SummaryRow(name, metric.name, estimate, result.low, result.high, result.method)
 
-    spread = spread_of(record, found.scores, found.influence, metric.kernel.floor_factor)
+    spread = spread_of(record, found.scores, found.influence, floor_of(metric.kernel))
     if spread is None:
         notes.append(f"{name}: {metric.name} has no interval, which needs several splits' scores.")
         return SummaryRow(name, metric.name, estimate)
@@ -151,5 +151,5 @@ def _count_interval(
     if record.target.weight is not None:
         squares = measure_for_design(record.squared_weights, name, metric).sums
     tested = tested_in(record, ~np.isnan(found.scores))
-    scale = tested.rows / tested.predictions / floor_multiple(record.design, kernel.floor_factor)
+    scale = tested.rows / tested.predictions / floor_multiple(record.design, floor_of(kernel))
     return kernel.count_interval(value, found.sums, squares, scale, critical_value(level))

@@ -8,9 +8,12 @@ import numpy as np
 from .._validation import Array
 from ..evaluation._design import Design
 from ..evaluation._record import Record
-from ..metrics._kernels import ONE_CLASS_FLOOR
+from ..metrics._kernels import Kernel
 from ..stats._results import critical_value
 
+#: Multiples of the one-test-set variance below which no resampled variance is believed: in
+#: general, and for recall, F and the like, which follow one class's errors.
+FLOOR, ONE_CLASS_FLOOR = 1.5, 2.0
 _OUT_OF_BAG_RATIO = 0.368 / 0.632
 # Blocks in time share their past training rows, so they vary less than independent ones would.
 _SHARED_PAST = 1.5
@@ -120,6 +123,10 @@ def one_set_variance(record: Record, influence: Array, chosen: Array) -> tuple[f
             part = part if groups is None else np.bincount(groups[test[split]], part)
             squares += float(np.einsum("i,i", part, part))
     return squares * tested.predictions / (tested.weight**2 * tested.rows), tested.units
+
+
+def floor_of(kernel: Kernel) -> float:
+    return ONE_CLASS_FLOOR if kernel.follows_one_class else FLOOR
 
 
 def floor_multiple(design: Design, floor_factor: float) -> float:

@@ -28,6 +28,7 @@ class Design:
         folds = f"{self.n_splits // self.n_repeats}-fold cross-validation"
         return {
             "single_split": "a single split",
+            "fitted": "fitted models on one test set",
             "hold_out": f"{self.n_splits} hold-outs",
             "k_fold": folds if self.n_repeats == 1 else f"{self.n_repeats} x {folds}",
             "leave_one_out": "leave-one-out",
@@ -39,6 +40,8 @@ class Design:
 
 
 def read_design(splits: Splits, groups: Array | None) -> Design:
+    if not splits.train_sizes.any():
+        return Design("fitted", len(splits), 1, 0.0)
     distinct, leak = splits.train_sizes.copy(), None
     # An implied training set is all the other rows, once each, so only its groups can leak.
     for position in (

@@ -105,6 +105,14 @@ class ModelRecord:
     responses: dict[str, Responses]
     #: The splits whose fit failed. Their responses are zeros, and are never read.
     failed: Array
+    #: In a fitted design, its training runs. The splits after them count as failed.
+    n_runs: int | None = None
+    #: Part of it was fitted beforehand, perhaps on the rows that test it.
+    frozen: bool = False
+    #: It came fitted, and was fitted again on each split.
+    refitted: bool = False
+    #: In words, the rule that its predicted labels follow, if not its own ``predict``.
+    decision: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +168,7 @@ class Record:
             response,
             None if weight is None else weight.take(rows),
             np.array([len(rows)]) if sizes is None else sizes,
+            rows,
         )
 
     def batch_of_splits(

@@ -1,20 +1,19 @@
 """Weighted metrics that score many splits or resamples at once."""
 
-from ._base import FLOOR, ONE_CLASS_FLOOR, Batch, Cells, Kernel, SmoothKernel, count_cells
+from ._base import Batch, Cells, Kernel, Measured, SmoothKernel, count_cells
 from ._confusion import ConfusionKernel
 from ._losses import LossKernel
 from ._metric import Metric, Scoring, several_scorings
 from ._ranking import CostAreaKernel, RocAucKernel, scores_of
 
 __all__ = [
-    "FLOOR",
-    "ONE_CLASS_FLOOR",
     "Batch",
     "Cells",
     "ConfusionKernel",
     "CostAreaKernel",
     "Kernel",
     "LossKernel",
+    "Measured",
     "Metric",
     "RocAucKernel",
     "Scoring",

@@ -10,9 +10,6 @@ import numpy as np
 
 from ..._validation import Array
 
-#: Multiples of the one-test-set variance below which no resampled variance is believed: in
-#: general, and for recall, F and the like, which follow one class's errors.
-FLOOR, ONE_CLASS_FLOOR = 1.5, 2.0
 FEW_CELLS = 9
 
 
@@ -32,6 +29,8 @@ class Batch:
     response: Array
     weight: Array | None
     sizes: Array
+    #: Each prediction's position in the data set, for a metric with one cost a row.
+    rows: Array | None = None
 
     @classmethod
     def single(cls, y: Array, method: str, response: Array, weight: Array | None) -> "Batch":
@@ -97,7 +96,16 @@ class Kernel(ABC):
     per_row = False
     #: Predictions of different fits may be scored as one test set. A ranking may not.
     poolable = True
-    floor_factor = FLOOR
+    #: Recall, F and the like follow one class's errors, which move with a fit's threshold.
+    follows_one_class = False
+    #: The metric is a mean over rows or pairs, so the size of a test set does not bias it.
+    is_mean = False
+    #: The metric picks its thresholds on the rows that it scores.
+    is_optimistic = False
+    #: Each resample is a call of the user's function, so few can be afforded.
+    is_slow = False
+    #: The test that compares two models on one plain test set: "mcnemar" or "delong".
+    classic_test: str | None = None
 
     @property
     def closed_form(self) -> str | None:

@@ -15,7 +15,7 @@ from .._risk import brier_losses, brier_scale
 from . import _confusion as confusion
 from . import _losses as losses
 from . import _ranking as ranking
-from ._base import FLOOR, ONE_CLASS_FLOOR, Kernel
+from ._base import Kernel
 from ._confusion import ConfusionKernel, Proportion
 from ._losses import LossKernel
 
@@ -134,7 +134,7 @@ def _of_labels(
         return _proportion_kernel(k, confusion.miss_rate, None)
     if metric in (ours.specificity, ours.false_positive_rate):
         ratio = confusion.recall if metric is ours.specificity else confusion.miss_rate
-        return _proportion_kernel(k, ratio, 1 - positive, np.nan, floor_factor=ONE_CLASS_FLOOR)
+        return _proportion_kernel(k, ratio, 1 - positive, np.nan, follows_one_class=True)
     if metric is sk.balanced_accuracy_score:
         return ConfusionKernel(k, confusion.averaged(confusion.recall, "present"))
     if metric is sk.matthews_corrcoef:
@@ -155,11 +155,17 @@ def _proportion_kernel(
     ratio: confusion.Ratio,
     label: int | None,
     otherwise: float = 0.0,
-    floor_factor: float = FLOOR,
+    follows_one_class: bool = False,
 ) -> Kernel:
     formula = confusion.of_class(ratio, label, otherwise)
     return ConfusionKernel(
-        k, formula, Proportion(ratio, label), per_row=label is None, floor_factor=floor_factor
+        k,
+        formula,
+        Proportion(ratio, label),
+        per_row=label is None,
+        follows_one_class=follows_one_class,
+        is_mean=label is None,
+        classic_test="mcnemar" if label is None else None,
     )
 
 
@@ -168,9 +174,11 @@ def _ratio_kernel(
 ) -> Kernel | None:
     average, beta = options.get("average", "binary"), options.get("beta", 1)
     ratio = _RATIOS.get(metric) or confusion.f_score(beta)
-    floor_factor = FLOOR if metric is sk.precision_score else ONE_CLASS_FLOOR
+    follows_one_class = metric is not sk.precision_score
     if average in ("macro", "weighted"):
-        return ConfusionKernel(k, confusion.averaged(ratio, average), floor_factor=floor_factor)
+        return ConfusionKernel(
+            k, confusion.averaged(ratio, average), follows_one_class=follows_one_class
+        )
     if average == "micro" and metric is not sk.jaccard_score:
         return _proportion_kernel(k, confusion.recall, None)  # it is accuracy
     if average == "micro":
@@ -178,10 +186,10 @@ def _ratio_kernel(
     if average != "binary":
         return None
     if metric in _RATIOS:
-        return _proportion_kernel(k, ratio, positive, floor_factor=floor_factor)
+        return _proportion_kernel(k, ratio, positive, follows_one_class=follows_one_class)
     # F1 is 2j / (1 + j) for the Jaccard index j, which is a proportion.
     via_jaccard = Proportion(confusion.jaccard, positive, lambda j: 2 * j / (1 + j))
     formula = confusion.of_class(ratio, positive)
     return ConfusionKernel(
-        k, formula, via_jaccard if beta == 1 else None, floor_factor=floor_factor
+        k, formula, via_jaccard if beta == 1 else None, follows_one_class=follows_one_class
     )

@@ -12,7 +12,7 @@ import numpy as np
 from ..._validation import Array, encode
 from .._binomial_bounds import wilson
 from .._levels import divide
-from ._base import FEW_CELLS, FLOOR, Batch, Cells, Measured, SmoothKernel, count_cells
+from ._base import FEW_CELLS, Batch, Cells, Measured, SmoothKernel, count_cells
 
 #: From sums to (values, undefined).
 Formula = Callable[[Array], tuple[Array, Array]]
@@ -101,7 +101,9 @@ class ConfusionKernel(SmoothKernel):
     proportion: Proportion | None = None
     bounds: tuple[float, float] = (0.0, 1.0)
     per_row: bool = False
-    floor_factor: float = FLOOR
+    follows_one_class: bool = False
+    is_mean: bool = False
+    classic_test: str | None = None
 
     @property
     def closed_form(self) -> str | None:

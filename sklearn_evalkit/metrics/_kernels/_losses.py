@@ -65,6 +65,10 @@ class LossKernel(SmoothKernel):
     root: bool = False
     per_row = True
 
+    @property
+    def is_mean(self) -> bool:  # type: ignore[override]
+        return not self.root
+
     def finish(self, mean: Array) -> Array:
         return np.sqrt(mean) if self.root else mean
 

@@ -27,6 +27,17 @@ class Metric:
     #: -1 where the scorer negates the kernel's value, so that greater is better.
     sign: int
     methods: tuple[str, ...]
+    #: Sentences for a table's footer: a scorer's traps, and what its value does not say.
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def scores_labels(self) -> bool:
+        return self.methods == ("predict",)
+
+    @property
+    def is_skewed_loss(self) -> bool:
+        """A loss that is never negative, and has no interval of its own."""
+        return self.sign < 0 and self.kernel.bounds[0] >= 0 and not self.kernel.closed_form
 
     def method_among(self, stored: Collection[str], model: str) -> str:
         for method in self.methods:

@@ -10,7 +10,7 @@ from ..._validation import Array
 from .. import _levels as levels
 from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
-from ._base import ONE_CLASS_FLOOR, Batch, Cells, Measured, SmoothKernel
+from ._base import Batch, Cells, Measured, SmoothKernel
 
 #: Classes, test sets and levels.
 Shape = tuple[int, int, int]
@@ -111,6 +111,8 @@ class RankingKernel(SmoothKernel):
 
 class RocAucKernel(RankingKernel):
     closed_form = "newcombe"
+    is_mean = True
+    classic_test = "delong"
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.roc_auc(positives, negatives)
@@ -130,6 +132,7 @@ class RocAucKernel(RankingKernel):
 
 class CostAreaKernel(RankingKernel):
     bounds = (0.0, 0.25)
+    is_optimistic = True
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.area_under_cost_curve(positives, negatives)
@@ -167,7 +170,7 @@ class AveragePrecisionKernel(RankingKernel):
 
 class BreakEvenKernel(RankingKernel):
     ignores_prevalence = False
-    floor_factor = ONE_CLASS_FLOOR
+    follows_one_class = True
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.break_even_point(positives, negatives)

@@ -51,6 +51,7 @@ class ReplayKernel(Kernel):
     takes_weights: bool
     bounds: tuple[float, float]
     poolable: bool
+    is_slow = True
 
     def _score(self, batch: Batch, rows: Array | slice) -> tuple[float, bool]:
         """The value on some rows of the batch, and whether it is undefined."""
