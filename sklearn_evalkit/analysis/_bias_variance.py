@@ -17,10 +17,10 @@ from .._validation import (
 )
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record, Target
+from ..inference import rule_for
 from ..metrics._risk import brier_scale, log_probabilities
 from . import _notes
 from ._table import Table
-from ._uncertainty import obstacle
 
 _QUADRATIC = ("squared", "brier")
 _FEW_SETS = 5
@@ -291,5 +291,5 @@ def _in_words(
     elif quadratic:
         words.append("The bias is an estimate, so near zero it can come out negative.")
     if design.leak:
-        words.append(f"Beware: {obstacle(design)}")
+        words.append(f"Beware: {rule_for(design).obstacle}")
     return words + _notes.failed_fits(record)

@@ -9,7 +9,6 @@ from sklearn.model_selection import check_cv
 
 from .._sklearn import count_rows
 from .._validation import (
-    Array,
     as_vector,
     check_fraction,
     check_labels,
@@ -19,9 +18,9 @@ from .._validation import (
 )
 from ..evaluation._design import Design, read_design
 from ..evaluation._splits import Splits
+from ..inference import difference_of_scores, rule_for
 from ._table import Table
-from ._uncertainty import method_name, obstacle, spread_from_scores
-from ._verdicts import ComparisonRow, Gaps, Outcome, verdicts
+from ._verdicts import ComparisonRow, verdicts
 
 
 def compare_candidates(
@@ -94,19 +93,18 @@ def compare_candidates(
     has_chosen = callable(search.refit) and scoring is None and "iter" not in results
     best = search.best_index_ if has_chosen else order[0]
     names, design = _names(results["params"], order), _design(search, X, y, groups)
-    blocked = obstacle(design)
-    if design.kind == "single_split":
-        blocked = blocked or "one split's scores have no variance. Use evaluate and compare."
+    rule = rule_for(design)
+    blocked = rule.obstacle
+    if rule.is_one_test_set:
+        blocked = "one split's scores have no variance. Use evaluate and compare."
     outcomes = {
-        (names[i], names[best]): _outcome(
-            scores[i], scores[best], None if blocked else design, alpha
-        )
+        (names[i], names[best]): difference_of_scores(rule, scores[i], scores[best], alpha)
         for i in order
         if i != best
     }
     notes = [
         f"Each candidate minus the best, in the search's {key}, from {design}."
-        + f" There is no test, because {blocked}" * bool(blocked),
+        + (f" There is no test, because {blocked}" if blocked else ""),
         "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
         "was picked on these same scores, so its lead is overstated.",
     ]
@@ -154,12 +152,3 @@ def _design(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Desi
             "the X, y and groups that it was fitted on."
         )
     return read_design(splits, codes)
-
-
-def _outcome(candidate: Array, best: Array, design: Design | None, alpha: float) -> Outcome:
-    gaps = Gaps.between(candidate, best)
-    if gaps is None:
-        return Outcome()
-    if design is None:
-        return Outcome(gaps.mean)
-    return gaps.tested(spread_from_scores(gaps.values, design), method_name(design), alpha)

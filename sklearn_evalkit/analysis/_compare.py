@@ -1,25 +1,16 @@
 """Is the difference real?"""
 
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
-from .._validation import Array, check_choice, check_fraction, check_non_negative
+from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._measure import Measurement, measure_pooled
 from ..evaluation._record import Record
-from ..metrics._kernels import Metric, Scoring
-from ..stats import ftest_5x2cv, resampled_ttest, ttest_5x2cv
+from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, difference
+from ..metrics._kernels import Scoring
 from . import _notes
-from ._one_split import bootstrap_spread, classic_outcome, classic_test, swapped_spread
-from ._summarize import measure_for_design, note_gaps
 from ._table import Table
-from ._uncertainty import floor_of, method_name, obstacle, spread_of, widest
-from ._verdicts import ComparisonRow, Gaps, Outcome, verdicts
-
-_METHODS = ("auto", "corrected_t", "paired_t", "5x2cv_t", "5x2cv_f", "mcnemar", "delong")
+from ._verdicts import ComparisonRow, verdicts
 
 
 def compare(
@@ -70,29 +61,29 @@ def compare(
     'bayes'
     """
     record, alpha = record_of(ev), check_fraction(alpha, "alpha")
-    check_choice(method, "method", _METHODS)
+    check_choice(method, "method", ("auto", *CLASSIC_TESTS))
     rope = None if rope is None else check_non_negative(rope, "rope")
     pairs, metric = _pairs(record, baseline), record.metric(Scoring.of(scoring))
+    inquiry = Inquiry.of(record)
     if method != "auto":
-        _check_method_applies(record, metric, method, rope)
-    found = {name: measure_for_design(record, name, metric) for name in record.models}
-    blocked = obstacle(record.design)
+        check_test_applies(inquiry, metric, method, rope)
+    measured = {name: inquiry.measure(name, metric) for name in record.models}
+    blocked = inquiry.rule.obstacle
     notes = [
         f"Differences in {metric.name} (a - b), from {record.design}"
         + (
             f". There is no test, because {blocked}"
             if blocked
-            else f", with {100 * (1 - alpha):g}% intervals for {_notes.subject(record)}."
+            else f", with {100 * (1 - alpha):g}% intervals for {inquiry.subject}."
         ),
         *_notes.failed_fits(record),
-        *(note_gaps(record, name, metric, each) for name, each in found.items()),
-        *_notes.cautions(record, [metric]),
+        *(_notes.gaps(inquiry, each) for each in measured.values()),
+        *_notes.cautions(inquiry, [metric]),
     ]
-    if method != "auto" and record.design.kind != "single_split":
+    if method != "auto" and not inquiry.rule.is_one_test_set:
         notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")
     outcomes = {
-        (a, b): _outcome(record, metric, {a: found[a], b: found[b]}, method, alpha)
-        for a, b in pairs
+        (a, b): difference(inquiry, measured[a], measured[b], alpha, method) for a, b in pairs
     }
     if not blocked and any(each.pvalue is None for each in outcomes.values()):
         notes.append("A pair with no p-value has too few splits on which both have a score.")
@@ -108,67 +99,3 @@ def _pairs(record: Record, baseline: str | None) -> list[tuple[str, str]]:
         return list(combinations(record.models, 2))
     record.model(baseline)
     return [(name, baseline) for name in record.models if name != baseline]
-
-
-def _check_method_applies(record: Record, metric: Metric, method: str, rope: float | None) -> None:
-    design = record.design
-    if method in ("mcnemar", "delong"):
-        scored = "accuracy" if method == "mcnemar" else "roc_auc, with two rows of each class,"
-        applies = classic_test(record, metric) == method
-        needs = f"{scored} on a single split without weights or groups"
-    elif method.startswith("5x2cv"):
-        applies = (design.kind, design.n_splits, design.n_repeats) == ("k_fold", 10, 5)
-        applies = applies and rope is None
-        needs = "5 x 2-fold cross-validation, and no rope"
-    else:
-        applies = design.kind in ("hold_out", "k_fold", "bootstrap", "forward")
-        needs = "hold-outs, k-fold, a bootstrap or splits forward in time"
-    if design.leak or design.one_row_tests or not applies:
-        raise ValueError(
-            f"method={method!r} needs {needs}; this is {metric.name} on {design}"
-            f"{f' with {design.leak} on both sides' if design.leak else ''}. Use method='auto'."
-        )
-
-
-def _outcome(
-    record: Record, metric: Metric, pair: dict[str, Measurement], method: str, alpha: float
-) -> Outcome:
-    a, b = pair.values()
-    shared = ~np.isnan(a.scores + b.scores)
-    if record.design.one_row_tests and shared.any() and not shared.all():
-        a, b = (measure_pooled(record, name, metric, shared) for name in pair)
-    gaps = Gaps.between(a.scores, b.scores)
-    if gaps is None:
-        return Outcome()
-    if obstacle(record.design):
-        return Outcome(gaps.mean)
-    if classic_test(record, metric):
-        return classic_outcome(record, metric, list(pair), gaps.mean, method, alpha)
-    if method != "auto":
-        return _classic_on_scores(record, a.scores[shared], b.scores[shared], method, alpha)
-
-    influence = None if a.influence is None or b.influence is None else a.influence - b.influence
-    name, floor_factor = method_name(record.design), floor_of(metric.kernel)
-    spread = spread_of(record, gaps.values, influence, floor_factor, is_difference=True)
-    if record.design.kind == "single_split":
-        if influence is None:
-            name, spread = "paired bootstrap", bootstrap_spread(record, metric, list(pair))
-        if spread and record.target.classes is not None and metric.methods == ("predict",):
-            spread = widest(spread, swapped_spread(record, metric, list(pair)) or spread)
-    outcome = gaps.tested(spread, name, alpha)
-    if outcome.limits[0] is None:
-        return outcome
-    reach = float(metric.kernel.bounds[1] - metric.kernel.bounds[0])
-    return replace(outcome, limits=(max(outcome.limits[0], -reach), min(outcome.limits[1], reach)))
-
-
-def _classic_on_scores(record: Record, a: Array, b: Array, method: str, alpha: float) -> Outcome:
-    difference = float((a - b).mean())
-    if len(a) < (10 if method.startswith("5x2cv") else 2):
-        return Outcome(difference)
-    if method.startswith("5x2cv"):
-        test = (ttest_5x2cv if method == "5x2cv_t" else ftest_5x2cv)(a, b)
-        contrary = method == "5x2cv_t" and test.statistic * difference < 0
-        return Outcome(difference, test.pvalue, method, contrary=contrary)
-    ratio = record.design.test_train_ratio * (method == "corrected_t")
-    return Outcome.of(resampled_ttest(a, b, test_train_ratio=ratio), method, alpha)

@@ -10,6 +10,7 @@ from .._validation import Array, check_fraction, check_numbers
 from ..evaluation._design import Design
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
+from ..inference import rule_for
 from ..metrics import probability_cost
 from ..metrics._levels import divide
 from ..stats._bootstrap import chunk_sizes
@@ -17,7 +18,6 @@ from ..stats._results import critical_value
 from . import _notes
 from ._held_out_costs import CostStudy, response_method
 from ._table import Table
-from ._uncertainty import obstacle, variance_from_scores
 
 _GRID_SIZE = 101
 _MULTIPLIER_DRAWS = 4000
@@ -99,7 +99,7 @@ def compare_costs(
     best, second = (means.round(12)).argsort(axis=0, kind="stable")[:2]
     leads = costs - costs[best, grid]
     savings = means - means[best, grid]
-    blocked, margins = obstacle(record.design), None
+    blocked, margins = rule_for(record.design).obstacle, None
     resolved: list[bool | None] = [None] * len(x)
     if not blocked:
         margins = _simultaneous_margins(leads, second, record.design, alpha)
@@ -167,7 +167,8 @@ def _simultaneous_margins(leads: Array, second: Array, design: Design, alpha: fl
     each split's standardised lead over the runner-up a Gaussian multiplier.
     """
     closest = leads[second, np.arange(len(second))]
-    closest = closest[:, ~np.isnan(closest[0])]
+    known = ~np.isnan(closest[0])
+    closest = closest[:, known]
     centred = closest - closest.mean(axis=1, keepdims=True)
     length = np.linalg.norm(centred, axis=1, keepdims=True)
     directions, df = divide(centred, length * (length > _ROUNDING)), closest.shape[1] - 1
@@ -180,5 +181,7 @@ def _simultaneous_margins(leads: Array, second: Array, design: Design, alpha: fl
     )
     simulated = np.quantile(largest / np.sqrt(rng.chisquare(df, len(largest)) / df), 1 - alpha)
     critical = max(simulated, critical_value(1 - alpha, df))
-    margins: Array = critical * np.sqrt(variance_from_scores(leads, design))
+    margins: Array = critical * np.sqrt(
+        rule_for(design).variance_of_scores(np.moveaxis(leads[..., known], -1, 0), known)
+    )
     return margins

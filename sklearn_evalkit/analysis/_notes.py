@@ -4,29 +4,13 @@ import numpy as np
 
 from .._validation import Array
 from ..evaluation._record import Record
-from ..metrics._kernels import (
-    CostAreaKernel,
-    Kernel,
-    LossKernel,
-    Metric,
-    RocAucKernel,
-    SmoothKernel,
-)
+from ..inference import Evidence, Inquiry
+from ..metrics._kernels import Metric
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
 # plentiful data.
 _FEW_OF_A_CLASS = 10
 _FEW_ROWS = 30
-
-
-def subject(record: Record) -> str:
-    if record.design.kind == "single_split":
-        return "these fitted models only, not what another training set would give"
-    sizes = record.splits.train_sizes
-    rows = f"{sizes.mean():,.0f} rows" + " drawn with repeats" * (record.design.kind == "bootstrap")
-    steady = ", if the data do not drift" * (record.design.kind == "forward")
-    about = "about " * bool(np.ptp(sizes))
-    return f"each learner's expected score when trained on {about}{rows}{steady}"
 
 
 def failed_fits(record: Record) -> list[str]:
@@ -58,35 +42,37 @@ def cannot_pool(metric: Metric) -> str:
     )
 
 
-def cautions(record: Record, metrics: list[Metric]) -> list[str]:
+def gaps(inquiry: Inquiry, evidence: Evidence) -> str:
+    """Why some or all of a model's splits have no score."""
+    metric, measurement = evidence.metric, evidence.measurement
+    if not inquiry.can_score(metric):
+        return cannot_pool(metric)
+    return undefined_splits(evidence.name, metric, measurement.scores, measurement.undefined)
+
+
+def cautions(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
     """What is known to weaken these metrics' estimates or intervals on this record."""
-    averages = record.design.kind != "single_split" and not record.design.one_row_tests
+    record, averages = inquiry.record, inquiry.averages_splits
     notes = []
 
     def names(wanted: list[bool]) -> str:
         return ", ".join(metric.name for metric, keep in zip(metrics, wanted, strict=True) if keep)
 
-    replayed = names([not isinstance(each.kernel, SmoothKernel) for each in metrics])
+    replayed = names([each.kernel.is_slow for each in metrics])
     if replayed and averages:
         notes.append(
             f"For {replayed} only the splits' scores are used, so intervals may be too narrow."
         )
-    ratios = names([not _is_a_mean(each.kernel) for each in metrics])
+    ratios = names([not each.kernel.is_mean for each in metrics])
     if ratios and averages and _has_small_test_sets(record):
         notes.append(
             f"The test sets are small, so the mean of {ratios} over them can be biased. Larger "
             "test sets (fewer folds) reduce that."
         )
-    areas = names([isinstance(each.kernel, CostAreaKernel) for each in metrics])
+    areas = names([each.kernel.is_optimistic for each in metrics])
     if areas:
         notes.append(f"{areas} picks its thresholds on the test rows, so it is optimistic.")
     return notes
-
-
-def _is_a_mean(kernel: Kernel) -> bool:
-    """Of rows or of pairs, so that the size of a test set does not bias it."""
-    is_root = isinstance(kernel, LossKernel) and kernel.root
-    return (kernel.per_row and not is_root) or isinstance(kernel, RocAucKernel)
 
 
 def _has_small_test_sets(record: Record) -> bool:

@@ -9,10 +9,10 @@ from .._validation import Array
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._measure import measure
 from ..evaluation._record import Record, chunks
+from ..inference import Tested, rule_for
 from ..metrics._kernels import Batch, ConfusionKernel, LossKernel, Metric, several_scorings
 from . import _notes
 from ._table import Table
-from ._uncertainty import obstacle, tested_in
 
 # The share of the way from .632+ to the apparent score at which Harrell's is called flattering.
 _DISAGREEMENT = 0.5
@@ -74,7 +74,7 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     notes = [
         f"From {record.design}. point632_plus estimates the score of the model fitted on all "
         f"{record.splits.n_rows:,} rows; out_of_bag understates it, and apparent overstates it.",
-        f"Beware: {obstacle(record.design)}" * bool(record.design.leak),
+        f"Beware: {rule_for(record.design).obstacle}" * bool(record.design.leak),
         *_notes.failed_fits(record),
     ]
     rows = [_row(record, name, metric, notes) for name in record.models for metric in metrics]
@@ -133,7 +133,7 @@ def _blend(apparent: float, out_of_bag: float, chance: float) -> tuple[float, fl
 def _sums_row_by_row(record: Record, name: str, metric: Metric) -> Array:
     """Pool the out-of-bag predictions so that each row counts once, however often it is out."""
     kernel, test, usable = metric.kernel, record.splits.test, record.usable(name)
-    responses, times = record.responses(name, "test"), tested_in(record, usable).times
+    responses, times = record.responses(name, "test"), Tested(record, usable, None).times
     method, sums = metric.method_among(responses, name), 0.0
     for _, span in chunks(test, usable):
         rows = test.values[span]

@@ -7,13 +7,13 @@ import numpy as np
 
 from .._validation import Array, BinaryScores
 from ..evaluation._record import Record
+from ..inference import rule_for
 from ..metrics._hull import hull_of_levels
 from ..metrics._levels import Levels, break_even_point, tally_levels
 from ..metrics._traces import ThresholdTrace, threshold_trace
 from ..stats._band import band_of_levels, cost_margins
 from ..stats._results import critical_value
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
-from ._uncertainty import FLOOR, obstacle, variance_from_scores
 
 _RECALLS = np.linspace(0, 1, 201)
 
@@ -66,7 +66,7 @@ def cost_profiles(record: Record, x: Array, level: float) -> dict[str, CostProfi
         band = None
         if margin is not None:
             fnr, fpr = (np.nanmean(each, axis=1).clip(0, 1) for each in (errors.fnr, errors.fpr))
-            n_positives, n_negatives = (size / FLOOR for size in study.class_sizes)
+            n_positives, n_negatives = (size / 1.5 for size in study.class_sizes)
             below, above = np.maximum(
                 cost_margins(x, fnr, fpr, n_positives, n_negatives, z), margin
             )
@@ -89,10 +89,12 @@ def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> C
 
 def _mean_and_margin(study: CostStudy, values: Array, level: float) -> tuple[Array, Array | None]:
     design, mean = study.record.design, values[:, study.scored].mean(axis=1)
-    if obstacle(design):
+    if rule_for(design).obstacle:
         return mean, None
     critical = critical_value(level, int(study.scored.sum()) - 1)
-    return mean, critical * np.sqrt(variance_from_scores(values, design))
+    return mean, critical * np.sqrt(
+        rule_for(design).variance_of_scores(values.T[study.scored], study.scored)
+    )
 
 
 def _envelope_profile(record: Record, name: str, x: Array, z: float | None) -> CostProfile:

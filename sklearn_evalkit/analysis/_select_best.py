@@ -9,11 +9,11 @@ from .._validation import Array, Seed, check_count, make_rng
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._measure import measure, measure_pooled
 from ..evaluation._record import Record
+from ..inference import rule_for
 from ..metrics._kernels import Metric, Scoring, SmoothKernel
 from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
 from . import _notes
 from ._table import Table
-from ._uncertainty import obstacle
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def select_best(
     ]
     corrected = None
     if record.design.leak:
-        notes.append(f"There is no corrected score, because {obstacle(record.design)}")
+        notes.append(f"There is no corrected score, because {rule_for(record.design).obstacle}")
     else:
         losses = _regrets(record, metric, names, best, shared, n_resamples, make_rng(random_state))
         if len(losses):

@@ -1,16 +1,13 @@
 """From tests of pairs to a table of verdicts."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from .._validation import Array
+from ..inference import Outcome
 from ..stats._bayesian import t_posterior
-from ..stats._results import DifferenceResult, difference_test, holm
-from ..stats._ties import differences, unless_noise
+from ..stats._results import holm
 from ._table import Table
-from ._uncertainty import Spread
 
 
 @dataclass(frozen=True)
@@ -30,48 +27,6 @@ class RopeRow(ComparisonRow):
     a_better: float | None = None
     equivalent: float | None = None
     b_better: float | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """One pair's result, before the adjustment for many pairs."""
-
-    difference: float | None = None
-    pvalue: float | None = None
-    method: str | None = None
-    limits: tuple[float, float] | tuple[None, None] = (None, None)
-    #: The standard error and degrees of freedom, for the posterior.
-    spread: tuple[float, float | None] | None = None
-    #: The test's statistic points against the difference.
-    contrary: bool = False
-
-    @classmethod
-    def of(cls, test: DifferenceResult, method: str, alpha: float) -> "Outcome":
-        limits = test.confidence_interval(1 - alpha)
-        return cls(test.estimate, test.pvalue, method, limits, (test.standard_error, test.df))
-
-
-class Gaps(NamedTuple):
-    """Two models' differences: one a split, NaN where either has no score."""
-
-    values: Array
-    mean: float
-    noise: Array
-
-    @classmethod
-    def between(cls, a: Array, b: Array) -> "Gaps | None":
-        shared = ~np.isnan(a + b)
-        if not shared.any():
-            return None
-        values = np.full(len(shared), np.nan)
-        values[shared], noise = differences(a[shared], b[shared])
-        return cls(values, unless_noise(values[shared].mean(), noise), noise)
-
-    def tested(self, spread: Spread | None, method: str, alpha: float) -> Outcome:
-        if spread is None:
-            return Outcome(self.mean)
-        test = difference_test(self.mean, unless_noise(spread.error, self.noise), spread.df)
-        return Outcome.of(test, method, alpha)
 
 
 def verdicts(

@@ -25,10 +25,18 @@ class Measurement:
 
 
 def measure(
-    record: Record, name: str, metric: Metric, *, on: str = "test", influence: bool = False
+    record: Record,
+    name: str,
+    metric: Metric,
+    *,
+    on: str = "test",
+    chosen: Array | None = None,
+    influence: bool = False,
 ) -> Measurement:
     rows, kernel = record.splits.rows(on), metric.kernel
     responses, usable = record.responses(name, on), ~record.models[name].failed & (rows.sizes > 0)
+    if chosen is not None:
+        usable &= chosen
     scores, undefined = np.full(len(usable), np.nan), np.zeros(len(usable), dtype=bool)
     if not usable.any():
         return Measurement(scores, undefined, None, None)

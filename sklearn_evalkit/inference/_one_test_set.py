@@ -1,48 +1,41 @@
 """Comparing two fitted models on one test set."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._record import Record
-from ..metrics._kernels import Batch, ConfusionKernel, Metric, RocAucKernel, scores_of
+from ..metrics._kernels import Metric, scores_of
 from ..stats import delong_test, mcnemar_test
 from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
 from ..stats._results import critical_value, difference_test
-from ._uncertainty import Spread
-from ._verdicts import Outcome
+from ._evidence import Evidence
+from ._inquiry import Inquiry
+from ._outcome import Outcome
+from ._spread import Spread
 
 _RESAMPLES = 500
 
 
-def classic_test(record: Record, metric: Metric) -> str | None:
+def classic_test(inquiry: Inquiry, metric: Metric) -> str | None:
     """The classic test for this metric, if the record is one plain test set."""
-    target, kernel = record.target, metric.kernel
-    if record.design.kind != "single_split" or target.groups is not None:
+    record, target = inquiry.record, inquiry.record.target
+    if not inquiry.rule.is_one_test_set or inquiry.units is not None:
         return None
     if target.weight is not None and np.ptp(target.weight):
         return None
-    if isinstance(kernel, ConfusionKernel) and kernel.per_row:
-        return "mcnemar"
-    if not isinstance(kernel, RocAucKernel):
-        return None
-    counts = np.bincount(target.y[record.splits.test.values], minlength=2)
-    return "delong" if counts.min() > 1 else None
-
-
-def _batches(record: Record, metric: Metric, names: list[str]) -> Iterator[Batch]:
-    for name in names:
-        method = metric.method_among(record.responses(name, "test"), name)
-        yield record.batch_of_splits(name, method, record.usable(name), pooled=True)[1]
+    if metric.kernel.classic_test == "delong":
+        counts = np.bincount(target.y[record.splits.test[0]], minlength=2)
+        return "delong" if counts.min() > 1 else None
+    return metric.kernel.classic_test
 
 
 def classic_outcome(
-    record: Record, metric: Metric, names: list[str], difference: float, method: str, alpha: float
+    first: Evidence, second: Evidence, difference: float, method: str, alpha: float
 ) -> Outcome:
-    a, b = _batches(record, metric, names)
-    if classic_test(record, metric) == "delong":
+    a, b = first.batch(), second.batch()
+    if first.metric.kernel.classic_test == "delong":
         scores = (scores_of(1, each.method, each.response) for each in (a, b))
         z_test = delong_test(a.y, *scores)
         if method == "delong":
@@ -59,9 +52,9 @@ def classic_outcome(
     return Outcome(test.estimate, test.pvalue, "mcnemar", (low, high), (error, None))
 
 
-def _units(record: Record) -> tuple[Array, int]:
+def _units(evidence: Evidence) -> tuple[Array, int]:
     """Each test row's independent unit (its group, or itself), and how many there are."""
-    rows, groups = record.splits.test.values, record.target.groups
+    rows, groups = evidence.record.splits.test[0], evidence.units
     units, unit = np.unique(rows if groups is None else groups[rows], return_inverse=True)
     return unit, len(units)
 
@@ -72,30 +65,31 @@ def _spread(
     rng = np.random.default_rng(0)  # the same record always gives the same table
     gaps = np.concatenate([draw_gaps(n, rng) for n in chunk_sizes(_RESAMPLES, elements_each)])
     gaps = gaps[~np.isnan(gaps)]
-    return Spread(float(gaps.std(ddof=1)), n_units - 1) if min(len(gaps), n_units) > 1 else None
+    return Spread(float(gaps.var(ddof=1)), n_units - 1) if min(len(gaps), n_units) > 1 else None
 
 
-def bootstrap_spread(record: Record, metric: Metric, names: list[str]) -> Spread | None:
-    unit, n_units = _units(record)
-    first, second = (
-        scorer_of_counts(metric.kernel.cells(batch), unit, n_units)
-        for batch in _batches(record, metric, names)
+def bootstrap_spread(first: Evidence, second: Evidence) -> Spread | None:
+    unit, n_units = _units(first)
+    a, b = (
+        scorer_of_counts(each.metric.kernel.cells(each.batch()), unit, n_units)
+        for each in (first, second)
     )
 
     def draw_gaps(size: int, rng: np.random.Generator) -> Array:
         counts = draw_counts(n_units, size, rng)
-        return np.asarray(first(counts) - second(counts))
+        return np.asarray(a(counts) - b(counts))
 
     return _spread(draw_gaps, len(unit), n_units)
 
 
-def swapped_spread(record: Record, metric: Metric, names: list[str]) -> Spread | None:
+def swapped_spread(first: Evidence, second: Evidence) -> Spread | None:
     """The spread of a difference when the models trade their labels at random, unit by unit.
 
     It is the spread between equal models. That of the observed differences is too small when
     the few rows that differ all favour one model.
     """
-    (a, b), (unit, n_units) = _batches(record, metric, names), _units(record)
+    a, b = first.batch(), second.batch()
+    unit, n_units = _units(first)
     # Trading changes nothing where the models agree, so all those rows are one unit.
     traded, unit = np.unique(np.where(a.response != b.response, unit, -1), return_inverse=True)
     both = replace(
@@ -104,8 +98,9 @@ def swapped_spread(record: Record, metric: Metric, names: list[str]) -> Spread |
         response=np.concatenate([a.response, b.response]),
         weight=None if a.weight is None else np.tile(a.weight, 2),
         sizes=2 * a.sizes,
+        rows=None if a.rows is None else np.tile(a.rows, 2),
     )
-    cells = metric.kernel.cells(both)
+    cells = first.metric.kernel.cells(both)
     score = scorer_of_counts(cells, np.append(unit, unit + len(traded)), 2 * len(traded))
 
     def draw_gaps(size: int, rng: np.random.Generator) -> Array:
