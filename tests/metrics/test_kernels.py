@@ -8,7 +8,7 @@ from sklearn.metrics import make_scorer, zero_one_loss
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.metrics._kernels import Batch, Scoring, SmoothKernel
-from sklearn_evalkit.metrics._kernels._replay import ReplayKernel
+from sklearn_evalkit.metrics._kernels._metric import replayed
 from tests.helpers import close
 
 COSTS = [[0, 1, 2], [5, 0, 1], [3, 4, 0]]
@@ -44,7 +44,7 @@ def case(request):
         response = (y + rng.normal(size=60)).round(1)
     kernel = scoring.metric(y, classes, None, "").kernel
     assert isinstance(kernel, SmoothKernel)
-    replay = ReplayKernel(scoring.scorer, scoring.parts.sign, classes, True, (0, 1), True)
+    replay = replayed(scoring.name, scoring.scorer, classes)
     return kernel, replay, Batch.single(y, method, response, rng.uniform(0.5, 2, 60)), scoring.name
 
 
@@ -54,13 +54,19 @@ def test_values_of_several_test_sets(case):
     assert kernel.measure(batch).values == close(replay.measure(batch).values, 1e-12)
 
 
-def test_resamples(case):
+@pytest.mark.parametrize("sizes", [[60], [25, 35]])
+def test_resamples(case, sizes):
     kernel, replay, batch, _ = case
+    batch = replace(batch, sizes=np.array(sizes))
     counts, cells = np.random.default_rng(1).integers(3, size=(3, 60)), kernel.cells(batch)
+    counts[0, :25] = 0
     totals = np.array(
         [np.bincount(cells.index, each * cells.weight, cells.size) for each in counts]
     )
-    assert cells.score(totals) == close(replay.cells(batch).score(counts))
+    values = cells.score(totals)
+    assert values == close(replay.cells(batch).score(counts))
+    assert values.shape == (3, len(sizes))
+    assert np.isnan(values[0, 0]) == (len(sizes) == 2)
 
 
 def test_no_information_is_the_score_of_all_pairs(case):

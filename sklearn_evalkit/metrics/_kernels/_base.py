@@ -58,6 +58,14 @@ class Batch:
         """The weighted sum of ``values`` in each test set."""
         return np.add.reduceat(values if self.weight is None else values * self.weight, self.starts)
 
+    def resampled_total(self, totals: Array, values: Array | None = None) -> Array:
+        """Like ``total``, under each row of ``totals`` in place of the weights."""
+        if values is None:
+            return np.add.reduceat(totals, self.starts, axis=1)
+        if len(self.sizes) == 1:
+            return np.asarray(totals @ values)[:, None]
+        return np.add.reduceat(totals * values, self.starts, axis=1)
+
     @property
     def total_weight(self) -> Array:
         if self.weight is None:
@@ -79,7 +87,8 @@ class Cells:
     """A batch reduced to what is needed to score it again under other weights.
 
     Prediction ``i`` adds ``weight[i]`` to cell ``index[i]`` each time it is drawn. ``score``
-    maps cell totals of shape (resamples, size) to values of shape (resamples, test sets).
+    maps cell totals of shape (resamples, size) to values of shape (resamples, test sets), which
+    are NaN where the metric is undefined or a test set has no rows left.
     """
 
     index: Array
@@ -118,19 +127,11 @@ class Kernel(ABC):
 
     @abstractmethod
     def cells(self, batch: Batch) -> Cells:
-        """Prepare for resampling. A poolable kernel is given a single test set."""
+        """Prepare for resampling."""
 
     @abstractmethod
     def no_information(self, batch: Batch) -> float:
         """The value if labels and predictions of this one test set were paired at random."""
-
-
-class SmoothKernel(Kernel):
-    """A kernel whose metric has a derivative in each prediction's weight."""
-
-    @abstractmethod
-    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
-        """That derivative at the pooled ``sums``, per unit share of the total weight."""
 
     def count_interval(
         self, value: float, sums: Array, squares: Array, scale: float, z: float
@@ -142,3 +143,11 @@ class SmoothKernel(Kernel):
         ``sum(w) ** 2 / sum(w ** 2)``, never its weight. That size is multiplied by ``scale``.
         """
         return None
+
+
+class SmoothKernel(Kernel):
+    """A kernel whose metric has a derivative in each prediction's weight."""
+
+    @abstractmethod
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        """That derivative at the pooled ``sums``, per unit share of the total weight."""

@@ -154,17 +154,24 @@ class ConfusionKernel(SmoothKernel):
         return np.concatenate(slopes).take(index)
 
     def cells(self, batch: Batch) -> Cells:
-        pairs, index = np.arange(self.n_classes**2), self._pairs(batch)
-        if len(pairs) > FEW_CELLS:
-            pairs, index = encode(index)  # most of a large matrix is empty
+        n_sets, n_pairs = len(batch.sizes), self.n_classes**2
+        index = self._pairs(batch)
+        if n_sets > 1:
+            index = index + n_pairs * batch.split
+        if n_pairs > FEW_CELLS:
+            filled, index = encode(index)  # most of a large matrix is empty
+        else:
+            filled = np.arange(n_sets * n_pairs)
+        split, pairs = np.divmod(filled.astype(np.intp), n_pairs)
 
         def score(totals: Array) -> Array:
             n = len(totals)
-            resample = np.repeat(np.arange(n), len(pairs))
-            sums = self._sums(resample, np.tile(pairs, n), totals.ravel(), n)
-            return np.where(totals.any(axis=1), self.formula(sums)[0], np.nan)[:, None]
+            group = (n_sets * np.arange(n)[:, None] + split).ravel()
+            sums = self._sums(group, np.tile(pairs, n), totals.ravel(), n * n_sets)
+            values = np.where(sums[:, 1].any(axis=1), self.formula(sums)[0], np.nan)
+            return values.reshape(n, n_sets)
 
-        return Cells(index, batch.weight, len(pairs), score)
+        return Cells(index, batch.weight, len(filled), score)
 
     def no_information(self, batch: Batch) -> float:
         _, true, predicted = self.measure(batch).sums[0]

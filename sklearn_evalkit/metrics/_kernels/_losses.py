@@ -89,7 +89,8 @@ class LossKernel(SmoothKernel):
         losses = self.loss(batch.y, batch.response)
 
         def score(totals: Array) -> Array:
-            return self.finish(divide(totals @ losses, totals.sum(axis=1), np.nan))[:, None]
+            total, weight = batch.resampled_total(totals, losses), batch.resampled_total(totals)
+            return self.finish(divide(total, weight, np.nan))
 
         return Cells(np.arange(len(losses)), batch.weight, len(losses), score)
 
@@ -125,13 +126,6 @@ class R2Kernel(SmoothKernel):
         sums = np.column_stack([weight, residual, batch.total(shifted), batch.total(shifted**2)])
         return Measured(values, spread == 0, sums, errors)
 
-    @staticmethod
-    def _from_sums(sums: Array) -> Array:
-        weight, residual, total, squares = sums.T
-        spread = squares - divide(total**2, weight)
-        values: Array = 1 - divide(residual, spread * (spread > 1e-12 * squares), np.nan)
-        return values
-
     def influence(self, terms: Array, y: Array, sums: Array) -> Array:
         _, error, mean, square = sums / sums[0]
         variance = max(square - mean**2, 0.0)
@@ -139,14 +133,19 @@ class R2Kernel(SmoothKernel):
         return divide(divide(error, variance) * deviations - terms, variance)
 
     def cells(self, batch: Batch) -> Cells:
-        shifted, errors = batch.y - self.centre, squared_error(batch.y, batch.response)
-        rows = np.column_stack([np.ones_like(errors), errors, shifted, shifted**2])
-        return Cells(
-            np.arange(len(rows)),
-            batch.weight,
-            len(rows),
-            lambda totals: self._from_sums(totals @ rows)[:, None],
-        )
+        errors = squared_error(batch.y, batch.response)
+        local = batch.y - np.repeat(batch.y[batch.starts], batch.sizes)
+
+        def score(totals: Array) -> Array:
+            weight, residual, total, squares = (
+                batch.resampled_total(totals, values) for values in (None, errors, local, local**2)
+            )
+            spread = squares - divide(total**2, weight)
+            spread[spread <= 1e-12 * squares] = 0  # a constant target, but for rounding
+            values: Array = 1 - divide(residual, spread, np.nan)
+            return values
+
+        return Cells(np.arange(len(errors)), batch.weight, len(errors), score)
 
     def no_information(self, batch: Batch) -> float:
         share = batch.weight_or_ones / batch.total_weight

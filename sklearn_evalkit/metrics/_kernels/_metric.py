@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
 from .._scorers import (
@@ -118,15 +120,27 @@ class Scoring:
             positive = 1 if symmetric else found
             if self.bound_to is None:
                 scorer = bind(scorer, classes[positive].item())
-        kernel = fast_kernel(parts, y, classes, positive) or ReplayKernel(
-            scorer,
-            parts.sign,
-            classes,
-            takes_weights=bool({"sample_weight", "kwargs"} & set(defaults_of(parts.metric))),
-            bounds=range_of(parts),
-            poolable=parts.methods == ("predict",),
-        )
+        kernel = fast_kernel(parts, y, classes, positive) or replayed(self.name, scorer, classes)
         return Metric(self.name, kernel, parts.sign, parts.methods)
+
+
+def replayed(name: str, scorer: Any, classes: Array | None) -> ReplayKernel:
+    """A kernel that calls the scorer's own function, without our wrappers around it."""
+    wrapped = scorer_parts(scorer)
+    assert wrapped is not None
+    parts, label = unbound(wrapped), bound_class(wrapped)
+    options, labels, scored_class = wrapped.kwargs, classes, 1
+    if classes is not None and len(classes) == 2 and label is not None:
+        scored_class = positive_index(classes, label)
+    if parts.metric is not wrapped.metric:
+        options = parts.kwargs
+        if "pos_label" in defaults_of(parts.metric):
+            options = {**options, "pos_label": label}
+        else:  # it takes the greater label as positive
+            labels = np.arange(2) == scored_class
+    return ReplayKernel(
+        name, parts.metric, options, labels, scored_class, parts.methods, range_of(parts)
+    )
 
 
 def several_scorings(scoring: Any) -> list[Scoring]:

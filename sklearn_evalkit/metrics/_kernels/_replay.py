@@ -1,108 +1,162 @@
-"""Any other scorer, run on a stand-in estimator that returns the stored predictions."""
+"""Any other metric: its own function, called on what its scorer would pass."""
 
+import inspect
+import math
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn import config_context
 from sklearn.exceptions import UndefinedMetricWarning
-from sklearn.utils.metaestimators import available_if
 
 from ..._validation import Array
 from ._base import Batch, Cells, Kernel, Measured
+from ._probes import follows_one_class
+from ._ranking import scores_of
 
 #: The no-information value pairs every label with every prediction up to this many pairs.
 _MOST_PAIRS = 250_000
 
 
-class _StoredRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Its X is the stored response."""
-
-    def predict(self, X: Array) -> Array:
-        return X
-
-
-class _StoredClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Its X is the stored response, and it has only the method that gave it."""
-
-    def __init__(self, classes: Array, method: str) -> None:
-        self.classes = self.classes_ = classes
-        self.method = method
-
-    @available_if(lambda self: self.method == "predict")  # type: ignore[untyped-decorator]
-    def predict(self, X: Array) -> Array:
-        return self.classes_.take(X)
-
-    @available_if(lambda self: self.method == "predict_proba")  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Array) -> Array:
-        return X
-
-    @available_if(lambda self: self.method == "decision_function")  # type: ignore[untyped-decorator]
-    def decision_function(self, X: Array) -> Array:
-        return X
-
-
 @dataclass(frozen=True)
 class ReplayKernel(Kernel):
-    scorer: Any
-    sign: int
-    classes: Array | None
-    takes_weights: bool
-    bounds: tuple[float, float]
-    poolable: bool
+    name: str
+    function: Callable[..., Any]
+    options: dict[str, Any]
+    #: What the function calls each class; None in a regression.
+    labels: Array | None
+    #: Of two classes, the one whose scores the function is given.
+    scored_class: int
+    methods: tuple[str, ...]
+    bounds: tuple[float, float] = (-np.inf, np.inf)
     is_slow = True
 
-    def _score(self, batch: Batch, rows: Array | slice) -> tuple[float, bool]:
-        """The value on some rows of the batch, and whether it is undefined."""
-        y, response = batch.y[rows], batch.response[rows]
-        options = {} if batch.weight is None else {"sample_weight": batch.weight[rows]}
-        if options and not self.takes_weights:
+    @property
+    def poolable(self) -> bool:  # type: ignore[override]
+        return self.methods == ("predict",)
+
+    @cached_property
+    def follows_one_class(self) -> bool:  # type: ignore[override]
+        if self.labels is None or self.methods != ("predict",):
+            return False
+        return follows_one_class(self, len(self.labels))
+
+    @cached_property
+    def _call(self) -> Callable[..., Any]:
+        return partial(self.function, **self.options)
+
+    @cached_property
+    def _takes_weights(self) -> bool:
+        return any(
+            each.name == "sample_weight" or each.kind is each.VAR_KEYWORD
+            for each in inspect.signature(self.function).parameters.values()
+        )
+
+    def _arguments(self, batch: Batch) -> tuple[Array, Array]:
+        """The function's ``y_true`` and ``y_pred``, for the whole batch."""
+        if batch.weight is not None and not self._takes_weights:
             raise ValueError(
-                f"{self.scorer!r} takes no sample_weight, so it cannot score weighted rows. "
-                "Use another scoring, or evaluate without sample_weight."
+                f"{self.name} takes no sample_weight, so it cannot score weighted rows. Give the "
+                "function that argument, use another scoring, or evaluate without sample_weight."
             )
-        if not len(y) or (options and not options["sample_weight"].any()):
-            return np.nan, True
-        if self.classes is None:
-            model, y_true = _StoredRegressor(), y
+        if self.labels is None:
+            return batch.y, batch.response
+        if batch.method == "predict":
+            y_pred = self.labels.take(batch.response)
+        elif len(self.labels) == 2:
+            y_pred = scores_of(self.scored_class, batch.method, batch.response)
         else:
-            model, y_true = _StoredClassifier(self.classes, batch.method), self.classes.take(y)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            try:
-                # Copies, since a metric may write to its input.
-                value = self.sign * self.scorer(model, response.copy(), y_true.copy(), **options)
-            except ValueError:
-                if self.classes is None or len(np.unique(y)) == len(self.classes):
-                    raise
-                return np.nan, True  # the test set lacks a class that the metric needs
-        if np.ndim(value):
-            raise ValueError(f"{self.scorer!r} returns several numbers. Use one that returns one.")
-        flagged = any(issubclass(each.category, UndefinedMetricWarning) for each in caught)
-        return float(value), flagged or not np.isfinite(value)
+            y_pred = batch.response
+        return self.labels.take(batch.y), y_pred
+
+    def _score(self, y_true: Array, y_pred: Array, weight: Array | None) -> float:
+        if weight is None:
+            value = self._call(y_true, y_pred)
+        elif np.count_nonzero(weight):
+            value = self._call(y_true, y_pred, sample_weight=weight)
+        else:
+            return math.nan
+        if isinstance(value, float):
+            return value
+        if np.ndim(value) or not hasattr(value, "__float__"):
+            returned = "several numbers" if np.ndim(value) else f"a {type(value).__name__}"
+            raise TypeError(
+                f"{self.name} returns {returned}, but a score is one number. Average them, or "
+                "make a scorer for each."
+            )
+        return float(value)
+
+    def _score_test_set(self, y_true: Array, y_pred: Array, weight: Array | None) -> float:
+        try:
+            # Copies, since a metric may write to its input.
+            return self._score(
+                y_true.copy(), y_pred.copy(), None if weight is None else weight.copy()
+            )
+        except ZeroDivisionError:
+            return math.nan
+        except ValueError:
+            if self.labels is None or len(np.unique(y_true)) == len(self.labels):
+                raise
+            return math.nan  # the test set lacks a class that the metric needs
 
     def measure(self, batch: Batch) -> Measured:
-        values, undefined = zip(*(self._score(batch, rows) for rows in batch.slices), strict=True)
-        nothing = np.zeros((len(values), 0))
-        return Measured(np.array(values), np.array(undefined), nothing, np.zeros(len(batch.y)))
+        y_true, y_pred = self._arguments(batch)
+        values, flagged = [], []
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            for rows in batch.slices:
+                weight = None if batch.weight is None else batch.weight[rows]
+                values.append(self._score_test_set(y_true[rows], y_pred[rows], weight))
+                flagged.append(any(issubclass(w.category, UndefinedMetricWarning) for w in caught))
+                caught.clear()
+        undefined = np.array(flagged) | ~np.isfinite(values)
+        no_sums = np.zeros((len(values), 0))
+        return Measured(np.array(values), undefined, no_sums, np.zeros(len(batch.y)))
 
     def cells(self, batch: Batch) -> Cells:
-        rows = np.arange(len(batch.y))
+        y_true, y_pred = self._arguments(batch)
+        positions = np.arange(len(y_true))
 
-        def score_draw(counts: Array) -> list[float]:
-            drawn = (np.repeat(rows[part], counts[part].astype(np.intp)) for part in batch.slices)
-            return [self._score(batch, each)[0] for each in drawn]
+        def score_resample(counts: Array) -> Array:
+            # All test sets are gathered at once, so that each call costs only its slices.
+            drawn = positions.repeat(counts)
+            true, predicted = y_true.take(drawn), y_pred.take(drawn, axis=0)
+            weight = None if batch.weight is None else batch.weight.take(drawn)
+            values, start = np.full(len(batch.sizes), np.nan), 0
+            for split, stop in enumerate(np.add.reduceat(counts, batch.starts).cumsum().tolist()):
+                rows, start = slice(start, stop), stop
+                if rows.start == stop:
+                    continue
+                try:
+                    values[split] = self._score(
+                        true[rows], predicted[rows], None if weight is None else weight[rows]
+                    )
+                except (ArithmeticError, IndexError, ValueError):
+                    continue  # a resample may lack the rows that the metric needs
+            return values
 
-        return Cells(rows, None, len(rows), lambda totals: np.array([*map(score_draw, totals)]))
+        def score(totals: Array) -> Array:
+            with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
+                warnings.simplefilter("ignore")
+                values = np.array([score_resample(each.astype(np.intp)) for each in totals])
+            return np.where(np.isfinite(values), values, np.nan)
+
+        return Cells(positions, None, len(positions), score)
 
     def no_information(self, batch: Batch) -> float:
-        n = len(batch.y)
-        n_shifts = min(n, -(-_MOST_PAIRS // n))
-        # Shifts of a shuffled order: all n of them make every pair once.
-        order = np.random.default_rng(0).permutation(n)
-        left = np.tile(order, n_shifts)
-        right = np.concatenate([np.roll(order, shift + 1) for shift in range(n_shifts)])
-        weight = None if batch.weight is None else batch.weight[left] * batch.weight[right]
-        paired = Batch.single(batch.y[left], batch.method, batch.response[right], weight)
-        return self._score(paired, slice(None))[0]
+        return float(self.measure(paired_at_random(batch)).values[0])
+
+
+def paired_at_random(batch: Batch) -> Batch:
+    """One test set of every label with every prediction, or of many such pairs."""
+    n = len(batch.y)
+    n_shifts = min(n, math.ceil(_MOST_PAIRS / n))
+    # Shifts of a shuffled order: all n of them make every pair once.
+    order = np.random.default_rng(0).permutation(n)
+    left = np.tile(order, n_shifts)
+    right = np.concatenate([np.roll(order, shift + 1) for shift in range(n_shifts)])
+    weight = None if batch.weight is None else batch.weight[left] * batch.weight[right]
+    return Batch.single(batch.y[left], batch.method, batch.response[right], weight)
