@@ -10,7 +10,7 @@ from ._arrays import (
     check_weights,
     read_only,
 )
-from ._costs import Costs, check_costs
+from ._costs import CodedCosts, Costs, check_costs
 from ._labels import (
     BinaryScores,
     check_binary_scores,
@@ -34,6 +34,7 @@ from ._options import (
 __all__ = [
     "Array",
     "BinaryScores",
+    "CodedCosts",
     "Costs",
     "Seed",
     "as_array",

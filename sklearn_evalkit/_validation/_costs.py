@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ class Costs(NamedTuple):
 
     labels: list[Any]
     matrix: Array
+    #: By (true, predicted) labels, the costs that differ from row to row. ``matrix`` has 0 there.
+    by_row: Mapping[tuple[Any, Any], Array] = MappingProxyType({})
 
     def among(self, classes: Array) -> Array:
         """The matrix, with its rows and columns in the order of ``classes``."""
@@ -30,14 +33,71 @@ class Costs(NamedTuple):
         order = [self.labels.index(label) for label in classes.tolist()]
         return self.matrix[np.ix_(order, order)]
 
-    def as_mapping(self) -> dict[tuple[Any, Any], float]:
+    def for_data(self, classes: Array, n_rows: int) -> "CodedCosts":
+        """The costs by class code, for a data set of ``n_rows`` rows."""
+        codes = {label: code for code, label in enumerate(classes.tolist())}
+        by_row = {}
+        for (true, predicted), costs in self.by_row.items():
+            if len(costs) != n_rows:
+                raise ValueError(
+                    f"cost_matrix has {len(costs)} costs for {(true, predicted)}, but there are "
+                    f"{n_rows} rows. Pass one cost a row, by position. To cross-validate with "
+                    "such costs, pass all rows to evaluate."
+                )
+            if true in codes and predicted in codes:
+                by_row[codes[true], codes[predicted]] = costs
+        return CodedCosts(self.among(classes), by_row)
+
+    def as_mapping(self) -> dict[tuple[Any, Any], Any]:
         pairs = product(self.labels, repeat=2)
-        return dict(zip(pairs, self.matrix.ravel().tolist(), strict=True))
+        return dict(zip(pairs, self.matrix.ravel().tolist(), strict=True)) | dict(self.by_row)
 
 
-def check_costs(cost_matrix: Any, labels: ArrayLike | None) -> Costs:
+class CodedCosts(NamedTuple):
+    """Costs by class code. ``rows`` are always positions in the whole data set."""
+
+    matrix: Array
+    by_row: Mapping[tuple[int, int], Array]
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        fixed = np.ones(self.matrix.shape, dtype=bool)
+        for pair in self.by_row:
+            fixed[pair] = False
+        costs = np.concatenate([self.matrix[fixed], *self.by_row.values()])
+        return float(costs.min()), float(costs.max())
+
+    def incurred(self, true: Array, predicted: Array, rows: Array | None) -> Array:
+        """The cost of each prediction."""
+        incurred: Array = self.matrix[true, predicted]
+        for (i, j), costs in self.by_row.items():
+            if rows is None or len(rows) != len(true):
+                raise RuntimeError("One cost a row needs each prediction's position in the data.")
+            applies = (true == i) & (predicted == j)
+            incurred[applies] = costs[rows[applies]]
+        return incurred
+
+    def cheapest(self, proba: Array, rows: Array) -> Array:
+        """For each row of probabilities, the class of least expected cost."""
+        # Savings against each class's worst error rank alike, and are exact for 0-1 costs.
+        savings = proba @ (self.matrix.max(axis=1, keepdims=True) - self.matrix)
+        for (i, j), costs in self.by_row.items():
+            savings[:, j] -= proba[:, i] * costs[rows]
+        cheapest: Array = savings.argmax(axis=1)
+        return cheapest
+
+
+def check_costs(cost_matrix: Any, labels: ArrayLike | None, *, by_row: bool = False) -> Costs:
+    """``by_row`` allows a mapping's value to be one cost a row."""
     if isinstance(cost_matrix, Mapping):
-        return _from_mapping(cost_matrix)
+        costs = _from_mapping(cost_matrix)
+        if costs.by_row and not by_row:
+            raise ValueError(
+                f"cost_matrix has one cost a row for {list(costs.by_row)}, but this needs one "
+                "number for each pair. Pass a typical cost, or use expected_cost, "
+                "make_cost_scorer or Evaluation.decide, which take one cost a row."
+            )
+        return costs
     matrix = check_numbers(cost_matrix, "cost_matrix", vector=False)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
@@ -87,5 +147,15 @@ def _from_mapping(costs: Mapping[Any, Any]) -> Costs:
             f"cost_matrix lacks the (true, predicted) pairs {lacking}. Give every error a "
             "cost; only correct predictions default to 0."
         )
-    values = check_numbers([costs.get(pair, 0) for pair in pairs], "cost_matrix")
-    return Costs(labels, values.reshape(len(labels), -1))
+    if any(map(callable, costs.values())):
+        raise TypeError(
+            "cost_matrix holds a function, which only MinimumCostClassifier can call. Pass its "
+            "values: one cost a row."
+        )
+    by_row = {
+        pair: check_numbers(costs[pair], f"cost_matrix[{pair}]").copy()
+        for pair in pairs
+        if np.ndim(costs.get(pair, 0))
+    }
+    fixed = [0 if pair in by_row else costs.get(pair, 0) for pair in pairs]
+    return Costs(labels, check_numbers(fixed, "cost_matrix").reshape(len(labels), -1), by_row)

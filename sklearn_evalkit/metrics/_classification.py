@@ -35,7 +35,8 @@ def expected_cost(
         True and predicted labels, of any number of classes.
     cost_matrix : mapping, DataFrame or array-like
         ``{(true, predicted): cost}``, where correct predictions cost 0 unless given; or a frame
-        or array with a row for each true class and a column for each predicted one.
+        or array with a row for each true class and a column for each predicted one. A value in
+        the mapping may be one cost a row, by position.
     labels : array-like, optional
         The order of an array's rows and columns. Needed unless the labels are 0..k-1 or bool.
     sample_weight : array-like of shape (n_samples,), optional
@@ -46,17 +47,25 @@ def expected_cost(
     float
         The cost per row.
 
+    See Also
+    --------
+    make_cost_scorer : The same, as a scorer.
+    MinimumCostClassifier : Predictions that make it small.
+
     Examples
     --------
     >>> from sklearn_evalkit import expected_cost
     >>> costs = {("bad", "good"): 5, ("good", "bad"): 1}
     >>> expected_cost(["bad", "good"], ["good", "good"], cost_matrix=costs)
     2.5
+    >>> costs = {("bad", "good"): [900, 300], ("good", "bad"): 200}
+    >>> expected_cost(["bad", "good"], ["good", "bad"], cost_matrix=costs)
+    550.0
     """
     classes, (true, predicted) = encode_together(y_true=y_true, y_pred=y_pred)
     weight = check_weights(sample_weight, len(true))
-    costs = check_costs(cost_matrix, labels).among(classes)
-    return float(np.average(costs[true, predicted], weights=weight))
+    costs = check_costs(cost_matrix, labels, by_row=True).for_data(classes, len(true))
+    return float(np.average(costs.incurred(true, predicted, np.arange(len(true))), weights=weight))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Decisions of least expected cost."""
 
 import copy
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Array, as_array, check_costs, check_labels
+from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, check_numbers
 
 
 class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -25,7 +26,8 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     estimator : classifier
         It must have ``predict_proba``. A clone is fitted.
     cost_matrix : mapping, DataFrame or array-like, optional
-        As in :func:`expected_cost`. By default every error costs 1.
+        As in :func:`expected_cost`. By default every error costs 1. Where a cost differs from
+        row to row, the mapping's value is a function from ``X`` to one cost a row.
     labels : array-like, optional
         The order of an array's rows and columns.
 
@@ -36,7 +38,11 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     classes_ : ndarray of shape (n_classes,)
         The class labels.
     cost_matrix_ : ndarray of shape (n_classes, n_classes)
-        The costs, in the order of ``classes_``.
+        The costs, in the order of ``classes_``; NaN where a function gives them.
+
+    See Also
+    --------
+    Evaluation.decide : The same decisions from stored probabilities, with no fit.
 
     Examples
     --------
@@ -69,26 +75,42 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if as_array(y, "y").ndim == 2:
             y = column_or_1d(y, warn=True)
         labels = check_labels(y, "y", if_continuous="Unknown label type: pass classes.")
-        costs = None if self.cost_matrix is None else check_costs(self.cost_matrix, self.labels)
-        if costs is not None:
-            costs.among(np.unique(labels))  # fails before the fit does its work
+        self._costs_of(X, np.unique(labels), len(labels))  # fails before the fit does its work
         if sample_weight is not None:
             params["sample_weight"] = sample_weight
         if get_config()["enable_metadata_routing"]:
             params = process_routing(self, "fit", **params).estimator.fit
         self.estimator_ = clone(self.estimator).fit(X, labels, **params)
         self.classes_ = self.estimator_.classes_
-        self.cost_matrix_ = (
-            1 - np.eye(len(self.classes_)) if costs is None else costs.among(self.classes_)
-        )
+        costs = self._costs_of(X, self.classes_, len(labels))
+        self.cost_matrix_ = costs.matrix
+        for pair in costs.by_row:
+            self.cost_matrix_[pair] = np.nan
         return self
+
+    def _costs_of(self, X: Any, classes: Array, n_rows: int) -> CodedCosts:
+        costs = self.cost_matrix
+        if costs is None:
+            return CodedCosts(1 - np.eye(len(classes)), {})
+        if isinstance(costs, Mapping):
+            if any(np.ndim(cost) for cost in costs.values()):
+                raise ValueError(
+                    "cost_matrix has one cost a row, which cannot follow new rows. Pass a "
+                    "function of X, such as operator.itemgetter('amount'), or use "
+                    "Evaluation.decide."
+                )
+            costs = {
+                pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)") if callable(cost) else cost
+                for pair, cost in costs.items()
+            }
+        return check_costs(costs, self.labels, by_row=True).for_data(classes, n_rows)
 
     def predict(self, X: Any) -> Array:
         """Return the class of least expected cost for each row."""
-        proba = self.predict_proba(X)
-        # Savings against each class's worst error rank alike, and are exact for 0-1 costs.
-        savings = self.cost_matrix_.max(axis=1, keepdims=True) - self.cost_matrix_
-        cheapest: Array = self.classes_[(proba @ savings).argmax(axis=1)]
+        proba, costs = self.predict_proba(X), CodedCosts(self.cost_matrix_, {})
+        if np.isnan(self.cost_matrix_).any():
+            costs = self._costs_of(X, self.classes_, len(proba))
+        cheapest: Array = self.classes_[costs.cheapest(proba, np.arange(len(proba)))]
         return cheapest
 
     def predict_proba(self, X: Any) -> Array:

@@ -1,0 +1,66 @@
+"""A record whose predicted labels follow a decision rule."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import Array, check_costs, check_fraction, read_only
+from ._record import Record, code_type
+
+#: From probabilities, and their rows' positions in the data set, to class codes.
+Rule = Callable[[Array, Array], Array]
+
+
+def decided(
+    record: Record, *, threshold: float | None, cost_matrix: Any, labels: ArrayLike | None
+) -> Record:
+    """Replace every model's ``predict`` by one rule on its probabilities."""
+    classes = record.target.classes
+    if classes is None:
+        raise ValueError("decide needs classifiers, but the models are regressors.")
+    if (threshold is None) == (cost_matrix is None):
+        raise ValueError("decide takes one rule. Pass either threshold or cost_matrix.")
+    if threshold is None:
+        costs = check_costs(cost_matrix, labels, by_row=True)
+        rule: Rule = costs.for_data(classes, len(record.target.y)).cheapest
+        words = "the class of least expected cost"
+    elif labels is not None:
+        raise ValueError("labels gives the order of a cost_matrix. With threshold, leave it out.")
+    else:
+        rule, words = _threshold_rule(record, classes, threshold)
+
+    models = {}
+    for name, model in record.models.items():
+        responses = dict(model.responses)
+        for on, stored in model.responses.items():
+            if not stored:  # its fits failed
+                continue
+            if "predict_proba" not in stored:
+                raise ValueError(
+                    f"decide needs probabilities, and the model {name!r} has none. Wrap it in "
+                    "CalibratedClassifierCV, or leave it out with Evaluation.select."
+                )
+            proba = stored["predict_proba"]
+            rows = np.arange(len(proba)) if on == "full" else record.splits.rows(on).values
+            predicted = rule(proba, rows).astype(code_type(classes))
+            responses[on] = {**stored, "predict": read_only(predicted)}
+        models[name] = replace(model, responses=responses, decision=words)
+    return replace(record, models=models)
+
+
+def _threshold_rule(record: Record, classes: Array, threshold: float) -> tuple[Rule, str]:
+    if len(classes) > 2:
+        raise ValueError(
+            f"A threshold needs two classes, but there are {len(classes)}. Pass a cost_matrix, "
+            "or take one class with Evaluation.one_vs_rest."
+        )
+    least, positive = check_fraction(threshold, "threshold", closed=True), record.target.positive()
+
+    def rule(proba: Array, rows: Array) -> Array:
+        return np.where(proba[:, positive] >= least, positive, 1 - positive)
+
+    label = record.target.positive_label()
+    return rule, f"predicting {label!r} where its probability is at least {least:g}"
