@@ -1,22 +1,26 @@
 """Several models over several data sets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._validation import Array, read_only
+from .._validation import Array, check_count, check_fraction, read_only
 from ..evaluation._evaluation import Evaluation
-from ..stats._friedman import FriedmanResult, check_score_table, friedman_test, rank_rows
+from ..metrics._kernels import Scoring
+from ..stats._friedman import FriedmanResult, friedman_test, rank_rows
 from ..stats._posthoc import (
     PosthocResult,
     posthoc_of_table,
     too_few_data_sets,
     wilcoxon_can_reject,
 )
-from ._summarize import estimate_of
-from ._table import Table, booktabs, latex_number, latex_text
+from ..stats._score_table import check_score_columns, check_score_table
+from ._compare import compare
+from ._rank_latex import Cell, Column, rank_tabular
+from ._summarize import estimate_of, summarize
+from ._table import Table
 
 _TESTS = {
     "wilcoxon": "Wilcoxon's signed-rank test with Holm's adjustment",
@@ -32,8 +36,23 @@ class RankRow:
     groups: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class RankSettings:
+    """What was asked of :func:`rank_models`."""
+
+    method: str
+    alpha: float
+    greater_is_better: bool
+    metric: str | None
+
+
 class RankTable(Table[RankRow]):
     """The result of :func:`rank_models`."""
+
+    #: None in a table that an earlier release pickled.
+    _settings: RankSettings | None = None
+    #: Each data set's Evaluation, if it came as one, and the scoring.
+    _source: tuple[list[Evaluation | None], Any] | None = None
 
     def __init__(
         self,
@@ -46,30 +65,121 @@ class RankTable(Table[RankRow]):
         data_sets: list[str],
         models: list[str],
         ranks: Array,
+        settings: RankSettings | None = None,
+        source: tuple[list[Evaluation | None], Any] | None = None,
     ) -> None:
         super().__init__(rows, notes)
         self.friedman, self.posthoc = friedman, posthoc
         self.scores, self.data_sets, self.models = scores, tuple(data_sets), tuple(models)
-        self._ranks = ranks
+        self._ranks, self._settings, self._source = ranks, settings, source
 
-    def to_latex(self, *, digits: int = 3) -> str:
-        """Return the table for a paper: every score with its rank, the best in bold."""
-        columns = [self.models.index(row.model) for row in self]
+    def __getstate__(self) -> dict[str, Any]:
+        # The predictions may be huge, and a scorer may be a lambda.
+        return vars(self) | {"_source": None}
 
-        def cell(score: float, rank: float, best: float) -> str:
-            text = latex_number(f"{score:.{digits}f}")
-            return (f"\\textbf{{{text}}}" if rank == best else text) + f" ({rank:g})"
+    def to_latex(
+        self,
+        *,
+        digits: int | None = 3,
+        intervals: bool = False,
+        mark_ties: bool = False,
+        as_loss: bool = False,
+        metric: str | None = None,
+        confidence_level: float = 0.95,
+    ) -> str:
+        """Return the table for a paper: every score with its rank, the best in bold.
 
-        body = [
-            [latex_text(name), *(cell(scores[i], ranks[i], ranks.min()) for i in columns)]
-            for name, scores, ranks in zip(self.data_sets, self.scores, self._ranks, strict=True)
-        ]
-        summary = [
-            ["Average rank", *(f"{row.average_rank:.2f}" for row in self)],
-            ["Group", *(" ".join(row.groups) for row in self)],
-        ]
-        head = [["Data set", *(latex_text(row.model) for row in self)]]
-        return booktabs("l" + "r" * len(self), [head, body, summary], self._notes)
+        Parameters
+        ----------
+        digits : int, default=3
+            Decimal places of the scores.
+        intervals : bool, default=False
+            Put the interval of :func:`summarize` under each score. This needs Evaluations, which
+            a pickled table does not keep.
+        mark_ties : bool, default=False
+            Put a dagger on the models that cannot be told from the best: on an average rank by
+            the post-hoc test, and on a data set that is an Evaluation by :func:`compare`.
+        as_loss : bool, default=False
+            Show a negated loss, such as ``neg_log_loss``, as a positive number.
+        metric : str, optional
+            The name above the columns; by default the scoring's.
+        confidence_level : float, default=0.95
+            Of the intervals.
+        """
+        digits = 3 if digits is None else check_count(digits, "digits", minimum=0)
+        level = check_fraction(confidence_level, "confidence_level")
+        sign = self._sign_of_loss() if as_loss else 1
+        notes = list(self._notes)
+        limits = self._intervals(level, sign, notes) if intervals else {}
+        tied = self._tied_on_each(notes) if mark_ties else set()
+        best = self.models.index(self[0].model)
+        columns = []
+        for row in self:
+            j = self.models.index(row.model)
+            cells = [
+                Cell(sign * score, rank, limits.get((i, row.model)), (i, row.model) in tied)
+                for i, (score, rank) in enumerate(
+                    zip(self.scores[:, j], self._ranks[:, j], strict=True)
+                )
+            ]
+            is_tied = j != best and bool(set(row.groups) & set(self[0].groups))
+            columns.append(
+                Column(row.model, cells, row.average_rank, row.groups, mark_ties and is_tied)
+            )
+        if metric is None and self._settings and self._settings.metric:
+            metric = self._settings.metric.removeprefix("neg_" if sign < 0 else "")
+        title = None
+        if metric is not None:
+            title = f"{metric}, lower is better (rank)" if as_loss else f"{metric} (rank)"
+            title += f" [{100 * level:g}% interval]" if limits else ""
+        return rank_tabular(columns, self.data_sets, title, digits, dict.fromkeys(notes))
+
+    def _sign_of_loss(self) -> int:
+        if self._settings and not self._settings.greater_is_better:
+            return 1
+        metric = self._settings.metric if self._settings else None
+        if metric.startswith("neg_") if metric else (self.scores <= 0).all():
+            return -1
+        raise ValueError(
+            f"as_loss is for a negated loss, such as 'neg_log_loss', which {metric or 'this'} is "
+            "not. Leave it out."
+        )
+
+    def _evaluations(self) -> Iterator[tuple[int, Evaluation, Any]]:
+        evaluations, scoring = self._source or ([], None)
+        return ((i, ev, scoring) for i, ev in enumerate(evaluations) if ev is not None)
+
+    def _intervals(
+        self, level: float, sign: int, notes: list[str]
+    ) -> dict[tuple[int, str], tuple[float, float]]:
+        if self._source is None:
+            raise ValueError(
+                "intervals needs the predictions, and this table has only scores. Pass "
+                "rank_models a dict of Evaluations, and call to_latex before any pickling."
+            )
+        limits = {}
+        for i, ev, scoring in self._evaluations():
+            summary = summarize(ev, scoring, confidence_level=level)
+            notes.append(f"{self.data_sets[i]}: {summary.footer}")
+            for row in summary:
+                if row.low is not None and row.high is not None:
+                    ends = sign * row.low, sign * row.high
+                    limits[i, row.model] = min(ends), max(ends)
+        return limits
+
+    def _tied_on_each(self, notes: list[str]) -> set[tuple[int, str]]:
+        notes.append("A dagger marks a model that cannot be told from the best in its row.")
+        alpha, tied = self._settings.alpha if self._settings else 0.05, set()
+        for i, ev, scoring in self._evaluations():
+            best = self.models[self._ranks[i].argmin()]
+            pairs = compare(ev, scoring, alpha=alpha, baseline=best)
+            for row in pairs:
+                other = row.model_b if row.model_a == best else row.model_a
+                if row.winner != best:
+                    tied.add((i, other))
+            if any(row.pvalue is None for row in pairs):
+                notes.append(f"{self.data_sets[i]}: {pairs.footer}")
+        return tied
 
 
 def rank_models(
@@ -80,6 +190,7 @@ def rank_models(
     alpha: float = 0.05,
     greater_is_better: bool = True,
     control: str | None = None,
+    tie_correction: bool = True,
 ) -> RankTable:
     """Rank models over several data sets, and group those that cannot be told apart.
 
@@ -87,7 +198,7 @@ def rank_models(
     ----------
     results : dict, DataFrame or array-like
         ``{data set: Evaluation}``; or scores, as ``{data set: {model: score}}`` or a table of
-        data sets x models.
+        data sets x models. A column of names or ids is refused, with the way to move it aside.
     scoring : str or scorer, optional
         Needed for Evaluations.
     method : {"wilcoxon", "nemenyi", "bonferroni_dunn"}, default="wilcoxon"
@@ -98,6 +209,8 @@ def rank_models(
         Pass False for a table of errors. Scorers already have this sign.
     control : str, optional
         As in :func:`posthoc_test`.
+    tie_correction : bool, default=True
+        As in :func:`friedman_test`. The verdict rests on ``exact_pvalue``, which needs none.
 
     Returns
     -------
@@ -105,7 +218,17 @@ def rank_models(
         A row for each model, best first: ``model``, ``average_rank`` and ``groups``, the letters
         that it shares with the models that it cannot be told from. The table also has
         ``friedman``, ``posthoc``, and ``scores`` in the order of ``data_sets`` and ``models``.
-        Its ``to_latex(digits=3)`` shows every score and rank.
+        Its ``to_latex`` shows every score and rank, and takes ``digits``, ``intervals``,
+        ``mark_ties``, ``as_loss``, ``metric`` and ``confidence_level``: see :doc:`/guide/ranking`.
+
+    See Also
+    --------
+    CriticalDifferenceDisplay : The same as a diagram.
+    compare : Models on one data set.
+
+    References
+    ----------
+    Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7.
 
     Examples
     --------
@@ -116,39 +239,47 @@ def rank_models(
     [(1.0, ('a',)), (2.125, ('a', 'b')), (2.875, ('b',))]
     """
     notes: list[str] = []
+    source, metric = None, scoring if isinstance(scoring, str) else None
     if isinstance(results, Mapping):
         data_sets = list(results)
         models, values = _score_rows(results, scoring, greater_is_better, notes)
+        check_score_columns(dict(zip(models, np.array(values, dtype=object).T, strict=True)))
         table = check_score_table(values, greater_is_better)
+        evaluations = [each if isinstance(each, Evaluation) else None for each in results.values()]
+        if any(evaluations):
+            source, metric = (evaluations, scoring), Scoring.of(scoring).name
     else:
         table = check_score_table(results, greater_is_better)
         models = [str(name) for name in getattr(results, "columns", range(table.shape[1]))]
         data_sets = list(results.index if hasattr(results, "iloc") else range(len(table)))
     if len(set(models)) < len(models):
         raise ValueError(f"results repeats a model's name among {models}. Rename one.")
-    friedman = friedman_test(table)
+    friedman = friedman_test(table, tie_correction=tie_correction)
     posthoc = posthoc_of_table(table, models, method, alpha, control)
     rows = [
         RankRow(
             models[i],
             float(friedman.average_ranks[i]),
-            tuple(_letter(n) for n, group in enumerate(posthoc.groups) if models[i] in group),
+            tuple(group_letter(n) for n, group in enumerate(posthoc.groups) if models[i] in group),
         )
         for i in friedman.average_ranks.argsort(kind="stable")
     ]
+    settings = RankSettings(method, alpha, greater_is_better, metric)
     return RankTable(
         rows,
-        _in_words(friedman, posthoc, table, method, alpha) + notes,
+        _in_words(friedman, posthoc, len(table), settings) + notes,
         friedman=friedman,
         posthoc=posthoc,
         scores=read_only(table * (1 if greater_is_better else -1)),
         data_sets=[str(name) for name in data_sets],
         models=models,
         ranks=rank_rows(table),
+        settings=settings,
+        source=source,
     )
 
 
-def _letter(number: int) -> str:
+def group_letter(number: int) -> str:
     cycle, position = divmod(number, 26)
     return chr(ord("a") + position) + str(cycle or "")
 
@@ -185,19 +316,55 @@ def _score_rows(
 
 
 def _in_words(
-    friedman: FriedmanResult, posthoc: PosthocResult, table: Array, method: str, alpha: float
+    friedman: FriedmanResult, posthoc: PosthocResult, n: int, settings: RankSettings
 ) -> list[str]:
-    (n, k), verdict = table.shape, "differ" if friedman.pvalue <= alpha else "cannot be told apart"
-    against = "" if posthoc.control is None else f", each against {posthoc.control} only,"
+    pvalue = friedman.exact_pvalue
+    verdict = (
+        "differ" if pvalue is not None and pvalue <= settings.alpha else "cannot be told apart"
+    )
+    metric = "" if settings.metric is None else f" by {settings.metric}"
     words = [
-        f"Average ranks over {n} data sets; 1 is best. By Friedman's test the models as a whole "
-        f"{verdict} (F = {friedman.statistic:.3f}, p = {friedman.pvalue:.3g}).",
-        f"Models that share a letter cannot be told apart by {_TESTS[method]}{against} at the "
-        f"{alpha:g} level. That does not show that they are equal.",
+        f"Average ranks{metric} over {n} data sets; 1 is best. By Friedman's test the models as a "
+        f"whole {verdict} (F = {friedman.statistic:.3f}, permutation p = {pvalue:.3g}).",
+        f"Models that share a letter cannot be told apart by {_test_name(posthoc, settings)}. "
+        "That does not show that they are equal.",
     ]
-    n_pairs = int(np.count_nonzero(~np.isnan(posthoc.pvalues)) - k) // 2
     if posthoc.critical_difference is not None:
         words.append(f"The critical difference in rank is {posthoc.critical_difference:.3f}.")
-    elif not wilcoxon_can_reject(n, n_pairs, alpha):
-        words.append(too_few_data_sets(n, n_pairs, alpha))
-    return words
+    return [*words, _why_powerless(posthoc, n, settings.alpha)]
+
+
+def _test_name(posthoc: PosthocResult, settings: RankSettings) -> str:
+    against = "" if posthoc.control is None else f", each against {posthoc.control} only,"
+    return f"{_TESTS[settings.method]}{against} at the {settings.alpha:g} level"
+
+
+def _why_powerless(posthoc: PosthocResult, n: int, alpha: float) -> str:
+    """Empty unless no scores at all could have told two models apart."""
+    k = len(posthoc.pvalues)
+    if posthoc.critical_difference is None:
+        n_pairs = int(np.count_nonzero(~np.isnan(posthoc.pvalues)) - k) // 2
+        if not wilcoxon_can_reject(n, n_pairs, alpha):
+            return too_few_data_sets(n, n_pairs, alpha)
+    elif posthoc.critical_difference > k - 1:
+        return (
+            f"With {n} data sets the critical difference is wider than the range of ranks, so the "
+            f"test cannot reach {alpha:g} whatever the scores. Add data sets."
+        )
+    return ""
+
+
+class RankCaption(NamedTuple):
+    """What a diagram of the ranks must say."""
+
+    test: str
+    why_powerless: str
+    metric: str | None
+
+
+def rank_caption(table: RankTable) -> RankCaption:
+    settings, n = table._settings, len(table.data_sets)
+    if settings is None:
+        return RankCaption("the post-hoc test", "", None)
+    powerless = _why_powerless(table.posthoc, n, settings.alpha)
+    return RankCaption(_test_name(table.posthoc, settings), powerless, settings.metric)

@@ -5,9 +5,17 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from numbers import Integral, Real
 from typing import Any, TypeVar, overload
 
+from .._validation import check_count
+
 Row = TypeVar("Row")
+
+#: Fields that hold the user's own values, which are never rounded.
+_LABEL_FIELDS = ("subgroup", "label", "column")
+#: Fields that hold classes, or else a regression's values.
+_TARGET_FIELDS = ("y_true", "predicted")
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -19,6 +27,9 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
+        "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
+        "\N{MINUS SIGN}": "$-$",
     }
 )
 
@@ -28,7 +39,7 @@ def latex_text(text: str) -> str:
 
 
 def latex_number(text: str) -> str:
-    return re.sub(r"^-", "$-$", text)
+    return re.sub(r"^([-<])(?=.)", r"$\1$", text).replace("inf", r"$\infty$")
 
 
 def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]) -> str:
@@ -48,14 +59,47 @@ def _markdown_text(text: str) -> str:
     return html.escape(escaped, quote=False)
 
 
-def _as_text(value: Any) -> str:
-    if value is None:
-        return "-"
-    if isinstance(value, float):
-        if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
-            return f"{value:.2e}"
-        return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
-    return " ".join(value) if isinstance(value, tuple) else str(value)
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_float(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, Integral)
+
+
+def _number_text(value: float, digits: int | None) -> str:
+    if digits is not None:
+        return f"{value + 0.0:.{digits}f}"
+    if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
+        return f"{value:.2e}"
+    return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
+
+
+def subgroup_text(label: Any) -> str:
+    """A subgroup's value in words. The rows that have none are a subgroup too."""
+    is_missing = label is None or (_is_float(label) and label != label)
+    return "(missing)" if is_missing else str(label)
+
+
+def _column_texts(field: str, values: Sequence[Any], digits: int | None) -> list[str]:
+    if field == "subgroup":
+        return [*map(subgroup_text, values)]
+    are_labels = field in _LABEL_FIELDS or (
+        field in _TARGET_FIELDS and all(value % 1 == 0 for value in filter(_is_float, values))
+    )
+
+    def text(value: Any) -> str:
+        if value is None:
+            return "-"
+        if are_labels:
+            return str(value)
+        if not _is_float(value):
+            return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        if field == "pvalue" and digits and value < 10.0**-digits:
+            return f"<{10.0**-digits:.{digits}f}"  # rounded to zero, it would claim certainty
+        return _number_text(value, digits)
+
+    return [*map(text, values)]
 
 
 class Table(Sequence[Row]):
@@ -79,8 +123,8 @@ class Table(Sequence[Row]):
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of the rows' fields."""
-        first: Any = self._rows[0]
-        return tuple(field.name for field in fields(first))
+        first: Any = self._rows[0] if self._rows else None
+        return () if first is None else tuple(field.name for field in fields(first))
 
     @property
     def footer(self) -> str:
@@ -108,15 +152,21 @@ class Table(Sequence[Row]):
         return [[getattr(row, column) for column in columns] for row in self._rows]
 
     def _is_numeric(self) -> list[bool]:
-        return [
-            any(isinstance(v, float) for v in each) for each in zip(*self._values(), strict=True)
-        ]
+        columns = zip(*self._values(), strict=True)
+        known = ([value for value in column if value is not None] for column in columns)
+        return [bool(values) and all(map(_is_number, values)) for values in known]
 
-    def _layout(self, style: str, escape: Callable[[str], str]) -> str:
+    def _texts(self, digits: int | None) -> list[tuple[str, ...]]:
+        if digits is not None:
+            check_count(digits, "digits", minimum=0)
+        columns = zip(self.columns, zip(*self._values(), strict=True), strict=True)
+        return list(zip(*(_column_texts(*column, digits) for column in columns), strict=True))
+
+    def _layout(self, style: str, escape: Callable[[str], str], digits: int | None = None) -> str:
         from tabulate import tabulate  # on first use, to keep importing the package quick
 
         return tabulate(
-            [[escape(_as_text(value)) for value in row] for row in self._values()],
+            [[*map(escape, row)] for row in self._texts(digits)],
             headers=self.columns,
             tablefmt=style,
             disable_numparse=True,
@@ -137,23 +187,35 @@ class Table(Sequence[Row]):
             f'<p style="font-size: smaller; max-width: 60em">{notes}</p></div>'
         )
 
-    def to_markdown(self) -> str:
-        """Return a pipe table, with the footer below it."""
+    def to_markdown(self, *, digits: int | None = None) -> str:
+        """Return a pipe table, with the footer below it.
+
+        Parameters
+        ----------
+        digits : int, optional
+            Decimal places; by default as printed. A p-value too small for them is shown as a
+            bound, such as ``<0.001``. Counts and labels are never rounded.
+        """
         return "\n\n".join(
-            [self._layout("pipe", _markdown_text), *map(_markdown_text, self._notes)]
+            [self._layout("pipe", _markdown_text, digits), *map(_markdown_text, self._notes)]
         )
 
-    def to_latex(self) -> str:
-        """Return a ``tabular`` for the booktabs package, with the footer as comments."""
+    def to_latex(self, *, digits: int | None = None) -> str:
+        """Return a ``tabular`` for the booktabs package, with the footer as comments.
 
-        def cell(value: Any) -> str:
-            return (latex_number if isinstance(value, float) else latex_text)(_as_text(value))
-
-        return booktabs(
-            "".join("r" if numeric else "l" for numeric in self._is_numeric()),
-            [[[*map(latex_text, self.columns)]], [[*map(cell, row)] for row in self._values()]],
-            self._notes,
-        )
+        Parameters
+        ----------
+        digits : int, optional
+            As in :meth:`to_markdown`.
+        """
+        is_numeric = self._is_numeric()
+        escapes = [latex_number if numeric else latex_text for numeric in is_numeric]
+        body = [
+            [escape(text) for escape, text in zip(escapes, row, strict=True)]
+            for row in self._texts(digits)
+        ]
+        alignment = "".join("r" if numeric else "l" for numeric in is_numeric)
+        return booktabs(alignment or "l", [[[*map(latex_text, self.columns)]], body], self._notes)
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame, with the footer in ``attrs["footer"]``."""

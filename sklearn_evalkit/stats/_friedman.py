@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from .._validation import Array, check_numbers, read_only
+from .._validation import Array, read_only
+from ._permuted_ranks import permutation_pvalue
 from ._results import HypothesisResult, statistic_of
+from ._score_table import check_score_table
 from ._ties import mid_ranks, noise_of
 
 
@@ -18,17 +20,8 @@ class FriedmanResult(HypothesisResult):
     chi2: float
     chi2_pvalue: float
     average_ranks: Array
-
-
-def check_score_table(scores: Any, greater_is_better: bool) -> Array:
-    """Data sets x models, turned so that greater is better."""
-    table = check_numbers(scores, "scores", vector=False)
-    if table.ndim != 2 or min(table.shape) < 2:
-        raise ValueError(
-            f"scores has shape {table.shape}. Pass a row for each of two or more data sets, and "
-            "a column for each of two or more models."
-        )
-    return table if greater_is_better else -table
+    #: None only in a result that an earlier release pickled.
+    exact_pvalue: float | None = None
 
 
 def rank_rows(table: Array) -> Array:
@@ -43,7 +36,7 @@ def friedman_test(
     Parameters
     ----------
     scores : array-like or DataFrame of shape (n_data_sets, n_models)
-        One score for each model on each data set.
+        One score for each model on each data set. A column of names or ids is refused.
     greater_is_better : bool, default=True
         Pass False for errors and losses.
     tie_correction : bool, default=True
@@ -53,7 +46,23 @@ def friedman_test(
     -------
     result
         With ``statistic`` (Iman and Davenport's F), ``pvalue``, ``df``, ``chi2``,
-        ``chi2_pvalue`` and ``average_ranks`` (1 is best).
+        ``chi2_pvalue``, ``average_ranks`` (1 is best) and ``exact_pvalue``. Judge by the last:
+        the other two are approximations that fail on small tables.
+
+    See Also
+    --------
+    posthoc_test : Which pairs differ.
+    rank_models : Both tests, as a table.
+
+    Notes
+    -----
+    ``exact_pvalue`` permutes the ranks within each data set. All permutations are counted where
+    that is quick. Otherwise 19,999 seeded ones are drawn, so that it is at least 0.00005; and past
+    1,000 scores it is read from the beta distribution with the permutations' mean and variance.
+
+    References
+    ----------
+    Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7.
 
     Examples
     --------
@@ -61,6 +70,8 @@ def friedman_test(
     >>> ranks = [[1, 2, 3], [1, 2.5, 2.5], [1, 2, 3], [1, 2, 3]]
     >>> round(friedman_test(ranks, greater_is_better=False, tie_correction=False).statistic, 3)
     24.429
+    >>> friedman_test([[0.9, 0.85], [0.8, 0.6], [0.77, 0.76], [0.7, 0.8]]).exact_pvalue
+    0.625
     """
     ranks = rank_rows(check_score_table(scores, greater_is_better))
     n, k = ranks.shape
@@ -78,4 +89,5 @@ def friedman_test(
         chi2,
         float(special.chdtrc(k - 1, chi2)),
         read_only(ranks.mean(axis=0)),
+        permutation_pvalue(ranks),
     )

@@ -11,8 +11,9 @@ import numpy as np
 from scipy import special, stats
 
 from .._validation import Array, check_choice, check_fraction, read_only
-from ._friedman import check_score_table, rank_rows
+from ._friedman import rank_rows
 from ._results import cdf, holm
+from ._score_table import check_score_table
 from ._ties import differences, mid_ranks
 
 _EXACT_UP_TO = 50
@@ -41,7 +42,7 @@ def posthoc_test(
     Parameters
     ----------
     scores : array-like or DataFrame of shape (n_data_sets, n_models)
-        One score for each model on each data set.
+        One score for each model on each data set. A column of names or ids is refused.
     method : {"wilcoxon", "nemenyi", "bonferroni_dunn"}, default="wilcoxon"
         Wilcoxon's signed-rank test with Holm's adjustment, exact up to 50 data sets; or a test
         of mean ranks, whose verdict on a pair depends on the other models too.

@@ -1,10 +1,13 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.dummy import DummyClassifier
 
 import sklearn_evalkit as ek
-from tests.helpers import binary, close, two_models
+from tests.helpers import HERE, binary, close, two_models
 
 ERRORS = pd.DataFrame(
     {"old": [0.3, 0.25, 0.4, 0.3], "new_model": [0.1, 0.1, 0.2, 0.1], "mid": [0.2, 0.25, 0.3, 0.2]},
@@ -56,3 +59,57 @@ def test_evaluations_are_matched_by_model_name():
 def test_refuses(results, message):
     with pytest.raises((ValueError, TypeError), match=message):
         ek.rank_models(results)
+
+
+@pytest.mark.filterwarnings("ignore:The difference is the same", "ignore:With 3 data sets")
+def test_the_verdict_rests_on_the_exact_pvalue():
+    scores = pd.DataFrame({"A": [0.9, 0.8, 0.77], "B": [0.85, 0.6, 0.76]})
+    assert "whole cannot be told apart (F = inf, permutation p = 0.25)" in (
+        ek.rank_models(scores).footer
+    )
+    assert "whole differ" in ek.rank_models(scores, alpha=0.25).footer
+    assert "whatever the scores" in ek.rank_models(scores, method="nemenyi").footer
+
+
+def test_tie_correction():
+    table = ek.rank_models(ERRORS, method="nemenyi", greater_is_better=False, tie_correction=False)
+    assert round(table.friedman.statistic, 3) == 24.429  # as Zhou prints it
+
+
+def test_marks_and_losses_in_a_table_of_scores():
+    errors = ek.rank_models(ERRORS, method="nemenyi", greater_is_better=False)
+    latex = errors.to_latex(mark_ties=True, as_loss=True, metric="error_%")
+    assert r"Average rank & 1.00 & 2.12$^\dagger$ & 2.88 \\" in latex
+    assert r"\multicolumn{3}{c}{error\_\%, lower is better (rank)}" in latex
+    negated = ek.rank_models(-ERRORS, method="nemenyi")
+    assert negated.to_latex(mark_ties=True, as_loss=True, metric="error_%") == latex
+    with pytest.raises(ValueError, match="negated loss"):
+        ek.rank_models(ERRORS, method="nemenyi").to_latex(as_loss=True)
+    with pytest.raises(ValueError, match="Evaluations"):
+        errors.to_latex(intervals=True)
+
+
+@pytest.mark.filterwarnings("ignore:With 2 data sets", "ignore:The difference is the same")
+def test_intervals_and_marks_on_each_data_set():
+    models = two_models() | {"wrong": DummyClassifier(strategy="constant", constant=1)}
+    results = {seed: ek.evaluate(models, *binary(seed=seed), cv=4) for seed in range(2)}
+    table = ek.rank_models(results, "neg_brier_score")
+    options = {"intervals": True, "mark_ties": True, "as_loss": True, "confidence_level": 0.9}
+    lines = table.to_latex(**options).splitlines()
+    assert r"{brier\_score, lower is better (rank) {[}90\% interval{]}}" in lines[2]
+    summary = {
+        r.model: r for r in ek.summarize(results[0], "neg_brier_score", confidence_level=0.9)
+    }
+    scores, limits = (line.split(" & ")[1:] for line in lines[5:7])
+    for row, score, interval in zip(table, scores, limits, strict=True):
+        own = summary[row.model]
+        assert f"{-own.estimate:.3f}" in score
+        assert f"[{-own.high:.3f}, {-own.low:.3f}]" in interval
+        assert ("dagger" in score) == ("(2)" in score)
+    assert len(pickle.dumps(table)) < 4000
+
+
+def test_a_table_pickled_by_an_earlier_release():
+    table = pickle.loads((HERE / "fixtures/ranks_and_displays_0.1.pickle").read_bytes())["ranks"]
+    assert "exact_pvalue=None" in repr(table.friedman)
+    assert r"Average rank & 1.00 & 2.12$^\dagger$ & 2.88" in table.to_latex(mark_ties=True)

@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 
+import numpy as np
 import pytest
 
 from sklearn_evalkit import Table
@@ -48,3 +49,54 @@ def test_names_stay_text_in_rows_and_footer(render, escaped):
 def test_a_name_cannot_break_a_row():
     assert r"{[}007{]} x & 1.00e-06 \\" in TABLE.to_latex()
     assert r"\[007\] x" in TABLE.to_markdown()
+
+
+@dataclasses.dataclass(frozen=True)
+class SubgroupRow:
+    subgroup: object
+    n: int
+    difference: float | None
+    pvalue: float | None
+    differs: bool | None
+
+
+SUBGROUPS = Table(
+    [
+        SubgroupRow(0.125, 7, np.float32(-0.256), 1e-9, True),
+        SubgroupRow(("a_b", 2), np.int64(1200), np.inf, 0.0449, np.False_),
+        SubgroupRow(None, 35, None, None, None),
+    ]
+)
+
+
+def test_counts_are_right_aligned_and_labels_are_not_rounded():
+    assert [line.rstrip() for line in str(SUBGROUPS).splitlines()[2:5]] == [
+        "0.125          7       -0.2560  1.00e-09  True",
+        "('a_b', 2)  1200           inf    0.0449  False",
+        "(missing)     35             -         -  -",
+    ]
+
+
+def test_digits():
+    lines = SUBGROUPS.to_latex(digits=2).splitlines()
+    assert lines[0] == r"\begin{tabular}{lrrrl}"
+    assert lines[4:7] == [
+        r"0.125 & 7 & $-$0.26 & $<$0.01 & True \\",
+        r"('a\_b', 2) & 1200 & $\infty$ & 0.04 & False \\",
+        r"(missing) & 35 & - & - & - \\",
+    ]
+    cells = SUBGROUPS.to_markdown(digits=1).splitlines()[2].replace("|", " ").split()
+    assert cells == ["0.125", "7", "-0.3", "&lt;0.1", "True"]
+    with pytest.raises(ValueError, match="digits"):
+        SUBGROUPS.to_markdown(digits=-1)
+
+
+def test_a_target_is_rounded_only_in_a_regression():
+    row = dataclasses.make_dataclass("HardRow", ["y_true"])
+    assert "2.0 " in Table([row(2.0)]).to_latex(digits=3)
+    assert "2.000 " in Table([row(2.0), row(0.5)]).to_latex(digits=3)
+
+
+def test_no_rows():
+    empty = Table([], ["Nothing."])
+    assert all("Nothing." in text for text in (str(empty), empty.to_latex(), empty.to_markdown()))

@@ -1,3 +1,5 @@
+from itertools import permutations, product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,3 +91,39 @@ def test_warns_when_wilcoxon_cannot_reject():
         posthoc_test(np.random.default_rng(0).random((8, 5)))
     with pytest.raises(ValueError, match="two or more data sets"):
         friedman_test([[1, 2, 3]])
+
+
+def spread(table):
+    return np.square(np.sum(table, axis=-2)).sum(axis=-1)
+
+
+def test_exact_pvalue_by_hand():
+    always_ahead = friedman_test([[0.9, 0.85], [0.8, 0.6], [0.77, 0.76]])
+    assert (always_ahead.pvalue, always_ahead.exact_pvalue) == (0, 0.25)
+    assert friedman_test(ZHOU).exact_pvalue == close(12 / 1296)
+    assert friedman_test([[1, 1], [2, 2]]).exact_pvalue == 1
+
+
+@pytest.mark.parametrize("shape", [(4, 3), (3, 4), (9, 2), (2, 5)])
+def test_exact_pvalue_is_the_share_of_all_permutations(shape):
+    scores = np.random.default_rng(1).integers(4, size=shape) + np.arange(shape[1]) // 2
+    ranks = stats.rankdata(scores, axis=1)
+    tables = np.array(list(product(*map(permutations, ranks))))
+    assert friedman_test(scores).exact_pvalue == close(np.mean(spread(tables) >= spread(ranks)))
+
+
+def test_two_models_get_the_sign_test():
+    scores = np.column_stack([np.arange(300) < 170, np.full(300, 0.5)])
+    assert friedman_test(scores).exact_pvalue == close(stats.binomtest(170, 300).pvalue)
+
+
+@pytest.mark.parametrize("shape", [(12, 7), (3, 20), (150, 9), (3, 400)])
+def test_larger_tables_agree_with_plain_shuffling_in_any_order(shape):
+    rng = np.random.default_rng(2)
+    scores = (rng.normal(size=shape) + np.linspace(0, 1.5, shape[1]) / shape[0] ** 0.5).round()
+    ranks = stats.rankdata(scores, axis=1)
+    shuffled = rng.permuted(np.tile(ranks, (4000, 1, 1)), axis=2)
+    expected = np.mean(spread(shuffled) >= spread(ranks))
+    pvalue = friedman_test(scores).exact_pvalue
+    assert pvalue == pytest.approx(expected, abs=4 * np.sqrt(expected * (1 - expected) / 3000))
+    assert friedman_test(scores[::-1, ::-1]).exact_pvalue == pvalue

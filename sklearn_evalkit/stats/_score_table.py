@@ -1,0 +1,156 @@
+"""A table of data sets x models, told apart from what else a results file holds."""
+
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from .._validation import Array, check_numbers
+
+_MODEL_WORDS = "(model|algorithm|algo|method|classifier|clf|learner|estimator)s?( ?(name|id))?"
+_ID_WORDS = (
+    rf"{_MODEL_WORDS}|(.* )?(id|idx|index|seed|fold|split|run|rep|repeat|repetition|trial)"
+    r"( (no|number))?|data( ?set)?( ?(name|no|number|id))?|task|problem|benchmark|iter(ation)?"
+    r"|random state|unnamed \d+|level \d+|no|row|"
+)
+_SUMMARY_WORDS = r"(average|avg|mean|median)( (ranks?|scores?|accuracy|error))?|total|wins"
+
+_PIVOT = (
+    "table.pivot_table(index=<the data sets' column>, columns=<the models' column>, "
+    "values=<the scores' column>), which also averages over folds and seeds"
+)
+
+
+def check_score_table(scores: Any, greater_is_better: bool) -> Array:
+    """Data sets x models, turned so that greater is better."""
+    if hasattr(scores, "iloc"):
+        _check_index(scores.index)
+    check_score_columns(_columns_of(scores))
+    table = check_numbers(scores, "scores", vector=False)
+    if table.ndim != 2 or min(table.shape) < 2:
+        raise ValueError(
+            f"scores has shape {table.shape}. Pass a row for each of two or more data sets, and "
+            "a column for each of two or more models."
+        )
+    return table if greater_is_better else -table
+
+
+def _columns_of(scores: Any) -> Mapping[Any, Array]:
+    if hasattr(scores, "iloc") and scores.ndim == 2:
+        return {name: np.array(column.tolist(), dtype=object) for name, column in scores.items()}
+    if hasattr(scores, "get_columns"):  # polars
+        return {each.name: np.array(each.to_list(), dtype=object) for each in scores.get_columns()}
+    if isinstance(scores, np.ndarray) and scores.dtype.kind in "iuf" and scores.ndim == 2:
+        return dict(enumerate(scores.T))
+    cells = np.array(scores, dtype=object)
+    return dict(enumerate(cells.T)) if cells.ndim == 2 else {}
+
+
+def _is_called(name: Any, words: str) -> bool:
+    if not isinstance(name, str):
+        return False
+    return re.fullmatch(words, re.sub(r"[\W_]+", " ", name).strip().lower()) is not None
+
+
+def _check_index(index: Any) -> None:
+    for name in index.names:
+        if _is_called(name, _MODEL_WORDS):
+            fix = "table.T" if index.nlevels == 1 else f"table[<the scores>].unstack({name!r})"
+            raise ValueError(
+                f"The table has a row for each {name!r}, but models must be its columns and data "
+                f"sets its rows. Pass {fix}."
+            )
+    for label in index:
+        if _is_called(label, _SUMMARY_WORDS):
+            raise ValueError(
+                f"The row {label!r} sums up the others, and would count as one more data set. "
+                f"Pass table.drop({label!r}), or rename it if it is a data set."
+            )
+
+
+def check_score_columns(columns: Mapping[Any, Array]) -> None:
+    """Refuse the columns that are not a model's scores: names, ids, and those with gaps."""
+    text = {name: _texts_in(values) for name, values in columns.items()}
+    numeric = {name: _as_floats(values) for name, values in columns.items() if not text[name]}
+    fractional = [each for each in numeric.values() if (each[np.isfinite(each)] % 0.5).any()]
+    largest = max((np.abs(each[np.isfinite(each)]).max() for each in fractional), default=None)
+    labels = []
+    for name, values in columns.items():
+        if text[name]:
+            _check_not_garbled(name, text[name])
+        if text[name] or _is_id(name, values, numeric[name], largest):
+            labels.append(name)
+    if labels:
+        raise ValueError(_about_labels(labels, columns, any(text.values())))
+    for name, values in numeric.items():
+        if not np.isfinite(values).all():
+            raise ValueError(
+                f"The column {name!r} has missing or infinite values (None, NaN or inf), first in "
+                f"row {np.isfinite(values).argmin()}. Every model needs a score on every data "
+                "set: fill it in, or leave out the model or the data set."
+            )
+
+
+def _texts_in(values: Array) -> list[str]:
+    return [each for each in values if isinstance(each, str)] if values.dtype == object else []
+
+
+def _as_floats(values: Array) -> Array:
+    if values.dtype != object:
+        return values.astype(np.float64)
+    numbers = [each if isinstance(each, Number | np.bool_) else np.nan for each in values]
+    return np.array(numbers, dtype=np.float64)
+
+
+def _check_not_garbled(name: Any, texts: Sequence[str]) -> None:
+    """One cell such as "0.81 ± 0.02" or "-" makes a reader take a whole column for text."""
+    decimals = [each for each in texts if re.match(r"\W*\d*[.,]\d|\d+ ?%", each)]
+    if 2 * len(decimals) >= len(texts):
+        odd = next((each for each in texts if not re.fullmatch(r"-?\d*\.?\d+", each)), texts[0])
+        raise TypeError(
+            f"The column {name!r} holds text, such as {odd!r}, where scores must be numbers. "
+            "Keep only the number in each cell, and convert the column to floats."
+        )
+
+
+def _is_id(name: Any, values: Array, numbers: Array, largest_score: float | None) -> bool:
+    """Whole numbers under an id's name; or, beside fractional scores, a counter or a size."""
+    if not len(numbers) or not np.isfinite(numbers).all() or (numbers % 1).any():
+        return False
+    if _is_called(name, _ID_WORDS):
+        return True
+    if largest_score is None:
+        return False
+    if len(numbers) > 2 and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all():
+        return True
+    if not isinstance(name, str) or not all(isinstance(each, int) for each in values):
+        return False
+    distinct = np.unique(numbers)
+    counts_up = len(distinct) > 1 and distinct[0] in (0, 1) and (np.diff(distinct) == 1).all()
+    return bool(counts_up or distinct[-1] > max(2 * largest_score, 1))
+
+
+def _about_labels(labels: list[Any], columns: Mapping[Any, Array], any_text: bool) -> str:
+    first = labels[0]
+    listed = ", ".join(map(repr, labels))
+    subject = f"The column {listed} holds" if len(labels) == 1 else f"The columns {listed} hold"
+    words = f"{subject} names or ids, not a model's scores. "
+    if len(set(columns[first].tolist())) < len(columns[first]) or len(columns) == len(labels) + 1:
+        words += (
+            "The table needs one row a data set and one column a model. If it is in long form, "
+            f"pass {_PIVOT}. If the models are already columns, pass "
+            "table.groupby(<the data sets' column>).mean(), without the other ids."
+        )
+    else:
+        words += (
+            f"Read the file with index_col={list(columns).index(first)}, or pass "
+            f"table.set_index({first!r})"
+            + (f", and drop {labels[1:]}" if labels[1:] else "")
+            + ". In polars or an array, drop the column. If the rows are the models, transpose "
+            "the table too."
+        )
+    if not any_text:
+        words += " If it is a model after all, give it another name and scores of type float."
+    return words
