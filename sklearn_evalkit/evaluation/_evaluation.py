@@ -1,30 +1,48 @@
 """The public face of a record."""
 
+import copy
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from sklearn import metrics
 from sklearn.exceptions import UndefinedMetricWarning
 
 from .._validation import Array, check_choice, read_only
 from ..metrics._kernels import Scoring
+from ._constructors import Constructors
+from ._derived import merged, one_vs_rest, selected
 from ._design import Design
-from ._imports import record_of_cv_results, record_of_predictions
+from ._frames import frame_of_record
 from ._measure import measure
 from ._record import Record
-from ._storage import load_record, save_record
+from ._storage import save_record
+
+# On a constant target scikit-learn gives these a conventional value, mostly with no warning.
+_RELATIVE_TO_SPREAD = (
+    metrics.explained_variance_score,
+    metrics.r2_score,
+    metrics.d2_absolute_error_score,
+    metrics.d2_pinball_score,
+    metrics.d2_tweedie_score,
+    metrics.matthews_corrcoef,
+    metrics.adjusted_rand_score,
+    metrics.adjusted_mutual_info_score,
+    metrics.normalized_mutual_info_score,
+    metrics.homogeneity_score,
+    metrics.v_measure_score,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Constructors):
     """The out-of-sample predictions of some models on shared splits.
 
     It is immutable, and keeps neither X nor the fitted models. Make one with :func:`evaluate`,
-    :meth:`from_cv_results`, :meth:`from_predictions` or :meth:`load`, not by calling the class.
+    :meth:`load` or a ``from_`` method, not by calling the class.
 
     Examples
     --------
@@ -36,8 +54,6 @@ class Evaluation:
     ('k_fold', [1.0, 0.5])
     """
 
-    _record: Record
-
     @property
     def names(self) -> list[str]:
         """The models' names."""
@@ -46,7 +62,9 @@ class Evaluation:
     @property
     def y(self) -> Array:
         """The target."""
-        return read_only(self._record.target.decode(self._record.target.y))
+        target = self._record.target
+        y = read_only(target.decode(target.y))
+        return y if target.unlabelled is None else np.ma.masked_array(y, target.unlabelled)
 
     @property
     def classes(self) -> Array | None:
@@ -66,6 +84,29 @@ class Evaluation:
         """
         return self._record.design
 
+    @property
+    def fit_times(self) -> dict[str, Array]:
+        """For each model, the seconds that the fit on each split took; NaN where unknown."""
+        return {
+            name: np.full(model.n_entries, np.nan)
+            if model.fit_times is None
+            else model.fit_times[: model.n_entries].copy()
+            for name, model in self._record.models.items()
+        }
+
+    @property
+    def best_params(self) -> dict[str, list[dict[str, Any] | None]]:
+        """For each model that is a search, or ends in one, what it chose on each split.
+
+        A failed fit has None. A value that is not plain data, such as an estimator, is given as
+        its ``repr``.
+        """
+        return {
+            name: copy.deepcopy(list(model.best_params[: model.n_entries]))
+            for name, model in self._record.models.items()
+            if model.best_params is not None
+        }
+
     def __repr__(self) -> str:
         return f"<Evaluation of {self.names} on {self._record.splits.n_rows} rows: {self.design}>"
 
@@ -82,21 +123,30 @@ class Evaluation:
         Returns
         -------
         dict of str to ndarray of shape (n_splits,)
-            NaN for a failed fit. A split where the metric is undefined gets scikit-learn's
-            value, or NaN if it has none, and a warning.
+            For fitted models, one score a training run. NaN for a failed fit. A split where the
+            metric is undefined gets scikit-learn's value, or NaN if it has none, and a warning.
         """
         check_choice(on, "on", ("test", "train"))
-        metric = self._record.metric(Scoring.of(scoring))
-        found = {name: measure(self._record, name, metric, on=on) for name in self.names}
-        counts = {name: int(each.undefined.sum()) for name, each in found.items()}
+        record, scoring = self._record, Scoring.of(scoring)
+        metric = record.metric(scoring)
+        record.check_responses(metric.name, metric.methods, on)
+        measured = {name: measure(record, name, metric, on=on) for name in self.names}
+        constant = _constant_targets(record, scoring, on)
+        counts = {
+            name: int((each.undefined | (constant & ~record.models[name].failed)).sum())
+            for name, each in measured.items()
+        }
         if any(counts.values()):
             warnings.warn(
                 f"{metric.name} is undefined on some splits, where a class is never true or never "
-                f"predicted, or the target is constant. Splits by model: {counts}.",
+                f"predicted, or the target is constant, as it is on one row. Splits by model: "
+                f"{counts}.",
                 UndefinedMetricWarning,
                 stacklevel=2,
             )
-        return {name: each.scores for name, each in found.items()}
+        return {
+            name: each.scores[: record.models[name].n_entries] for name, each in measured.items()
+        }
 
     def confusion_matrices(self) -> dict[str, Array]:
         """Count each split's test rows by true class (rows) and predicted class (columns).
@@ -111,8 +161,9 @@ class Evaluation:
             raise ValueError("Confusion matrices need classifiers, but the models are regressors.")
         k, matrices = len(self.classes), {}
         for name, model in record.models.items():
-            exact = record.target.weight is None and not model.failed.any()
-            cells = np.zeros((len(test.sizes), k * k), dtype=np.int64 if exact else np.float64)
+            failed = model.failed[: model.n_entries]
+            exact = record.target.weight is None and not failed.any()
+            cells = np.zeros((len(failed), k * k), dtype=np.int64 if exact else np.float64)
             for split in np.flatnonzero(record.usable(name)).tolist():
                 if "predict" not in model.responses["test"]:
                     raise ValueError(
@@ -121,8 +172,8 @@ class Evaluation:
                 predicted = model.responses["test"]["predict"][test.span(split)]
                 batch = record.batch(test[split], "predict", predicted)
                 cells[split] = np.bincount(batch.y.astype(int) * k + predicted, batch.weight, k * k)
-            if model.failed.any():
-                cells[model.failed] = np.nan
+            if failed.any():
+                cells[failed] = np.nan
             matrices[name] = cells.reshape(-1, k, k)
         return matrices
 
@@ -140,46 +191,111 @@ class Evaluation:
         -------
         dict of str to list of ndarray
             For each of ``predict``, ``predict_proba`` and ``decision_function`` that the model
-            has, a read-only array for each split, or None for a failed fit.
+            has, a read-only array for each split or training run, or None for a failed fit.
         """
         check_choice(on, "on", ("test", "train"))
         record = self._record
         responses, rows = record.responses(name, on), record.splits.rows(on)
-        found: dict[str, list[Array | None]] = {}
+        model = record.models[name]
+        by_method: dict[str, list[Array | None]] = {}
         for method, stored in responses.items():
             values = read_only(record.target.decode(stored) if method == "predict" else stored)
-            found[method] = [
+            by_method[method] = [
                 None if failed else values[rows.span(split)]
-                for split, failed in enumerate(record.models[name].failed)
+                for split, failed in enumerate(model.failed[: model.n_entries])
             ]
-        return found
+        return by_method
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame with a row for each test prediction.
 
-        The columns are ``model``, ``split``, ``row``, ``y_true`` and each stored method, with
-        the class appended where it has a column a class.
+        The columns are ``model``, ``split`` (for fitted models, ``run``), ``row``, ``y_true`` and
+        each stored method, with the class appended where it has a column a class.
+        :meth:`from_frame` reads it back.
         """
-        import pandas as pd
+        return frame_of_record(self._record)
 
-        record, test, frames = self._record, self._record.splits.test, []
-        split = np.repeat(np.arange(len(test.sizes)), test.sizes)
-        for name, model in record.models.items():
-            columns = {
-                "model": name,
-                "split": split,
-                "row": test.values,
-                "y_true": self.y[test.values],
-            }
-            for method, values in model.responses["test"].items():
-                if self.classes is not None and values.ndim == 2:
-                    columns |= {f"{method}_{c}": values[:, i] for i, c in enumerate(self.classes)}
-                else:
-                    columns[method] = (
-                        record.target.decode(values) if method == "predict" else values
-                    )
-            frames.append(pd.DataFrame(columns)[~model.failed[split]])
-        return pd.concat(frames, ignore_index=True)
+    def select(self, names: str | Iterable[str]) -> "Evaluation":
+        """Keep some of the models.
+
+        Parameters
+        ----------
+        names : str or list of str
+            The models to keep, in the order wanted.
+
+        Returns
+        -------
+        Evaluation
+            A new one, of the same rows and splits.
+
+        Examples
+        --------
+        >>> from sklearn_evalkit import Evaluation
+        >>> given = {"low": {"predict": [1, 2]}, "high": {"predict": [3, 4]}}
+        >>> Evaluation.from_test_set([1.5, 3], given).select("high").names
+        ['high']
+        """
+        return Evaluation(selected(self._record, [names] if isinstance(names, str) else [*names]))
+
+    def merge(self, *others: "Evaluation") -> "Evaluation":
+        """Add the models of other evaluations, with no fit.
+
+        Parameters
+        ----------
+        *others : Evaluation
+            Of the same rows, weights, groups and splits, and of models with other names. Fitted
+            models may differ in their number of runs.
+
+        Returns
+        -------
+        Evaluation
+            A new one, as if all the models had been evaluated together.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from sklearn.dummy import DummyClassifier
+        >>> from sklearn.naive_bayes import GaussianNB
+        >>> from sklearn_evalkit import evaluate
+        >>> X, y = load_iris(return_X_y=True)
+        >>> ev = evaluate(GaussianNB(), X, y, cv=3)
+        >>> ev.merge(evaluate(DummyClassifier(), X, y, cv=ev.splits)).names
+        ['GaussianNB', 'DummyClassifier']
+        """
+        for other in others:
+            if not isinstance(other, Evaluation):
+                raise TypeError(
+                    f"merge takes Evaluations, as in ev.merge(a, b); got {type(other).__name__}."
+                )
+        return Evaluation(merged([self._record, *(other._record for other in others)]))
+
+    def one_vs_rest(self, label: Any) -> "Evaluation":
+        """Set one class against all the others, so that any two-class tool can serve it.
+
+        Parameters
+        ----------
+        label : label
+            The class.
+
+        Returns
+        -------
+        Evaluation
+            Its classes are False and True, the positive one, for ``y == label``. A model predicts
+            True where it predicted ``label``. Its score is the class's probability or, if it has
+            none, the class's column of ``decision_function``.
+
+        See Also
+        --------
+        summarize_classes : Scores of every class in one table.
+
+        Examples
+        --------
+        >>> from sklearn_evalkit import Evaluation
+        >>> ev = Evaluation.from_test_set(list("aabc"), {"mine": {"predict": list("acbc")}})
+        >>> ev.one_vs_rest("a").scores("recall")["mine"].tolist()
+        [0.5]
+        """
+        return Evaluation(one_vs_rest(self._record, label))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one ``.npz`` file, with no pickle in it, to exactly ``path``.
@@ -188,88 +304,17 @@ class Evaluation:
         """
         save_record(self._record, path)
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Evaluation":
-        """Read a file that this or an earlier release saved. No code in it can run."""
-        return cls(load_record(path))
 
-    @classmethod
-    def from_cv_results(
-        cls,
-        cv_results: Mapping[str, Any],
-        X: Any,
-        y: ArrayLike,
-        *,
-        name: str | None = None,
-        groups: ArrayLike | None = None,
-        pos_label: Any = None,
-        sample_weight: ArrayLike | None = None,
-    ) -> "Evaluation":
-        """Make an Evaluation from the models that ``cross_validate`` fitted, with no refit.
-
-        Parameters
-        ----------
-        cv_results : dict
-            From ``cross_validate(..., return_estimator=True, return_indices=True)``.
-        X, y : array-like
-            The data that it was given.
-        name : str, optional
-            The model's name; by default its class's.
-        groups, pos_label, sample_weight : optional
-            As in :func:`evaluate`.
-
-        Returns
-        -------
-        Evaluation
-            Of one model.
-        """
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_cv_results(cv_results, X, y, name, **about_rows))
-
-    @classmethod
-    def from_predictions(
-        cls,
-        y: ArrayLike,
-        splits: Iterable[Any],
-        predictions: Mapping[str, Mapping[str, Any]],
-        *,
-        classes: ArrayLike | None = None,
-        groups: ArrayLike | None = None,
-        sample_weight: ArrayLike | None = None,
-        pos_label: Any = None,
-        train_predictions: Mapping[str, Mapping[str, Any]] | None = None,
-        full_predictions: Mapping[str, Mapping[str, Any]] | None = None,
-    ) -> "Evaluation":
-        """Make an Evaluation from predictions made by any tool.
-
-        Parameters
-        ----------
-        y : array-like of shape (n_samples,)
-            The target.
-        splits : iterable of (train, test)
-            Row positions.
-        predictions : dict
-            For each model's name, a dict as :meth:`predictions` returns, with any of the three
-            methods. For two classes ``predict_proba`` may be just the last class's column.
-        classes : array-like, optional
-            The order of the columns; a two-class ``decision_function`` favours the last. None
-            means a regression.
-        groups, sample_weight, pos_label : optional
-            As in :func:`evaluate`.
-        train_predictions : dict, optional
-            As ``predictions``, on each split's training rows.
-        full_predictions : dict, optional
-            For each model, one array a method: the fit on all rows, on those rows.
-            :func:`point632` needs it.
-
-        Returns
-        -------
-        Evaluation
-            With its columns rearranged to the sorted classes.
-        """
-        given = {"test": predictions, "train": train_predictions, "full": full_predictions}
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_predictions(y, splits, given, classes, **about_rows))
+def _constant_targets(record: Record, scoring: Scoring, on: str) -> Array:
+    """The splits whose target does not vary, if the metric is relative to that variation."""
+    constant = np.zeros(len(record.splits), dtype=bool)
+    if scoring.parts.metric in _RELATIVE_TO_SPREAD:
+        rows, target = record.splits.rows(on), record.target
+        for split in np.flatnonzero(rows.sizes).tolist():
+            own = rows[split]
+            y = target.y[own if target.weight is None else own[target.weight[own] > 0]]
+            constant[split] = (y == y[:1]).all()
+    return constant
 
 
 def record_of(ev: Any) -> Record:

@@ -1,26 +1,27 @@
-"""Running the fits: serially or through joblib, with or without a store on disk."""
+"""Running the fits, serially or through joblib."""
 
 import pickle
+import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import joblib
 import numpy as np
-from sklearn import get_config
+from scipy import sparse
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 
 from .._sklearn import split_rows, take_rows
 from .._validation import Array
-from ._fingerprint import fingerprint
+from ._parameters import chosen_parameters
 from ._record import Responses
 from ._responses import respond
 
-#: By the rows predicted: "test", and perhaps "train".
-Fitted = dict[str, Responses]
+_SECONDS_BEFORE_PROGRESS = 3
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,10 @@ class Data:
 
 @dataclass(frozen=True)
 class Task:
-    """One fit. ``split`` is None for the fit on all rows."""
+    """One fit. With no training rows, the estimator is fitted already and only predicts."""
 
     name: str
+    #: The split or the training run; None for the fit on all rows.
     split: int | None
     estimator: Any
     pairwise: bool
@@ -44,11 +46,32 @@ class Task:
     test: Array
     include_train: bool
     raises: bool
+    #: What the fit is stored under, with ``memory``.
+    key: str | None = None
+    #: More rows to predict, by which a stored fit can be told from a fresh one.
+    witnesses: Array | None = None
 
     @property
     def place(self) -> str:
-        rows = "all rows" if self.split is None else f"split {self.split}"
+        unit = "split" if len(self.train) else "run"
+        rows = "all rows" if self.split is None else f"{unit} {self.split}"
         return f"The model {self.name!r} failed on {rows}"
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What is kept of a fitted model."""
+
+    #: By the rows predicted: "test", and perhaps "train" and "witnesses".
+    responses: dict[str, Responses]
+    #: By the same rows and by method, why a response is missing.
+    faults: dict[str, dict[str, str]]
+    seconds: float = np.nan
+    best_params: dict[str, Any] | None = None
+
+
+#: Takes a task's key, the task and the data.
+Fitter = Callable[[str | None, Task, Data], Fit]
 
 
 def is_pairwise(estimator: Any) -> bool:
@@ -57,7 +80,8 @@ def is_pairwise(estimator: Any) -> bool:
 
 def features(estimator: Any, pairwise: bool, X: Any, rows: Array, train: Array) -> Any:
     if pairwise:
-        return split_rows(estimator, X, None, rows, train)[0]
+        kernel = X if sparse.issparse(X) else np.asarray(X)
+        return split_rows(estimator, kernel, None, rows, train)[0]
     # scikit-learn's general indexing costs as much as a small fit.
     return X[rows] if type(X) is np.ndarray else take_rows(X, rows)
 
@@ -68,81 +92,97 @@ def _follows_rows(value: Any, n_rows: int) -> bool:
     return tuple(getattr(value, "shape", ()))[:1] == (n_rows,)
 
 
-def _fit(key: str | None, task: Task, data: Data) -> Fitted:
+def fit_and_predict(key: str | None, task: Task, data: Data) -> Fit:
     """``key`` stands for the other two arguments in the store."""
 
-    def of(rows: Array) -> Any:
+    def features_of(rows: Array) -> Any:
         return features(task.estimator, task.pairwise, data.X, rows, task.train)
 
-    params = {
-        name: take_rows(value, task.train) if _follows_rows(value, len(data.y)) else value
-        for name, value in data.params[task.name].items()
-    }
-    model = clone(task.estimator)
-    model.fit(of(task.train), data.y[task.train], **params)
-    sides = {"test": task.test, "train": task.train} if task.include_train else {"test": task.test}
-    return {
-        on: respond(model, partial(of, rows), len(rows), data.classes) for on, rows in sides.items()
-    }
+    model, seconds = task.estimator, np.nan
+    if len(task.train):
+        params = {
+            name: take_rows(value, task.train) if _follows_rows(value, len(data.y)) else value
+            for name, value in data.params[task.name].items()
+        }
+        model, X, y = clone(model), features_of(task.train), data.y[task.train]
+        start = time.perf_counter()
+        model.fit(X, y, **params)
+        seconds = time.perf_counter() - start
+    train = task.train if task.include_train else None
+    responses, faults = {}, {}
+    for on, rows in {"test": task.test, "train": train, "witnesses": task.witnesses}.items():
+        if rows is not None:
+            fresh_rows = partial(features_of, rows)
+            responses[on], faults[on] = respond(model, fresh_rows, len(rows), data.classes)
+    return Fit(responses, faults, seconds, chosen_parameters(model))
 
 
-def _attempt(fit: Callable[..., Fitted], key: str | None, task: Task, data: Data) -> Fitted | str:
+def _attempt(fitter: Fitter, task: Task, data: Data) -> Fit | str:
     try:
-        return fit(key, task, data)
+        return fitter(task.key, task, data)
     except Exception as error:
         message = f"{task.place}: {type(error).__name__}: {error}"
-        if task.raises:
-            raise ValueError(
-                f"{message}\nPass error_score=float('nan') to keep the other fits."
-            ) from error
-        return message
+        if not task.raises:
+            return message
+        advice = "Pass error_score=float('nan') to keep the other fits."
+        if isinstance(error, NotFittedError) and not len(task.train):
+            advice = "cv='prefit' takes fitted models. Fit it first, or pass another cv."
+        raise ValueError(f"{message}\n{advice}") from error
 
 
-def _attempt_in_worker(
-    fit: Callable[..., Fitted], key: str | None, task: Task, parcel: Array, X: Array | None
-) -> Fitted | str:
-    data = pickle.loads(parcel.data)  # made by _pack, in this same run
-    return _attempt(
-        fit, key, task, data if X is None else Data(X, data.y, data.classes, data.params)
-    )
+def _attempt_in_worker(fitter: Fitter, task: Task, parcel: Array, X: Array | None) -> Fit | str:
+    data = pickle.loads(parcel.data)  # made by Runner._packed, in this same run
+    return _attempt(fitter, task, data if X is None else replace(data, X=X))
 
 
-def _pack(data: Data) -> tuple[Array, Array | None]:
-    """Put the data in plain arrays, which joblib and Dask send once and not with every fit."""
-    X = data.X if type(data.X) is np.ndarray and not data.X.dtype.hasobject else None
-    rest = data if X is None else Data(None, data.y, data.classes, data.params)
-    pickled = pickle.dumps(joblib.wrap_non_picklable_objects(rest, keep_wrapper=False))
-    return np.frombuffer(pickled, dtype=np.uint8), X
+class _OnCluster(Parallel):  # type: ignore[misc]
+    """joblib runs a single job in the caller, but a cluster is where the user wants the fits."""
+
+    def _initialize_backend(self) -> int:
+        return max(int(super()._initialize_backend()), 2)
 
 
-def run(
-    tasks: Iterable[Task], data: Data, n_jobs: int | None, memory: Any
-) -> Iterator[Fitted | str]:
-    """Each task's responses, or what went wrong, in order."""
-    fit = _fit if memory is None else memory.cache(_fit, ignore=["task", "data"])
-    keyed = ((None, task) for task in tasks) if memory is None else _with_keys(tasks, data)
-    if joblib.effective_n_jobs(n_jobs) == 1 and not _is_remote():
-        return (_attempt(fit, key, task, data) for key, task in keyed)
-    packed = _pack(data)
-    streams = getattr(joblib.parallel.get_active_backend()[0], "supports_return_generator", False)
-    parallel = Parallel(n_jobs=n_jobs, return_as="generator" if streams else "list")
-    calls = (delayed(_attempt_in_worker)(fit, *each, *packed) for each in keyed)
-    results: Iterator[Fitted | str] = iter(parallel(calls))
-    return results
+@dataclass(frozen=True)
+class Runner:
+    data: Data
+    n_jobs: int | None
+    progress: bool | str
 
+    def run(
+        self,
+        tasks: Iterable[Task],
+        total: int,
+        fitter: Fitter = fit_and_predict,
+        title: str = "evaluate",
+    ) -> Iterator[Fit | str]:
+        """Each task's fit, or what went wrong, in order."""
+        results = self._results(tasks, fitter)
+        if not self.progress:
+            return results
+        from tqdm import tqdm  # on first use, to keep importing the package quick
 
-def _is_remote() -> bool:
-    """A cluster of one worker is still where the user wants the fits."""
-    return type(joblib.parallel.get_active_backend()[0]).__name__ == "DaskDistributedBackend"
+        delay = _SECONDS_BEFORE_PROGRESS if self.progress == "auto" else 0
+        return iter(tqdm(results, total=total, desc=title, unit="fit", delay=delay))
 
-
-def _with_keys(tasks: Iterable[Task], data: Data) -> Iterator[tuple[str, Task]]:
-    shared = fingerprint(data.X, data.y, data.classes, get_config())
-    models: dict[str, str] = {}
-    for task in tasks:
-        if task.name not in models:
-            models[task.name] = fingerprint(clone(task.estimator), data.params[task.name])
-        yield (
-            joblib.hash((shared, models[task.name], task.train, task.test, task.include_train)),
-            task,
+    def _results(self, tasks: Iterable[Task], fitter: Fitter) -> Iterator[Fit | str]:
+        backend = joblib.parallel.get_active_backend()[0]
+        on_cluster = type(backend).__name__ == "DaskDistributedBackend"
+        if not on_cluster and joblib.effective_n_jobs(self.n_jobs) == 1:
+            return (_attempt(fitter, task, self.data) for task in tasks)
+        streams = getattr(backend, "supports_return_generator", False)
+        parallel = (_OnCluster if on_cluster else Parallel)(
+            n_jobs=self.n_jobs, return_as="generator" if streams else "list"
         )
+        parcel, X = self._packed
+        calls = (delayed(_attempt_in_worker)(fitter, task, parcel, X) for task in tasks)
+        results: Iterator[Fit | str] = iter(parallel(calls))
+        return results
+
+    @cached_property
+    def _packed(self) -> tuple[Array, Array | None]:
+        """The data in plain arrays, which joblib and Dask send once and not with every fit."""
+        data = self.data
+        X = data.X if type(data.X) is np.ndarray and not data.X.dtype.hasobject else None
+        rest = data if X is None else replace(data, X=None)
+        pickled = pickle.dumps(joblib.wrap_non_picklable_objects(rest, keep_wrapper=False))
+        return np.frombuffer(pickled, dtype=np.uint8), X

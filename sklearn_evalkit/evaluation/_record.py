@@ -43,6 +43,9 @@ class Target:
     weight: Array | None
     groups: Array | None
     pos_label: Any
+    #: The rows that no split tests and whose target was never given. Their entries in ``y`` are
+    #: stand-ins, spread as the other rows' are.
+    unlabelled: Array | None = None
 
     @classmethod
     def of(
@@ -61,7 +64,10 @@ class Target:
                 encode(labels) if classes is None else (classes, codes_in(classes, labels, "y"))
             )
             if len(classes) < 2:
-                raise ValueError("y holds only one class. Pass rows of two or more.")
+                raise ValueError(
+                    "y holds only one class. Pass rows of two or more or, with predictions made "
+                    "elsewhere, name them all in classes=[...]."
+                )
             if pos_label is not None:
                 pos_label = classes[positive_index(classes, pos_label)].item()
             classes, values = read_only(classes), values.astype(code_type(classes))
@@ -93,7 +99,9 @@ class Target:
         return self.decode(np.array(self.positive())).item()
 
     def prevalence(self) -> float:
-        return float(np.average(self.y == self.positive(), weights=self.weight))
+        known = slice(None) if self.unlabelled is None else ~self.unlabelled
+        weight = None if self.weight is None else self.weight[known]
+        return float(np.average(self.y[known] == self.positive(), weights=weight))
 
 
 _BIND_POSITIVE = "pos_label=... when making the Evaluation"
@@ -113,6 +121,33 @@ class ModelRecord:
     refitted: bool = False
     #: In words, the rule that its predicted labels follow, if not its own ``predict``.
     decision: str | None = None
+    #: The seconds that each split's fit took; NaN or None where that is not known.
+    fit_times: Array | None = None
+    #: For a search, the parameters that it chose on each split; None for a failed fit.
+    best_params: tuple[dict[str, Any] | None, ...] | None = None
+    #: By method, why a response that some fit has was not kept for every split.
+    faults: dict[str, str] | None = None
+    #: Its ``decision_function`` holds probabilities on the splits whose fit has no such method.
+    mixed_scores: bool = False
+
+    @property
+    def n_entries(self) -> int:
+        """Its own splits or training runs, which come first."""
+        return len(self.failed) if self.n_runs is None else self.n_runs
+
+    def fault_among(self, methods: tuple[str, ...], on: str = "test") -> str | None:
+        """Why a metric that takes the first of ``methods`` cannot score it, if a fault is why."""
+        faults, stored = self.faults or {}, set(self.responses.get(on, ()))
+        if self.mixed_scores and "predict_proba" not in methods:
+            stored.discard("decision_function")
+        reasons: list[str] = []
+        for method in methods:
+            # One kind of score may stand in for the other, but labels may not.
+            if method in stored and not (reasons and method == "predict"):
+                return None
+            if method in faults:
+                reasons.append(faults[method])
+        return " ".join(reasons) or None
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +163,20 @@ class Record:
 
     def metric(self, scoring: Scoring) -> Metric:
         target = self.target
-        return scoring.metric(target.y, target.classes, target.pos_label, _BIND_POSITIVE)
+        metric = scoring.metric(target.y, target.classes, target.pos_label, _BIND_POSITIVE)
+        self.check_responses(metric.name, metric.methods)
+        return metric
+
+    def check_responses(self, asker: str, methods: tuple[str, ...], on: str = "test") -> None:
+        """Name the model and the cause, if ``asker`` needs a response that was bad."""
+        for name, model in self.models.items():
+            fault = model.fault_among(methods, on)
+            if fault is not None:
+                raise ValueError(
+                    f"{asker} needs {' or '.join(methods)}, which the model {name!r} did not "
+                    f"give throughout. {fault} Use another scoring, or leave the model out with "
+                    "Evaluation.select."
+                )
 
     def model(self, name: str) -> ModelRecord:
         if name not in self.models:

@@ -17,34 +17,52 @@ from .._validation import (
 from ._record import Responses, Target, code_type
 from ._splits import Ragged
 
-METHODS = ("predict", "predict_proba", "decision_function")
+SCORE_METHODS = ("predict_proba", "decision_function")
+METHODS = ("predict", *SCORE_METHODS)
+
+# scikit-learn refuses probabilities whose sum is ten times as far from 1.
+_ROUNDING_OF_A_SUM = 1e-6
 
 
 def respond(
     model: Any, fresh_rows: Callable[[], Any], n_rows: int, classes: Array | None
-) -> Responses:
-    """Everything that a fitted model can say about some rows.
+) -> tuple[Responses, dict[str, str]]:
+    """Everything that a fitted model can say about some rows, and why some method could not.
 
-    Each method gets its own copy of them, since a transformer may work in place.
+    Each method gets its own copy of the rows, since a transformer may work in place.
     """
     columns = None
     if classes is not None:
         own = getattr(model, "classes_", classes)
         if np.asarray(own).tolist() != classes.tolist():
             columns = codes_in(classes, check_labels(own, "classes_"), "classes_")
-    responses = {}
-    for method in METHODS[: 1 if classes is None else None]:
-        predict = getattr(model, method, None)
-        if predict is None:
-            continue
-        values = predict(fresh_rows())
-        k = 0 if classes is None else len(classes if columns is None else columns)
-        if method == "decision_function" and k > 2 and np.shape(values)[1:] != (k,):
-            continue  # one column for each pair of classes, which no scorer can use
-        responses[method] = stored_form(method, values, classes, columns, f"The output of {method}")
-        if len(responses[method]) != n_rows:
-            raise ValueError(f"{method} returned {len(responses[method])} rows for {n_rows}.")
-    return responses
+
+    def response(method: str) -> Array:
+        values = getattr(model, method)(fresh_rows())
+        stored = stored_form(method, values, classes, columns, f"the output of {method}")
+        if len(stored) != n_rows:
+            raise ValueError(f"{method} returned {len(stored)} rows for {n_rows}.")
+        if method == "predict_proba" and _is_lone_column(values) and not _orders(model, classes):
+            raise ValueError("It is one column, and the model has no classes_ to say whose.")
+        return stored
+
+    responses, faults = {"predict": response("predict")}, {}
+    for method in () if classes is None else SCORE_METHODS:
+        if hasattr(model, method):
+            try:
+                responses[method] = response(method)
+            except Exception as error:
+                faults[method] = f"{type(error).__name__}: {str(error).rstrip('.')}."
+    return responses, faults
+
+
+def _is_lone_column(values: Any) -> bool:
+    return np.shape(values)[1:] in ((), (1,))
+
+
+def _orders(model: Any, classes: Array | None) -> bool:
+    """Whether it is plain which class the model takes as its last."""
+    return hasattr(model, "classes_") or np.asarray(classes).tolist() in ([0, 1], [-1, 1])
 
 
 def stored_form(
@@ -78,24 +96,49 @@ def stored_form(
 class ResponseWriter:
     """Fills one array a method, split by split, so that predictions are held only once."""
 
-    def __init__(self, rows: Ragged) -> None:
-        self._rows = rows
-        self._arrays: Responses | None = None
+    def __init__(self, rows: Ragged, unit: str = "split") -> None:
+        self._rows, self._unit = rows, unit
+        self._arrays: Responses = {}
+        self._written = np.zeros(len(rows.sizes), dtype=bool)
+        #: By method, the splits that gave it.
+        self._given: dict[str, Array] = {}
+        self.faults: dict[str, str] = {}
+        self.mixed_scores = False
 
-    def write(self, split: int, responses: Responses) -> None:
-        if self._arrays is None:
-            self._arrays = {
-                method: np.zeros((len(self._rows.values), *values.shape[1:]), values.dtype)
-                for method, values in responses.items()
-            }
-        # A search can pick models with different methods in different splits.
-        for method in self._arrays.keys() - responses.keys():
-            del self._arrays[method]
-        for method, array in self._arrays.items():
-            array[self._rows.span(split)] = responses[method]
+    def write(self, split: int, responses: Responses, faults: Mapping[str, str]) -> None:
+        self._written[split] = True
+        for method, fault in faults.items():
+            self.faults.setdefault(method, f"On {self._unit} {split}, {method} failed with {fault}")
+        for method, values in responses.items():
+            if method not in self._arrays:
+                shape = len(self._rows.values), *values.shape[1:]
+                self._arrays[method] = np.zeros(shape, values.dtype)
+                self._given[method] = np.zeros_like(self._written)
+            if values.itemsize > self._arrays[method].itemsize:
+                self._arrays[method] = self._arrays[method].astype(values.dtype)
+            self._arrays[method][self._rows.span(split)] = values
+            self._given[method][split] = True
 
     def finish(self) -> Responses:
-        return {method: read_only(array) for method, array in (self._arrays or {}).items()}
+        """The methods that every split gave. A search can pick models that have different ones."""
+        lacking = {method: self._written & ~given for method, given in self._given.items()}
+        kept = {method: self._arrays[method] for method in lacking if not lacking[method].any()}
+        for method in lacking.keys() - kept.keys():
+            split = lacking[method].argmax()
+            self.faults.setdefault(method, f"On {self._unit} {split} it has no {method}.")
+        if all(method in lacking and method not in kept for method in SCORE_METHODS):
+            self.mixed_scores = not (lacking["predict_proba"] & lacking["decision_function"]).any()
+        if self.mixed_scores:
+            kept["decision_function"] = self._either_score(lacking["decision_function"])
+        return {method: read_only(kept[method]) for method in METHODS if method in kept}
+
+    def _either_score(self, takes_probability: Array) -> Array:
+        """What a ranking scorer of scikit-learn would get on each split."""
+        scores = self._arrays["decision_function"].astype(np.float64)
+        rows = np.repeat(takes_probability, self._rows.sizes)
+        proba = self._arrays["predict_proba"][rows]
+        scores[rows] = proba[:, 1] if scores.ndim == 1 else proba
+        return scores
 
 
 def gather(
@@ -125,14 +168,38 @@ def gather(
                 f"{label} has {len(parts[wrong[0]])} rows for split {split}, which has "
                 f"{rows.sizes[split]}. Pass one prediction for each row, in the split's order."
             )
-        if method == "predict_proba" and parts[0].shape[1:] in ((), (1,)):
+        if method == "predict_proba" and _is_lone_column(parts[0]):
             _check_lone_column(target, columns, label)
-        values = stored_form(method, np.concatenate(parts), classes, columns, label)
+        responses[method] = stored_form(method, np.concatenate(parts), classes, columns, label)
+    if classes is not None:
+        responses = _completed(responses, classes)
+    for method, values in responses.items():
         if failed.any():
             known, values = values, np.zeros((len(rows.values), *values.shape[1:]), values.dtype)
             values[np.repeat(~failed, rows.sizes)] = known
         responses[method] = read_only(values)
     return responses, failed
+
+
+def _completed(responses: Responses, classes: Array) -> Responses:
+    """With predicted labels, and with rounded probabilities scaled to sum to 1 again."""
+    proba = responses.get("predict_proba")
+    if proba is not None and len(classes) > 2:
+        total = proba.sum(axis=1, dtype=np.float64)
+        rounded = np.abs(total - 1) > _ROUNDING_OF_A_SUM
+        proba[rounded] /= total[rounded, None]
+    labels = responses["predict"] if "predict" in responses else _most_probable(responses)
+    if labels is None:
+        return responses
+    return {"predict": labels.astype(code_type(classes), copy=False)} | responses
+
+
+def _most_probable(responses: Responses) -> Array | None:
+    scores = next(responses[method] for method in SCORE_METHODS if method in responses)
+    if scores.ndim == 1:
+        # Scores that are all of one sign are not margins, so 0 is not their threshold.
+        return scores > 0 if scores.min() < 0 < scores.max() else None
+    return scores[:, 1] > scores[:, 0] if scores.shape[1] == 2 else scores.argmax(axis=1)
 
 
 def _check_lone_column(target: Target, columns: Array | None, name: str) -> None:

@@ -52,12 +52,21 @@ class Splits(Sequence[tuple[Array, Array]]):
     def collect(cls, pairs: Iterable[Any], n_rows: int, name: str) -> "Splits":
         trains: list[Array] = []
         tests: list[Array] = []
-        for train, test in pairs:
+        if not isinstance(pairs, Iterable) or isinstance(pairs, str):
+            raise TypeError(
+                f"{name} must be a list of (train, test) row positions, such as "
+                f"list(cv.split(X, y)); got {pairs!r}. For fitted models on one test set, use "
+                "Evaluation.from_test_set."
+            )
+        for train, test in map(as_pair, pairs):
             if len(tests) == MOST_SPLITS:
                 raise ValueError(f"{name} has more than {MOST_SPLITS:,} splits. Use fewer.")
             train, test = _positions(train, n_rows, name), _positions(test, n_rows, name)
             if not len(train):
-                raise ValueError(f"Split {len(tests)} of {name} has no training rows; remove it.")
+                raise ValueError(
+                    f"Split {len(tests)} of {name} has no training rows; remove it. For fitted "
+                    "models, use cv='prefit' or Evaluation.from_test_set."
+                )
             trains.append(train[:0].copy() if is_implied(train, test, n_rows) else train)
             tests.append(test)
         if not any(map(len, tests)):
@@ -66,6 +75,16 @@ class Splits(Sequence[tuple[Array, Array]]):
                 "the splitter, or a list."
             )
         return cls(n_rows, Ragged.of(trains), Ragged.of(tests))
+
+    @classmethod
+    def fitted(cls, n_rows: int, n_runs: int) -> "Splits":
+        """A split for each training run, which tests every row and trains on none."""
+        rows: Array = np.arange(n_rows, dtype=_position_type(n_rows))
+        return cls(n_rows, Ragged.of([rows[:0]] * n_runs), Ragged.of([rows] * n_runs))
+
+    @property
+    def is_fitted(self) -> bool:
+        return not self.train_sizes.any()
 
     def __len__(self) -> int:
         return len(self.test.sizes)
@@ -103,6 +122,17 @@ class Splits(Sequence[tuple[Array, Array]]):
         return times
 
 
+def as_pair(split: Any) -> tuple[Any, Any]:
+    try:
+        train, test = split
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "Each split must be a (train, test) pair of row positions. For a single split, pass "
+            "[(train, test)]; for a fold number a row, PredefinedSplit(folds).split()."
+        ) from error
+    return train, test
+
+
 def is_implied(train: Array, test: Array, n_rows: int) -> bool:
     return (
         len(train) >= _IMPLY_FROM_RATIO * len(test)
@@ -122,4 +152,8 @@ def _positions(rows: Any, n_rows: int, name: str) -> Array:
             f"Each split of {name} must be a (train, test) pair of row positions from 0 to "
             f"{n_rows - 1}. Convert index labels to positions."
         )
-    return array.astype(np.int32 if n_rows < 2**31 else np.int64)
+    return array.astype(_position_type(n_rows))
+
+
+def _position_type(n_rows: int) -> type:
+    return np.int32 if n_rows < 2**31 else np.int64

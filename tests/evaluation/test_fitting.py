@@ -71,10 +71,10 @@ def test_a_killed_run_resumes(tmp_path):
     killed = subprocess.run(command, env=os.environ | {"DIE_AT": "4"}, cwd=HERE.parent, check=False)
     assert (killed.returncode, fits_in(log)) == (-9, 4)
     resumed = frame_of(Logged(log), X, y, memory=tmp_path)
-    assert fits_in(log) == 6
+    assert fits_in(log) == 4 + 1 + 2  # one stored fit is done again, as a check
     assert resumed.equals(frame_of({"Logged": GaussianNB()}, X, y))
     frame_of({"renamed": Logged(log), "new": Logged(log, 0.1)}, X, y, memory=tmp_path, n_jobs=2)
-    assert fits_in(log) == 12
+    assert fits_in(log) == 7 + 1 + 6
 
 
 def transformed(function):

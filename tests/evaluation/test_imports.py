@@ -56,7 +56,6 @@ def test_none_is_a_failed_fit():
         ({"predict": [[0, 1], [1, 2]]}, {}, "label 2"),
         ({"predict": [["0", "1"], ["1", "1"]]}, {}, "label '0'"),
         ({"proba": []}, {}, "keys among"),
-        ({"predict_proba": [[0.5, 0.5]] * 2}, {"classes": None}, "classes="),
         ({"decision_function": [np.ones((2, 2))] * 2}, {"classes": [0, 1, 2]}, "column for each"),
         ({"predict": [[0, 1]] * 2}, {"classes": [0, 1, 1]}, "repeats"),
         ({"predict": [[0, 1]] * 2}, {"full_predictions": {"other": {}}}, "other models"),
@@ -69,9 +68,38 @@ def test_refuses(predictions, options, message):
         )
 
 
-def test_text_labels_need_classes():
-    with pytest.raises(TypeError, match="classes="):
-        Evaluation.from_predictions(list("abab"), KFold(2).split(range(4)), {"m": {}})
+@pytest.mark.parametrize(
+    ("labels", "given", "classes", "predicted"),
+    [
+        (list("baba"), {"predict": list("bbaa")}, ["a", "b"], list("bbaa")),
+        ([True, False] * 2, {"predict": [True] * 4}, [False, True], [True] * 4),
+        ([True, False] * 2, {"predict": [0.25] * 4}, None, [0.25] * 4),
+        ([1, 2, 1, 2], {"predict": [1, 1, 2, 2]}, None, [1, 1, 2, 2]),
+        ([1, 2, 1, 2], {"predict_proba": [0.1, 0.5, 0.6, 1]}, [1, 2], [1, 1, 2, 2]),
+        ([1, 2, 1, 2], {"decision_function": [3, -1, 0, 2]}, [1, 2], [2, 1, 1, 2]),
+        ([5, 6, 7, 7], {"predict_proba": np.eye(3)[[2, 0, 1, 1]]}, [5, 6, 7], [7, 5, 6, 6]),
+        ([5, 6, 7, 7], {"decision_function": np.eye(3)[[2, 0, 1, 1]]}, [5, 6, 7], [7, 5, 6, 6]),
+    ],
+)
+def test_the_defaults_of_classes_and_predict(labels, given, classes, predicted):
+    halves = {method: np.split(np.asarray(values), 2) for method, values in given.items()}
+    for ev in (
+        Evaluation.from_predictions(labels, KFold(2).split(labels), {"m": halves}),
+        Evaluation.from_test_set(labels, {"m": given}),
+    ):
+        assert (None if ev.classes is None else ev.classes.tolist()) == classes
+        assert np.concatenate(ev.predictions("m")["predict"]).tolist() == predicted
+
+
+def test_scores_of_one_sign_name_no_threshold():
+    ev = Evaluation.from_test_set([0, 1], {"m": {"decision_function": [300, 800]}})
+    assert list(ev.predictions("m")) == ["decision_function"]
+
+
+@pytest.mark.parametrize("splits", [None, KFold(2), 2, "rest", FOLDS[0][0], [[0, 1, 2], [3]]])
+def test_splits_that_are_not_pairs(splits):
+    with pytest.raises((TypeError, ValueError), match=r"\(train, test\)"):
+        Evaluation.from_predictions([0, 1, 0, 1], splits, {"m": {"predict": [[0, 1]] * 2}})
 
 
 def test_a_lone_column_must_not_be_ambiguous():

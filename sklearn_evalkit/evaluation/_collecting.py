@@ -1,0 +1,81 @@
+"""From fits, as they come in, to each model's record."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import FitFailedWarning
+
+from .._validation import read_only
+from ._fitting import Fit
+from ._record import ModelRecord, Responses
+from ._responses import ResponseWriter
+from ._splits import Splits
+
+
+class ModelWriter:
+    """Takes one model's fits. A split that gets none has failed."""
+
+    def __init__(self, splits: Splits, n_fits: int, include_train: bool = False) -> None:
+        self._n_runs = n_fits if splits.is_fitted else None
+        unit = "run" if splits.is_fitted else "split"
+        sides = ("test", "train") if include_train else ("test",)
+        self._writers = {on: ResponseWriter(splits.rows(on), unit) for on in sides}
+        self._full: dict[str, Responses] = {}
+        self._failed = np.ones(len(splits), dtype=bool)
+        self._seconds = np.full(len(splits), np.nan)
+        self._best_params: list[dict[str, Any] | None] = [None] * len(splits)
+
+    def write(self, split: int, fit: Fit) -> None:
+        """The fit after the last split's is the one on all rows."""
+        if split == len(self._failed):
+            self._full = {"full": fit.responses["test"]}
+            return
+        self._failed[split], self._seconds[split] = False, fit.seconds
+        self._best_params[split] = fit.best_params
+        for on, writer in self._writers.items():
+            writer.write(split, fit.responses[on], fit.faults[on])
+
+    def finish(self) -> ModelRecord:
+        responses = {on: writer.finish() for on, writer in self._writers.items()}
+        faults: dict[str, str] = {}
+        for writer in self._writers.values():
+            faults = writer.faults | faults
+        is_search = any(chosen is not None for chosen in self._best_params)
+        return ModelRecord(
+            responses | self._full,
+            self._failed,
+            n_runs=self._n_runs,
+            fit_times=read_only(self._seconds),
+            best_params=tuple(self._best_params) if is_search else None,
+            faults=faults or None,
+            mixed_scores=self._writers["test"].mixed_scores,
+        )
+
+
+def collect(
+    results: Iterator[Fit | str],
+    n_fits: dict[str, int],
+    splits: Splits,
+    include_train: bool,
+    stacklevel: int,
+) -> dict[str, ModelRecord]:
+    """``results`` holds each model's ``n_fits`` in turn."""
+    records, failures = {}, []
+    for name, count in n_fits.items():
+        writer = ModelWriter(splits, count, include_train)
+        for split in range(count):
+            result = next(results)
+            if isinstance(result, str):
+                failures.append(result)
+            else:
+                writer.write(split, result)
+        records[name] = writer.finish()
+    next(results, None)  # lets the progress bar and joblib close
+    if all(record.failed.all() for record in records.values()):
+        raise ValueError(f"Every fit failed. {failures[0]}")
+    if failures:
+        message = f"{len(failures)} fits failed and are left out. {failures[0]}"
+        warnings.warn(message, FitFailedWarning, stacklevel=stacklevel + 1)
+    return records

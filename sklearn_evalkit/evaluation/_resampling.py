@@ -1,0 +1,93 @@
+"""From the ``cv`` of ``evaluate`` to its splits."""
+
+import copy
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, check_cv
+
+from .._validation import Array, Seed, as_vector
+from ..model_selection import RepeatedStratifiedHoldOut
+from ._fitting import Data
+from ._record import Target
+from ._responses import METHODS
+from ._splits import MOST_SPLITS, Splits, as_pair, is_implied
+
+
+def choose_splitter(cv: Any, target: Target, labels: Array, random_state: Seed) -> Any:
+    classify = target.classes is not None
+    if isinstance(random_state, np.random.Generator):
+        random_state = np.random.RandomState(random_state.bit_generator)
+    is_unseeded = getattr(cv, "random_state", 0) is None and getattr(cv, "shuffle", True)
+    if is_unseeded and random_state is not None:
+        cv = copy.copy(cv)
+        cv.random_state = random_state
+    if cv is not None:
+        # check_cv would run a generator to its end, however long.
+        is_iterable = isinstance(cv, Iterable) and not isinstance(cv, str)
+        return cv if is_iterable else check_cv(cv, labels, classifier=classify)
+    if target.groups is not None:
+        return GroupShuffleSplit(30, test_size=1 / 3, random_state=random_state)
+    splitter = RepeatedStratifiedHoldOut if classify else ShuffleSplit
+    return splitter(30, test_size=1 / 3, random_state=random_state)
+
+
+class Budget:
+    """Refuses splits whose record would be too large, before it is made."""
+
+    def __init__(
+        self, models: dict[str, Any], target: Target, include_train: bool, max_bytes: float
+    ) -> None:
+        k = 0 if target.classes is None else len(target.classes)
+        widths = dict(zip(METHODS, (1 if k else 8, 8 * k, 8 if k == 2 else 8 * k), strict=True))
+        self._row_bytes = sum(
+            width
+            for model in models.values()
+            for method, width in widths.items()
+            if hasattr(model, method)
+        )
+        self._n_rows, self._include_train, self._max_bytes = len(target.y), include_train, max_bytes
+
+    def watch(self, pairs: Iterable[Any], n_splits: int) -> Iterator[Any]:
+        """``n_splits`` is how many to expect; 0 if that is not known."""
+        used = 0
+        for done, (train, test) in enumerate(map(as_pair, pairs), 1):
+            if not len(test):
+                raise ValueError(f"Split {done - 1} of cv has no test rows; remove it.")
+            stored = len(test) + len(train) * (not is_implied(train, test, self._n_rows))
+            used += 4 * stored + self._row_bytes * (len(test) + self._include_train * len(train))
+            expected = max(n_splits, done)
+            # Splits by group or time vary in size, so only a gross excess is refused early.
+            estimate = used * expected // done
+            if used > self._max_bytes or estimate > 2 * self._max_bytes or expected > MOST_SPLITS:
+                raise ValueError(
+                    f"{expected:,} splits would store about {estimate:,} bytes, and the limits "
+                    f"are max_bytes={self._max_bytes:,.0f} and {MOST_SPLITS:,} splits. Use fewer "
+                    "splits or models, or raise max_bytes."
+                )
+            yield train, test
+
+
+def _pairs(splitter: Any, data: Data, groups: ArrayLike | None) -> tuple[Iterable[Any], int]:
+    if not hasattr(splitter, "split"):
+        return splitter, 0
+    arguments = data.X, data.y, None if groups is None else as_vector(groups, "groups")
+    count = splitter.get_n_splits(*arguments) if hasattr(splitter, "get_n_splits") else 0
+    return splitter.split(*arguments), int(count) if isinstance(count, Integral) else 0
+
+
+def make_splits(splitter: Any, data: Data, groups: ArrayLike | None, budget: Budget) -> Splits:
+    return Splits.collect(budget.watch(*_pairs(splitter, data, groups)), len(data.y), "cv")
+
+
+def check_repeatable(splitter: Any, splits: Splits, data: Data, groups: ArrayLike | None) -> None:
+    if hasattr(splitter, "split"):
+        again = zip(splits, _pairs(splitter, data, groups)[0], strict=False)
+        if not all(all(map(np.array_equal, first, second)) for first, second in again):
+            raise ValueError(
+                "memory could never resume this run, because the splits differ on every call. "
+                "Pass an int as random_state: to the splitter, or to evaluate."
+            )
