@@ -96,6 +96,36 @@ def test_format_1_of_a_regression():
     assert ev.scores("neg_mean_absolute_error")["half"] == close(-np.arange(25) / 2)
 
 
+def test_format_1_knows_no_times_or_parameters():
+    ev = ek.Evaluation.load(FIXTURES / "format_1_classification.npz")
+    assert (ev.fit_times["模型 a"], ev.best_params) == (close([np.nan] * 2), {})
+
+
+def test_format_2_of_fitted_models():
+    ev = ek.Evaluation.load(FIXTURES / "format_2_fitted.npz")
+    assert (ev.design.kind, ev.design.n_splits) == ("fitted", 2)
+    assert ev.y.tolist() == ["bad", "good"] * 2
+    # Row i weighs i + 1 and "bad" is positive. The second run finds only row 0 of rows 0 and 2.
+    recall = {name: each.tolist() for name, each in ev.scores("recall").items()}
+    assert recall == {"two runs": [1, 1 / 4], "one run": [3 / 4]}
+    assert ev.predictions("two runs")["predict_proba"][1][2].tolist() == [0.25, 0.75]
+    assert ev._record.models["one run"].decision == "a threshold of 0.25"
+
+
+def test_format_2_of_a_search():
+    ev = ek.Evaluation.load(FIXTURES / "format_2_search.npz")
+    assert (ev.design.kind, ev.y.tolist()) == ("forward", [None, None, 0, 1, 0, 1])
+    assert ev.fit_times["search"].tolist() == [0.5, 1.25]
+    assert ev.best_params == {
+        "search": [{"model": "GaussianNB()"}, {"sizes": (8, 4), "class_weight": {0: 1, 1: 2.5}}]
+    }
+    assert ev.scores("roc_auc")["search"].tolist() == [1, 0]
+    with pytest.raises(ValueError, match="On split 1 it has no predict_proba"):
+        ev.scores("neg_log_loss")
+    model = ev._record.models["search"]
+    assert (model.frozen, model.refitted, model.mixed_scores) == (True, True, True)
+
+
 @pytest.fixture(scope="module")
 def pickled():
     return pickle.loads((FIXTURES / "objects_0.1.pickle").read_bytes())
@@ -139,3 +169,5 @@ def test_pickled_scorers(pickled):
 
 def test_a_pickled_evaluation(pickled):
     assert pickled["evaluation"].scores("recall")["模型 a"] == close([1, 1 / 4])
+    again = pickled["evaluation"].select("模型 a")
+    assert (again.y.tolist(), again.best_params) == (["bad", "good"] * 3, {})

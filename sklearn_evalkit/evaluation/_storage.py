@@ -2,20 +2,25 @@
 
 import json
 import os
+import shutil
 import uuid
-import zipfile
-import zlib
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._validation import Array, read_only
+from ._design import Design
+from ._parameters import from_json, plain, to_json
 from ._record import ModelRecord, Record, Target
 from ._splits import Ragged, Splits
 
 FORMAT = "sklearn_evalkit.Evaluation"
-VERSION = 1
+VERSION = 2
+
+#: The fields of a ModelRecord that the header holds as they are. Format 1 has none of them.
+_FACTS = ("n_runs", "frozen", "refitted", "decision", "faults", "mixed_scores")
 
 
 def save_record(record: Record, path: str | os.PathLike[str]) -> None:
@@ -24,10 +29,8 @@ def save_record(record: Record, path: str | os.PathLike[str]) -> None:
         "format": FORMAT,
         "version": VERSION,
         "pos_label": target.pos_label,
-        "models": [
-            {"name": name, "responses": {on: list(each) for on, each in model.responses.items()}}
-            for name, model in record.models.items()
-        ],
+        "design": {key: to_json(plain(value)) for key, value in asdict(record.design).items()},
+        "models": [_describe(name, model) for name, model in record.models.items()],
     }
     arrays: dict[str, Any] = {
         "header": np.array(json.dumps(header)),
@@ -35,6 +38,7 @@ def save_record(record: Record, path: str | os.PathLike[str]) -> None:
         "classes": target.classes,
         "sample_weight": target.weight,
         "groups": target.groups,
+        "unlabelled": target.unlabelled,
         "train_rows": splits.train.values,
         "train_sizes": splits.train.sizes,
         "test_rows": splits.test.values,
@@ -42,14 +46,33 @@ def save_record(record: Record, path: str | os.PathLike[str]) -> None:
     }
     for number, model in enumerate(record.models.values()):
         arrays[f"model{number}.failed"] = model.failed
+        arrays[f"model{number}.fit_times"] = model.fit_times
         for on, responses in model.responses.items():
             arrays |= {f"model{number}.{on}.{method}": each for method, each in responses.items()}
+    arrays = {key: array for key, array in arrays.items() if array is not None}
+    try:
+        _write(Path(path).resolve(), arrays)
+    except OSError as error:
+        # The error names the draft, of which the user knows nothing.
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
-    destination = Path(path).resolve()
+
+def _describe(name: str, model: ModelRecord) -> dict[str, Any]:
+    return {
+        "name": name,
+        "responses": {on: list(each) for on, each in model.responses.items()},
+        "best_params": to_json(model.best_params),
+        **{fact: plain(getattr(model, fact)) for fact in _FACTS},
+    }
+
+
+def _write(destination: Path, arrays: dict[str, Any]) -> None:
     draft = destination.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
-            np.savez(file, **{key: array for key, array in arrays.items() if array is not None})
+            if destination.exists():
+                shutil.copymode(destination, draft)
+            np.savez(file, **arrays)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(destination)
@@ -61,22 +84,17 @@ def load_record(path: str | os.PathLike[str]) -> Record:
     with Path(path).open("rb") as file:
         try:
             with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                # NumPy would trust a damaged shape, and stop reading before the checksum.
+                if archive.zip is None or archive.zip.testzip() is not None:
+                    raise ValueError("a checksum does not match")
                 header = json.loads(archive["header"].item())
                 if header["format"] != FORMAT:
                     raise ValueError(f"its format is {header['format']!r}")
                 if header["version"] <= VERSION:
                     return _read(header, {key: read_only(archive[key]) for key in archive.files})
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            AttributeError,
-            LookupError,
-            NotImplementedError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # zipfile and NumPy raise a dozen kinds on damaged bytes
             raise ValueError(
                 f"{os.fspath(path)!r} is not a saved Evaluation, or is damaged ({error}). Pass a "
                 "whole file written by Evaluation.save."
@@ -94,6 +112,7 @@ def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
         arrays.get("sample_weight"),
         arrays.get("groups"),
         header["pos_label"],
+        arrays.get("unlabelled"),
     )
     sides = (Ragged(arrays[f"{on}_rows"], arrays[f"{on}_sizes"]) for on in ("train", "test"))
     splits, models = Splits(len(target.y), *sides), {}
@@ -105,5 +124,15 @@ def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
         for on, each in responses.items():
             if {len(array) for array in each.values()} - {splits.rows(on).sizes.sum()}:
                 raise ValueError("its predictions do not match its splits")
-        models[model["name"]] = ModelRecord(responses, arrays[f"model{number}.failed"])
-    return Record.of(target, splits, models)
+        models[model["name"]] = ModelRecord(
+            responses,
+            arrays[f"model{number}.failed"],
+            fit_times=arrays.get(f"model{number}.fit_times"),
+            best_params=from_json(model.get("best_params")),
+            **{fact: model[fact] for fact in _FACTS if fact in model},
+        )
+    design = {key: from_json(value) for key, value in header.get("design", {}).items()}
+    # A release that knew less of a design than this one may have read it less well.
+    if design.keys() != {field.name for field in fields(Design)}:
+        return Record.of(target, splits, models)
+    return Record(target, splits, models, Design(**design))
