@@ -44,18 +44,37 @@ class ThresholdTrace(NamedTuple):
     recall: Array
     f1: Array
     cost: Array | None
+    #: The share of the rows' weight that is called positive.
+    flagged: Array
 
 
 def threshold_trace(levels: Levels, costs: Array | None) -> ThresholdTrace:
-    """``costs`` has the negative class first."""
+    """``costs`` has the negative class first. The threshold of least cost is always kept."""
     shown = _thinned(len(levels.scores), _MOST_POINTS)
-    hits, alarms = levels.positives.cumsum()[shown], levels.negatives.cumsum()[shown]
+    hits, alarms = levels.positives.cumsum(), levels.negatives.cumsum()
     positives, negatives = hits[-1], alarms[-1]
-    cells = np.array([negatives - alarms, alarms, positives - hits, hits])
+    cost = None
+    if costs is not None:
+        cells = np.array([negatives - alarms, alarms, positives - hits, hits])
+        every_cost = costs.ravel() @ cells / (positives + negatives)
+        shown = np.union1d(shown, [every_cost.argmin()])
+        cost = every_cost[shown]
+    hits, alarms = hits[shown], alarms[shown]
     return ThresholdTrace(
         levels.scores[shown],
         hits / (hits + alarms),
         hits / positives,
         2 * hits / (hits + alarms + positives),
-        None if costs is None else costs.ravel() @ cells / (positives + negatives),
+        cost,
+        (hits + alarms) / (positives + negatives),
     )
+
+
+def least_cost(trace: ThresholdTrace, costs: Array) -> tuple[float, float]:
+    """The cheapest threshold and its cost. It is infinite where flagging nothing is cheaper."""
+    assert trace.cost is not None
+    best, prevalence = trace.cost.argmin(), trace.precision[-1]
+    idle = float(costs[0, 0] * (1 - prevalence) + costs[1, 0] * prevalence)
+    if idle < trace.cost[best] and not np.isclose(idle, trace.cost[best], rtol=1e-12, atol=0):
+        return np.inf, idle
+    return float(trace.thresholds[best]), float(trace.cost[best])

@@ -13,6 +13,7 @@ from ..analysis._bias_variance import bias_variance, check_request, choose_loss,
 from ..evaluation import Evaluation, evaluate
 from ..model_selection import DisjointHoldOut
 from . import _canvas as canvas
+from ._base import Display
 from ._canvas import Style, literal
 
 _LOSS_NAMES = {
@@ -24,7 +25,7 @@ _LOSS_NAMES = {
 _HATCHES = ("", "////", "....")
 
 
-class BiasVarianceDisplay:
+class BiasVarianceDisplay(Display):
     """The parts of the loss: as bars by model, or as curves along a parameter.
 
     Build one with :meth:`from_evaluation` or :meth:`from_estimator`.
@@ -104,38 +105,36 @@ class BiasVarianceDisplay:
             label: np.array([getattr(row, field) for row in self.table], dtype=np.float64)
             for label, field in fields.items()
         }
-        by_model = self.param_range is None
-        beside = ax is None and by_model
-        self.ax_ = canvas.axes_for(ax, (8, 1.3 + 0.45 * len(self.table)) if by_model else None)
-        self.figure_, self.chance_level_ = self.ax_.figure, None
-        self.line_: list[Any] = []
         self.bars_: list[Any] = []
+        loss = literal(name or self.name or "Loss")
         if self.param_range is None:
-            self._draw_bars(parts, curve_kwargs)
-        else:
-            self._draw_curves(parts, self.param_range, curve_kwargs)
-        (self.ax_.set_xlabel if by_model else self.ax_.set_ylabel)(
-            literal(name or self.name or "Loss")
-        )
-        canvas.finish(self.ax_, despine, legend_beside=beside)
-        return self
+            self._open(ax, 0.9 + 0.42 * len(self.table)).set_xlabel(loss)
+            return self._finish(despine, self._draw_bars(parts, curve_kwargs))
+        self._open(ax).set_ylabel(loss)
+        self._draw_curves(parts, self.param_range, curve_kwargs)
+        return self._finish(despine, inside="best")
 
-    def _draw_bars(self, parts: dict[str, Array], style: Style | None) -> None:
+    def _draw_bars(self, parts: dict[str, Array], style: Style | None) -> list[Any]:
+        """Each bar has its model's colour. Returns the legend's entries, which have none."""
+        from matplotlib.patches import Patch
+
         ax, rows = self.ax_, np.arange(len(self.table))
         *stacked, (total_label, total) = parts.items()
         right, left = np.zeros(len(rows)), np.zeros(len(rows))
+        colors, keys = [canvas.model_style(row)["color"] for row in range(len(rows))], []
         for number, (label, values) in enumerate(stacked):
-            fill = canvas.translucent(f"C{number}", 0.8 - 0.25 * number)
-            look = {"facecolor": fill, "hatch": _HATCHES[number]}
+            alpha = 0.7 - 0.28 * number
+            look: Style = {"label": label, "hatch": _HATCHES[number], "edgecolor": "0.25"}
+            fills = [canvas.translucent(color, alpha) for color in colors]
             starts = np.where(values < 0, left, right)  # a negative part extends to the left
-            self.bars_.append(
-                ax.barh(rows, values, 0.6, starts, label=label, edgecolor="black", **look)
-            )
+            self.bars_.append(ax.barh(rows, values, 0.6, starts, color=fills, **look))
+            keys.append(Patch(facecolor=canvas.translucent("0.4", alpha), **look))
             right, left = right + values.clip(0), left + values.clip(max=0)
         mark = {"marker": "D", "linestyle": "none", "color": "black", "label": total_label}
         self.line_ += ax.plot(total, rows, **canvas.restyled(mark, style))
-        ax.set_yticks(rows, [literal(row.model, 32) for row in self.table])
+        ax.set_yticks(rows, [literal(row.model, 30) for row in self.table], fontsize="small")
         ax.set_ylim(len(rows) - 0.4, -0.6)
+        return [*keys, *self.line_]
 
     def _draw_curves(
         self, parts: dict[str, Array], values: Sequence[Any], style: Style | None
@@ -146,16 +145,14 @@ class BiasVarianceDisplay:
             x = np.array(values, dtype=np.float64)
             if x.min() > 0 and x.max() > 50 * x.min():
                 ax.set_xscale("log")
+                ax.xaxis.set_major_formatter("{x:g}")
             elif (x % 1 == 0).all():
                 ax.xaxis.get_major_locator().set_params(integer=True)
         else:
             ax.set_xticks(x, [literal(value, 16) for value in values])
         order = x.argsort()
         for number, (label, part) in enumerate(parts.items(), 1):
-            look = canvas.series_style(number, len(parts)) | {
-                "markevery": None,
-                "color": f"C{number - 1}",
-            }
+            look = canvas.model_style(number) | {"color": f"C{number - 1}"}
             if number == len(parts):
                 look = {"color": "black", "marker": "o"}
             self.line_ += ax.plot(

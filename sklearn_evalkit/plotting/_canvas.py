@@ -1,18 +1,25 @@
-"""Axes, styles and text that all displays share."""
+"""Styles and text that all displays share."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
+
+from ..analysis._table import latex_text
 
 Style: TypeAlias = Mapping[str, Any]
 Styles: TypeAlias = Style | Sequence[Style] | None
 Names: TypeAlias = str | Sequence[str] | None
 
 CHANCE_STYLE = {"color": "black", "linestyle": "--", "linewidth": 1, "label": "Chance level"}
+#: More bands than this would hide each other, so they are drawn only on request.
+MOST_BANDS = 3
 
+_COLORS = (*(f"C{number}" for number in range(10)), "#1b2a6b", "#0b5d4b")
 # Dashes and markers keep the models apart in greyscale.
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MARKERS = "osD^vPX*h<>p"
+_MARKER_SPACING = 0.2
+_LEGEND_WIDTH = 34
 
 
 def require_matplotlib() -> Any:
@@ -26,37 +33,47 @@ def require_matplotlib() -> Any:
     return plt
 
 
-def axes_for(ax: Any, size: tuple[float, float] | None = None) -> Any:
-    plt = require_matplotlib()
-    return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
-
-
 def literal(text: Any, width: int | None = None) -> str:
-    """A user's text as matplotlib must be given it, wrapped to ``width`` characters.
-
-    Dollar signs would start mathematics, and a legend skips a label that starts with ``_``.
-    """
+    """Text as matplotlib must be given it to draw it unchanged, wrapped to ``width`` characters."""
+    settings = require_matplotlib().rcParams
     shown = str(text) if width is None else textwrap.fill(str(text), width)
-    return "\u200b" * shown.startswith("_") + shown.replace("$", r"\$")
+    if settings["text.usetex"]:
+        return "\n".join(map(latex_text, shown.splitlines()))
+    if shown.startswith("_"):
+        shown = "\N{ZERO WIDTH SPACE}" + shown  # or a legend would skip it
+    return shown.replace("$", r"\$") if settings["text.parse_math"] else shown
 
 
-def translucent(color: Any, alpha: float) -> tuple[float, ...]:
+def translucent(color: Any, alpha: float) -> tuple[float, float, float, float]:
     from matplotlib.colors import to_rgba
 
     return to_rgba(color, alpha)
 
 
-def series_style(position: int, total: int) -> dict[str, Any]:
-    """The style of one among several curves. A lone curve follows the axes' colour cycle."""
+def model_style(position: int) -> dict[str, Any]:
+    """The look of the model at this position in ``Evaluation.names``, in every display."""
+    marker = _MARKERS[position % len(_MARKERS)]
+    return {
+        "color": _COLORS[position % len(_COLORS)],
+        "linestyle": _DASHES[position % len(_DASHES)],
+        "marker": marker,
+        "markersize": {"*": 8, "D": 4.5, "P": 6, "X": 6}.get(marker, 5),
+    }
+
+
+def curve_style(position: int, total: int) -> dict[str, Any]:
+    """A lone curve follows the axes' colour cycle, so that displays can be laid over each other."""
     if total == 1:
         return {}
-    return {
-        "color": f"C{position % 10}",
-        "linestyle": _DASHES[position % len(_DASHES)],
-        "marker": _MARKERS[position % len(_MARKERS)],
-        "markersize": 5,
-        "markevery": (0.15 * position / total, 0.15),
-    }
+    first_marker = _MARKER_SPACING * (position + 0.5) / total
+    return model_style(position) | {"markevery": (first_marker, _MARKER_SPACING)}
+
+
+def places(shown: Sequence[Any], models: Sequence[str] | None) -> tuple[list[int], int]:
+    """Where the models ``shown`` stand among all ``models``, and how many those are."""
+    if models is None or not set(shown) <= set(models):
+        return list(range(len(shown))), len(shown)
+    return [models.index(name) for name in shown], len(models)
 
 
 def restyled(default: Style, chosen: Style | None) -> dict[str, Any]:
@@ -65,6 +82,14 @@ def restyled(default: Style, chosen: Style | None) -> dict[str, Any]:
     from matplotlib.lines import Line2D
 
     return {**default, **normalize_kwargs(dict(chosen or {}), Line2D)}
+
+
+def key_line(label: str, style: Style) -> Any:
+    """A legend's entry for a line that is drawn in several colours or panels."""
+    from matplotlib.lines import Line2D
+
+    look: Style = {**style, "label": label, "markevery": None}
+    return Line2D([], [], **look)
 
 
 def one_each(value: Any, total: int, argument: str) -> list[Any]:
@@ -78,6 +103,12 @@ def one_each(value: Any, total: int, argument: str) -> list[Any]:
     return list(value)
 
 
+def renamed(models: Sequence[str], name: Names) -> dict[str, str]:
+    """What to call each model: by its own name, unless ``name`` gives another."""
+    names = one_each(name, len(models), "name")
+    return {model: model if new is None else new for model, new in zip(models, names, strict=True)}
+
+
 def as_curves(value: Any) -> list[Any]:
     """Displays hold one curve as an array and several as a list of them, as scikit-learn's do."""
     return value if isinstance(value, list) and hasattr(value[0], "__len__") else [value]
@@ -87,13 +118,16 @@ def unless_single(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
+def legend_label(name: Any, note: str = "") -> str:
+    """Narrow enough for a legend of two columns."""
+    if name is None:
+        return literal(note)
+    label = literal(name, _LEGEND_WIDTH)
+    if not note:
+        return label
+    fits = len(label.rpartition("\n")[2]) + len(note) + 3 <= _LEGEND_WIDTH
+    return label + (" " if fits else "\n") + literal(f"({note})")
+
+
 def positive_note(pos_label: Any) -> str:
-    return "" if pos_label is None else f" (Positive label: {literal(pos_label)})"
-
-
-def finish(ax: Any, despine: bool, *, legend_beside: bool = False) -> None:
-    if despine:
-        ax.spines[["top", "right"]].set_visible(False)
-    if ax.get_legend_handles_labels()[0]:
-        place = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)} if legend_beside else {}
-        ax.legend(fontsize="small", handlelength=3, **place)
+    return "" if pos_label is None else f" (Positive label: {pos_label})"

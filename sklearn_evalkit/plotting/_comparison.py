@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from ..analysis import compare
 from ..evaluation import Evaluation
 from ..metrics._kernels import Scoring
 from . import _canvas as canvas
+from ._base import Display
 from ._canvas import Style, literal
+from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates, subgroup_title
 
-_ONE_LINE = 56
+_VERDICTS: dict[bool, tuple[str, Style]] = {
+    True: ("Has a winner", {"color": "black"}),
+    False: ("Cannot tell", {"color": "0.45", "markerfacecolor": "white"}),
+}
 
 
-class ComparisonDisplay:
+class ComparisonDisplay(Display):
     """Each pair's difference with its interval, against zero and the region of equivalence.
 
     Build one with :meth:`from_evaluation`, or from the table of :func:`compare_candidates`.
@@ -22,7 +25,7 @@ class ComparisonDisplay:
     Parameters
     ----------
     table : Table
-        From :func:`compare` or :func:`compare_candidates`.
+        From :func:`compare`, with or without ``by``, or from :func:`compare_candidates`.
     name : str, optional
         The metric's name, for the axis.
     rope : float, optional
@@ -36,6 +39,10 @@ class ComparisonDisplay:
         The points: of pairs with a winner, and of pairs without.
     chance_level_ : Line2D or None
         The line at zero, if drawn.
+
+    See Also
+    --------
+    ScoreDisplay : Each model's own score.
 
     Examples
     --------
@@ -78,46 +85,48 @@ class ComparisonDisplay:
         ComparisonDisplay
             This display.
         """
-        labels = [_pair_label(row.model_a, row.model_b) for row in self.table]
-        widest = max(len(line) for label in labels for line in label.splitlines())
-        heights = np.array([1 + 0.7 * label.count("\n") for label in labels])
-        positions = heights.cumsum() - heights / 2
-        self.ax_ = ax = canvas.axes_for(ax, (5 + 0.07 * widest, 1.6 + 0.22 * heights.sum()))
-        self.figure_, self.line_, self.chance_level_ = ax.figure, [], None
+        check_row_count(len(self.table))
+        pairs = {(row.model_a, row.model_b) for row in self.table}
+        is_one_pair = len(pairs) == 1 and hasattr(self.table[0], "subgroup")
+        labels, headings, places = self._labels(is_one_pair)
+        rows = Rows(labels)
+        ax = self._open(ax, 1 + max(rows.inches, 0.5))
         if self.rope is not None:
-            ax.axvspan(-self.rope, self.rope, color="0.85", lw=0, label="Too small to matter")
+            ax.axvspan(-self.rope, self.rope, color="0.88", lw=0, label="Too small to matter")
         if plot_chance_level:
-            style = canvas.restyled(canvas.CHANCE_STYLE | {"label": None}, chance_level_kw)
-            self.chance_level_ = ax.axvline(0, **style)
-        for decided, label in ((True, "Has a winner"), (False, "Cannot tell")):
-            rows = {
-                position: row
-                for position, row in zip(positions, self.table, strict=True)
-                if (row.winner is not None) == decided and row.difference is not None
-            }
-            style = {"marker": "o", "linestyle": "none", "color": "C0" if decided else "0.35"}
-            style |= {"label": label if rows else "_"} | (
-                {} if decided else {"markerfacecolor": "white"}
-            )
-            style = canvas.restyled(style, curve_kwargs)
-            for position, row in rows.items():
-                if row.low is not None:
-                    ax.hlines(position, row.low, row.high, color=style["color"], linewidth=1.5)
-            self.line_ += ax.plot([row.difference for row in rows.values()], list(rows), **style)
-        ax.set_yticks(positions, labels, fontsize="small")
-        ax.set_ylim(heights.sum(), 0)
-        ax.grid(axis="y", color="0.93")
-        ax.set_axisbelow(True)
-        ax.tick_params(labeltop=len(labels) > 25)
-        metric = literal(name or self.name or "score")
-        ax.set_xlabel(f"Difference in {metric}\nRight of zero: the first model is better")
-        if despine:
-            ax.spines[["top", "right"]].set_visible(False)
-        above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
-        ax.legend(
-            fontsize="small", frameon=False, borderaxespad=0.3 + 2 * (len(labels) > 25), **above
-        )
-        return self
+            self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
+        for is_decided, (label, look) in _VERDICTS.items():
+            points = [
+                (rows.position(place), row.difference, row.low, row.high)
+                for place, row in zip(places, self.table, strict=True)
+                if (row.winner is not None) == is_decided
+            ]
+            style = {"marker": "o", "linestyle": "none", "label": label if points else "_", **look}
+            self.line_.append(draw_estimates(ax, points, canvas.restyled(style, curve_kwargs)))
+        rows.draw(ax, headings)
+        what, first = f"Difference in {name or self.name or 'score'}", "the first model"
+        if is_one_pair:
+            first, second = pairs.pop()
+            what += f": {first} \N{MINUS SIGN} {second}"
+        ax.set_xlabel(f"{literal(what, 44)}\n{literal(f'Right of zero: {first} is better', 44)}")
+        return self._finish(despine)
+
+    def _labels(self, is_one_pair: bool) -> tuple[list[str], list[int], list[int]]:
+        """The axis's labels, those of them that head a subgroup, and each table row's label."""
+        titles = [subgroup_title(row) for row in self.table]
+        if is_one_pair:
+            return [literal(title, LABEL_WIDTH) for title in titles], [], [*range(len(titles))]
+        labels: list[str] = []
+        headings, places = [], [0] * len(titles)
+        for title in dict.fromkeys(titles):
+            if title is not None:
+                headings.append(len(labels))
+                labels.append(literal(title, LABEL_WIDTH))
+            for position, row in enumerate(self.table):
+                if titles[position] == title:
+                    places[position] = len(labels)
+                    labels.append(_pair_label(row.model_a, row.model_b))
+        return labels, headings, places
 
     @classmethod
     def from_evaluation(
@@ -154,5 +163,5 @@ class ComparisonDisplay:
 
 
 def _pair_label(a: str, b: str) -> str:
-    gap = " " if len(a) + len(b) < _ONE_LINE else "\n"
-    return f"{literal(a, _ONE_LINE)}{gap}\N{MINUS SIGN} {literal(b, _ONE_LINE)}"
+    gap = " " if len(a) + len(b) + 3 <= LABEL_WIDTH else "\n"
+    return literal(a, LABEL_WIDTH) + gap + literal(f"\N{MINUS SIGN} {b}", LABEL_WIDTH)

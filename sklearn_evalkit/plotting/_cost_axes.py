@@ -1,6 +1,6 @@
 """The parts of a cost-curve figure, drawn against either x axis."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -15,6 +15,7 @@ from ._canvas import literal, positive_note, translucent
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
 _CHARACTERS_ACROSS = 70
+_TRIVIAL_COLOR = "0.5"
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,12 @@ class CostAxes:
     def label(self, pos_label: Any, y_label: str) -> None:
         ax = self.ax
         if self.ratios is None:
-            ax.set(xlim=(0, 1), xlabel=f"Probability cost{positive_note(pos_label)}")
+            ax.set(xlim=(0, 1), xlabel=literal(f"Probability cost{positive_note(pos_label)}"))
         else:
             ax.set(xscale="log", xlim=self.ratios[[0, -1]])
             ax.xaxis.set_major_formatter("{x:g}")
-            ax.set_xlabel(
-                f"Cost ratio: a miss, in false alarms\n{self.prevalence:.1%} positives"
-                + positive_note(pos_label)
-            )
+            assumed = f"{self.prevalence:.1%} positives{positive_note(pos_label)}"
+            ax.set_xlabel(f"Cost ratio: a miss, in false alarms\n{literal(assumed)}")
         ax.set_ylabel(y_label)
 
     def threshold_lines(self, ends: Array, color: Any) -> Any:
@@ -61,13 +60,11 @@ class CostAxes:
         return point
 
     def strip(self, ranges: Sequence[Any], prevalence: float, lines: dict[str, Any]) -> Any:
-        """A bar above the curves that names the cheapest model, by its marker and if it fits."""
+        """A bar above the curves that names the cheapest model, or shows its marker."""
         strip = self.ax.inset_axes([0, 1.015, 1, _STRIP_HEIGHT], sharex=self.ax)
         strip.tick_params(which="both", bottom=False, labelbottom=False)
         strip.set(yticks=[], ylim=(0, 1))
-        strip.set_title(
-            "Cheapest model (hatched: not resolved by the data)", fontsize="small", loc="left"
-        )
+        strip.set_title("Cheapest (hatched: the data cannot tell)", fontsize="small", loc="left")
         to_fraction = (self.ax.transScale + self.ax.transLimits).transform
 
         def span(first: Any, last: Any) -> Array:
@@ -76,7 +73,7 @@ class CostAxes:
 
         for model, run in groupby(ranges, lambda row: row.model):
             rows, line = list(run), lines.get(model)
-            color = "0.5" if line is None else line.get_color()
+            color = _TRIVIAL_COLOR if line is None else line.get_color()
             for row in rows:
                 look = (
                     {"facecolor": translucent(color, 0.45)}
@@ -90,12 +87,22 @@ class CostAxes:
             strip.vlines(edges, 0, 1, color="black", linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]
             centre, room = (left + right) / 2, (right - left) * _CHARACTERS_ACROSS
-            text = "none" if line is None and room <= len(model) + 1 else model
-            if room > len(text) + 1:
+            if room > len(model) + 1:
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 middle = {"ha": "center", "va": "center", "fontsize": "small", "bbox": box}
-                strip.text(centre, 0.45, literal(text), transform=strip.transAxes, **middle)
+                strip.text(centre, 0.45, literal(model), transform=strip.transAxes, **middle)
             elif room > 1 and line is not None:
                 look = {"marker": line.get_marker(), "color": color, "markeredgecolor": "black"}
                 strip.plot(centre, 0.5, transform=strip.transAxes, **look)
         return strip
+
+
+def trivial_key(ranges: Sequence[Any], models: Collection[str]) -> list[Any]:
+    """The legend's entry for the strip's grey parts, which are often too short for a name."""
+    from matplotlib.patches import Patch
+
+    trivial = dict.fromkeys(row.model for row in ranges if row.model not in models)
+    if not trivial:
+        return []
+    label = literal(f"Grey: no model beats {' or '.join(map(repr, trivial))}", 34)
+    return [Patch(facecolor=translucent(_TRIVIAL_COLOR, 0.45), label=label)]

@@ -10,7 +10,6 @@ from .._sklearn import count_rows
 from .._validation import (
     Array,
     BinaryScores,
-    check_binary_scores,
     check_choice,
     check_fraction,
     check_labels,
@@ -29,12 +28,13 @@ from ..metrics._hull import hull_of_levels
 from ..metrics._levels import tally_levels
 from ..metrics._traces import cost_lines, prevalence_of, segment_at
 from . import _canvas as canvas
-from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
-from ._cost_axes import CostAxes
-from ._scores import estimator_scores
+from ._base import Display
+from ._canvas import Names, Style, Styles, as_curves, one_each, unless_single
+from ._cost_axes import CostAxes, trivial_key
+from ._scores import FromScores, estimator_scores
 
 
-class CostCurve:
+class CostCurve(FromScores, Display):
     """Cost curves: the normalised expected cost under every operating condition.
 
     Build one with :meth:`from_estimator`, :meth:`from_predictions`, :meth:`from_cv_results` or
@@ -63,6 +63,8 @@ class CostCurve:
         From :func:`compare_costs`, at that prevalence.
     is_difference : bool, default=False
         The curve is one model's cost minus another's.
+    models : list of str, optional
+        All of an Evaluation's names. A model's position among them fixes its colour and marker.
 
     Attributes
     ----------
@@ -81,6 +83,8 @@ class CostCurve:
     0.125
     """
 
+    models: Sequence[str] | None = None
+
     def __init__(
         self,
         *,
@@ -95,6 +99,7 @@ class CostCurve:
         prevalence: float | None = None,
         ranges: Sequence[Any] | None = None,
         is_difference: bool = False,
+        models: Sequence[str] | None = None,
     ) -> None:
         self.probability_cost = probability_cost
         self.normalized_cost = normalized_cost
@@ -107,6 +112,7 @@ class CostCurve:
         self.prevalence = prevalence
         self.ranges = ranges
         self.is_difference = is_difference
+        self.models = models
 
     def plot(
         self,
@@ -171,37 +177,34 @@ class CostCurve:
             raise ValueError("cost_ratio marks one ratio. For a range, pass cost_ratio_range.")
         marked = None if cost_ratio is None else to_probability_cost(share or 0, cost_ratio)
         ratios = ratio_grid(cost_ratio_range) if x_axis == "cost_ratio" else None
-        xs, costs = (
-            [*map(np.asarray, as_curves(v))] for v in (self.probability_cost, self.normalized_cost)
-        )
+        xs = [*map(np.asarray, as_curves(self.probability_cost))]
+        costs = [*map(np.asarray, as_curves(self.normalized_cost))]
         name = self.name if name is None else name
         folds = len(xs) > 1 and not isinstance(name, list | tuple)
-        labels, styles = (
-            self._labels(name, len(xs), folds),
-            one_each(curve_kwargs, len(xs), "curve_kwargs"),
-        )
-        beside = ax is None and len(xs) > 1 and not folds
-        self.ax_ = canvas.axes_for(ax, (8.6, 4.8) if beside else None)
-        self.figure_, axes = self.ax_.figure, CostAxes(self.ax_, ratios, share or 0.5)
+        labels = self._labels(name, len(xs), folds)
+        styles = one_each(curve_kwargs, len(xs), "curve_kwargs")
+        ax = self._open(ax, 4.4)
+        axes = CostAxes(ax, ratios, share or 0.5)
         what = "Difference in normalised cost" if self.is_difference else "Normalised expected cost"
         axes.label(self.pos_label, what)
 
+        own_names = one_each(self.name, len(xs), "name")
+        places, n_models = canvas.places(own_names, self.models)
         drawn: list[Any] = []
-        for position, (x, cost) in enumerate(zip(xs, costs, strict=True)):
-            style = (
-                {"alpha": 0.5, "linewidth": 1} if folds else canvas.series_style(position, len(xs))
-            )
+        for x, cost, place, label, chosen in zip(xs, costs, places, labels, styles, strict=True):
+            style = {"alpha": 0.5, "linewidth": 1} if folds else canvas.curve_style(place, n_models)
             if folds and drawn:
                 style["color"] = drawn[0].get_color()
-            style = canvas.restyled({**style, "label": labels[position]}, styles[position])
-            drawn += self.ax_.plot(*axes.trace(x, cost), **style)
+            drawn += ax.plot(
+                *axes.trace(x, cost), **canvas.restyled(style | {"label": label}, chosen)
+            )
         self.line_ = unless_single(drawn)
-        self.band_ = self.threshold_lines_ = self.chance_level_ = self.operating_point_ = None
-        if self.band is not None and (len(xs) <= 3 if plot_band is None else plot_band):
+        self.band_ = self.threshold_lines_ = self.operating_point_ = self.strip_ = None
+        if plot_band is None:
+            plot_band = len(xs) <= canvas.MOST_BANDS
+        if self.band is not None and plot_band:
             self.band_ = [
-                self.ax_.fill_between(
-                    *axes.trace(x, *band), color=line.get_color(), alpha=0.15, lw=0
-                )
+                ax.fill_between(*axes.trace(x, *band), color=line.get_color(), alpha=0.15, lw=0)
                 for x, band, line in zip(xs, as_curves(self.band), drawn, strict=True)
             ]
         if plot_lines:
@@ -209,33 +212,32 @@ class CostCurve:
             self.threshold_lines_ = [
                 axes.threshold_lines(ends, line.get_color()) for ends, line in pairs
             ]
-        if plot_chance_level or self.is_difference:
-            corners = np.array([0, 0.5, 1]), np.array([0, 0.5 * (not self.is_difference), 0])
-            default = canvas.CHANCE_STYLE | (
-                {"label": "No difference"} if self.is_difference else {}
-            )
-            style = canvas.restyled(default, chance_level_kw)
-            (self.chance_level_,) = self.ax_.plot(*axes.trace(*corners), **style)
+        if self.is_difference:
+            zero = axes.trace(np.array([0, 0.5, 1]), np.zeros(3))
+            self._draw_chance(ax.plot, *zero, style=chance_level_kw, label="No difference")
+        elif plot_chance_level:
+            tent = axes.trace(np.array([0, 0.5, 1]), np.array([0, 0.5, 0]))
+            self._draw_chance(ax.plot, *tent, style=chance_level_kw)
         if marked is not None:
             self._mark(axes, marked, f"Cost ratio {cost_ratio:g}", xs, costs, folds)
         if not self.is_difference:
-            self.ax_.set_ylim(bottom=0, auto=None)
-        self.strip_ = None
+            ax.set_ylim(bottom=0, auto=None)
+        handles = ax.get_legend_handles_labels()[0]
         if plot_winner and self.ranges is not None and self.prevalence is not None:
-            by_name = dict(zip(one_each(self.name, len(xs), "name"), drawn, strict=True))
+            by_name = dict(zip(own_names, drawn, strict=True))
             self.strip_ = axes.strip(self.ranges, self.prevalence, by_name)
-        canvas.finish(self.ax_, despine, legend_beside=beside)
-        return self
+            after = len(drawn)
+            handles[after:after] = trivial_key(self.ranges, by_name)
+        has_room = self.strip_ is None or not self._owns_figure
+        return self._finish(despine, handles, inside="best" if has_room else None)
 
     def _labels(self, name: Names, total: int, folds: bool) -> list[str | None]:
         areas = one_each(self.area, total, "area")
         notes = ["" if area is None else f"area = {area:.3f}" for area in areas]
         if folds and self.area is not None:
             notes = [f"area = {np.mean(areas):.3f} +/- {np.std(areas):.3f}"]
-        labels: list[str | None] = []
-        for each, note in zip(one_each(name, total, "name"), notes, strict=False):
-            text = literal(each, 40) if each is not None else ""
-            labels.append(f"{text} ({note})" if text and note else text or note or None)
+        names = one_each(name, total, "name")
+        labels = [canvas.legend_label(*each) or None for each in zip(names, notes, strict=False)]
         return [labels[0], *[None] * (total - 1)] if folds else labels
 
     def _mark(
@@ -244,8 +246,9 @@ class CostCurve:
         heights = [float(np.interp(x, *curve)) for curve in zip(xs, costs, strict=True)]
         shown = range(len(xs)) if folds else [int(np.argmin(heights))]
         if self.thresholds is not None:
-            found = sorted(as_curves(self.thresholds)[i][segment_at(xs[i], x)] for i in shown)
-            label += f": {'median ' * folds}threshold {found[len(found) // 2]:.4g}"
+            best = sorted(as_curves(self.thresholds)[i][segment_at(xs[i], x)] for i in shown)
+            what = "median threshold" if folds else "threshold"
+            label += f": {what} {best[len(best) // 2]:.4g}"
         self.operating_point_ = axes.operating_point(x, np.take(heights, shown).mean(), label)
 
     @classmethod
@@ -265,73 +268,10 @@ class CostCurve:
         )
 
     @classmethod
-    def from_predictions(
-        cls,
-        y_true: ArrayLike,
-        y_score: ArrayLike,
-        *,
-        sample_weight: ArrayLike | None = None,
-        pos_label: Any = None,
-        name: str | None = None,
-        ax: Any = None,
-        **plot_options: Any,
+    def _draw_scores(
+        cls, data: BinaryScores, y: ArrayLike, name: str, ax: Any, **options: Any
     ) -> Self:
-        """Draw the cost curve of some scores.
-
-        Parameters
-        ----------
-        y_true, y_score, sample_weight, pos_label
-            As in :func:`cost_curve`.
-        name, ax, **plot_options
-            As in :meth:`plot`.
-
-        Returns
-        -------
-        CostCurve
-            The display.
-        """
-        data = check_binary_scores(y_true, y_score, pos_label, sample_weight).with_both_classes()
-        return cls._of_scores([data], "Classifier" if name is None else name).plot(
-            ax, **plot_options
-        )
-
-    @classmethod
-    def from_estimator(
-        cls,
-        estimator: Any,
-        X: Any,
-        y: ArrayLike,
-        *,
-        sample_weight: ArrayLike | None = None,
-        response_method: str = "auto",
-        pos_label: Any = None,
-        name: str | None = None,
-        ax: Any = None,
-        **plot_options: Any,
-    ) -> Self:
-        """Draw the cost curve of a fitted classifier on a test set.
-
-        Parameters
-        ----------
-        estimator : fitted classifier
-            Of two classes.
-        X, y, sample_weight : array-like
-            The test set.
-        response_method : {"auto", "predict_proba", "decision_function"}, default="auto"
-            "auto" tries them in that order.
-        pos_label : label, optional
-            By default ``estimator.classes_[-1]``.
-        name, ax, **plot_options
-            As in :meth:`plot`.
-
-        Returns
-        -------
-        CostCurve
-            The display.
-        """
-        data = estimator_scores(estimator, X, y, sample_weight, response_method, pos_label)
-        name = type(estimator).__name__ if name is None else name
-        return cls._of_scores([data], name).plot(ax, **plot_options)
+        return cls._of_scores([data], name).plot(ax, **options)
 
     @classmethod
     def from_cv_results(
@@ -427,12 +367,12 @@ class CostCurve:
                 ranges = compare_costs(
                     ev, cost_ratio=cost_ratio_range, prevalence=share, alpha=1 - level
                 )
-        found = list(profiles.values())
-        thresholds = [each.thresholds[:-1] for each in found if each.thresholds is not None]
-        bands = [np.array(each.band) for each in found if each.band is not None]
+        curves = list(profiles.values())
+        thresholds = [each.thresholds[:-1] for each in curves if each.thresholds is not None]
+        bands = [np.array(each.band) for each in curves if each.band is not None]
         display = cls(
-            probability_cost=unless_single([x] * len(found)),
-            normalized_cost=unless_single([each.cost for each in found]),
+            probability_cost=unless_single([x] * len(curves)),
+            normalized_cost=unless_single([each.cost for each in curves]),
             thresholds=unless_single(thresholds) if thresholds else None,
             band=unless_single(bands) if bands else None,
             name=unless_single(list(profiles)),
@@ -440,6 +380,7 @@ class CostCurve:
             prevalence=share,
             ranges=ranges,
             is_difference=difference is not None,
+            models=ev.names,
         )
         return display.plot(
             ax, cost_ratio=cost_ratio, cost_ratio_range=cost_ratio_range, **plot_options

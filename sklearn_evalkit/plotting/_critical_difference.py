@@ -1,21 +1,28 @@
 """Demšar's critical-difference diagram."""
 
 import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
-from ..analysis._rank import RankTable, rank_models
+from ..analysis._rank import RankTable, group_letter, rank_caption, rank_models
 from . import _canvas as canvas
+from ._base import WIDTH, Display
 from ._canvas import Style, literal
 
-_NAME_WIDTH = 30
-_BAR_SPACING = 0.4
+_NAME_WIDTH = 20
+_CAPTION_WIDTH = 80
+# Heights are in inches, below the axis of ranks.
+_BAR_SPACING = 0.14
+_LINE = 0.17
 
 
-class CriticalDifferenceDisplay:
+class CriticalDifferenceDisplay(Display):
     """Average ranks, with a bar over each group of models that cannot be told apart.
 
-    Build one with :meth:`from_results`. A bar has a dot on each of its members, since under
-    Wilcoxon's test a group may skip a model.
+    Build one with :meth:`from_results`. The caption names the test, and says so if it could not
+    have told any two models apart. A group may skip a model. Then its bar is dotted where it passes
+    that model, and bars and names carry the letters of :func:`rank_models`.
 
     Parameters
     ----------
@@ -34,6 +41,10 @@ class CriticalDifferenceDisplay:
         The groups.
     chance_level_ : Line2D or None
         The rank that equal models would have, if drawn.
+
+    References
+    ----------
+    Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7.
 
     Examples
     --------
@@ -72,52 +83,102 @@ class CriticalDifferenceDisplay:
             This display.
         """
         ranks = {row.model: row.average_rank for row in self.table}
-        groups = [group for group in self.table.posthoc.groups if len(group) > 1]
-        critical = self.table.posthoc.critical_difference
-        labels = [f"{literal(model, _NAME_WIDTH)} ({rank:.2f})" for model, rank in ranks.items()]
-        k, n_left = len(ranks), math.ceil(len(ranks) / 2)
-        step = 0.2 + 0.6 * (max(label.count("\n") for label in labels) + 1)
-        first_label = _BAR_SPACING * (len(groups) + 2)
-        depth = first_label + step * (n_left - 0.5) + 1.2 * (critical is not None)
-        widest = max(len(line) for label in labels for line in label.splitlines())
-        self.ax_ = ax = canvas.axes_for(ax, (3.5 + 0.15 * k + 0.16 * widest, 0.8 + 0.3 * depth))
-        self.figure_, self.line_, self.bars_, self.chance_level_ = ax.figure, [], [], None
+        groups = {
+            group_letter(number): group
+            for number, group in enumerate(self.table.posthoc.groups)
+            if len(group) > 1
+        }
+        skips = any(_passed(group, ranks) for group in groups.values())
+        labels = [
+            literal(f"{row.model} ({row.average_rank:.2f})", _NAME_WIDTH)
+            + (f" [{' '.join(row.groups)}]" if skips else "")
+            for row in self.table
+        ]
+        critical, k = self.table.posthoc.critical_difference, len(ranks)
+        top = _BAR_SPACING * (len(groups) + 1)
+        left, right = labels[: math.ceil(k / 2)], labels[math.ceil(k / 2) :]
+        (down_left, left_end), (down_right, right_end) = _stack(left, top), _stack(right[::-1], top)
+        depth = max(left_end, right_end) + (0 if critical is None else 0.35)
+        caption = self._caption(skips)
+        ax = self._open(ax, 0.75 + depth + 0.15 * (caption.count("\n") + 1), max(WIDTH, 0.3 * k))
 
-        left, right = 1 - 0.03 * k, max(k, 1 + (critical or 0)) + 0.03 * k
-        style = canvas.restyled({"color": "0.35", "linewidth": 1}, curve_kwargs)
-        for position, (rank, label) in enumerate(zip(ranks.values(), labels, strict=True)):
-            on_left = position < n_left
-            y = first_label + step * (position if on_left else k - 1 - position)
-            edge = left if on_left else right
-            self.line_ += ax.plot([rank, rank, edge], [0, y, y], **style)
-            side = {"xytext": (-4 if on_left else 4, 0), "ha": "right" if on_left else "left"}
-            ax.annotate(
-                label,
-                (edge, y),
-                textcoords="offset points",
-                va="center",
-                annotation_clip=False,
-                **side,
-            )
-        for number, group in enumerate(groups, 1):
-            points = [ranks[model] for model in group], [_BAR_SPACING * number] * len(group)
-            self.bars_ += ax.plot(*points, color="black", linewidth=3, marker="o", markersize=5)
+        edges = 1 - 0.05 * k, max(k, 1 + (critical or 0)) + 0.05 * k
+        self._draw_models(labels, edges, down_left + down_right[::-1], curve_kwargs)
+        self.bars_ = [
+            self._draw_bar(group, ranks, _BAR_SPACING * number, letter if skips else "")
+            for number, (letter, group) in enumerate(groups.items(), 1)
+        ]
         if critical is not None:
-            ax.plot([1, 1 + critical], [depth - 0.25] * 2, color="black", marker="|", linewidth=1)
-            ax.text(1, depth - 0.5, f"Critical difference: {critical:.2f}", fontsize="small")
+            ax.plot([1, 1 + critical], [depth - 0.07] * 2, color="black", marker="|", linewidth=1)
+            ax.text(1, depth - 0.15, f"Critical difference: {critical:.2f}", fontsize="small")
         if plot_chance_level:
-            look = canvas.restyled(canvas.CHANCE_STYLE, chance_level_kw)
-            self.chance_level_ = ax.axvline((k + 1) / 2, **look)
+            self._draw_chance(ax.axvline, (k + 1) / 2, style=chance_level_kw)
+        across = "subfigure fraction" if self._owns_figure else "axes fraction"
+        look = {"ha": "center", "va": "top", "fontsize": "small", "textcoords": "offset points"}
+        ax.annotate(caption, (0.5, 0), (0, -6), xycoords=(across, "axes fraction"), **look)
 
-        metric = self.name if name is None else name
-        ax.set(xlim=(left, right), ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, 1 + k // 21))
-        ax.set_xlabel(
-            f"Average rank{'' if metric is None else ' by ' + literal(metric)} (1 is best)"
-        )
+        metric = name or self.name or rank_caption(self.table).metric
+        ax.set(xlim=edges, ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, 1 + k // 13))
+        by = "" if metric is None else f" by {metric}"
+        ax.set_xlabel(literal(f"Average rank{by} (1 is best)", 60))
         ax.xaxis.tick_top()
         ax.xaxis.set_label_position("top")
         ax.spines[["left", "right", "bottom"]].set_visible(not despine)
         return self
+
+    def _caption(self, skips: bool) -> str:
+        words = rank_caption(self.table)
+        caption = (
+            f"A bar joins models that {words.test} cannot tell apart on "
+            f"{len(self.table.data_sets)} data sets."
+        )
+        if skips:
+            caption += " Where dotted, it passes models outside its group: see the letters."
+        return "\n".join(
+            literal(each, _CAPTION_WIDTH) for each in (caption, words.why_powerless) if each
+        )
+
+    def _draw_models(
+        self,
+        labels: list[str],
+        edges: tuple[float, float],
+        depths: list[float],
+        style: Style | None,
+    ) -> None:
+        """The better half is named on the left, and the rest on the right."""
+        for position, (row, label) in enumerate(zip(self.table, labels, strict=True)):
+            on_left = position < len(labels) / 2
+            y = depths[position]
+            edge, rank = edges[0 if on_left else 1], row.average_rank
+            look = canvas.model_style(self.table.models.index(row.model))
+            look |= {"linewidth": 1, "markevery": [2], "clip_on": False}
+            self.line_ += self.ax_.plot(
+                [rank, rank, edge], [0, y, y], **canvas.restyled(look, style)
+            )
+            self.ax_.annotate(
+                label,
+                (edge, y),
+                (-7 if on_left else 7, 0),
+                textcoords="offset points",
+                ha="right" if on_left else "left",
+                va="center",
+                annotation_clip=False,
+            )
+
+    def _draw_bar(
+        self, group: Sequence[str], ranks: Mapping[str, float], y: float, letter: str
+    ) -> Any:
+        outsiders, x = _passed(group, ranks), [ranks[group[0]]]
+        for start, stop in pairwise(ranks[model] for model in group):
+            if any(start <= rank <= stop for rank in outsiders):
+                self.ax_.plot([start, stop], [y, y], color="black", linestyle=":", linewidth=1)
+                x.append(math.nan)
+            x.append(stop)
+        if letter:
+            place = {"textcoords": "offset points", "ha": "right", "va": "center"}
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 0}
+            self.ax_.annotate(letter, (x[0], y), (-5, 0), fontsize="small", bbox=box, **place)
+        return self.ax_.plot(x, [y] * len(x), color="black", lw=3, marker="o", markersize=5)[0]
 
     @classmethod
     def from_results(
@@ -154,5 +215,20 @@ class CriticalDifferenceDisplay:
             greater_is_better=greater_is_better,
             control=control,
         )
-        name = scoring if isinstance(scoring, str) else None
-        return cls(table=table, name=name).plot(ax, **plot_options)
+        return cls(table=table, name=rank_caption(table).metric).plot(ax, **plot_options)
+
+
+def _stack(labels: list[str], top: float) -> tuple[list[float], float]:
+    """The middle of each label when they hang one below another, and where the last one ends."""
+    middles = []
+    for label in labels:
+        height = 0.08 + _LINE * (label.count("\n") + 1)
+        middles.append(top + height / 2)
+        top += height
+    return middles, top
+
+
+def _passed(group: Sequence[str], ranks: Mapping[str, float]) -> list[float]:
+    """The ranks of the models outside a group that lie within its span."""
+    first, last = ranks[group[0]], ranks[group[-1]]
+    return [rank for model, rank in ranks.items() if model not in group and first <= rank <= last]

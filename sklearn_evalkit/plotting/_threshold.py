@@ -1,6 +1,6 @@
 """Metrics against the threshold, and precision against recall."""
 
-import math
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from .._validation import (
     Array,
     BinaryScores,
-    check_binary_scores,
     check_choice,
     check_costs,
     check_labels,
@@ -17,25 +16,24 @@ from .._validation import (
 from ..analysis._profiles import mean_precision_recall, pooled_thresholds
 from ..evaluation._evaluation import Evaluation, record_of
 from ..metrics._levels import break_even_point, tally_levels
-from ..metrics._traces import ThresholdTrace, prevalence_of, threshold_trace
+from ..metrics._traces import ThresholdTrace, least_cost, prevalence_of, threshold_trace
 from . import _canvas as canvas
+from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
-from ._scores import estimator_scores
+from ._scores import FromScores
+from ._threshold_axes import METRIC_STYLES, cost_axis, draw_precision_recall, mark_least_cost
 
 _KINDS = ("threshold", "pr")
-_METRIC_STYLES: dict[str, Style] = {
-    "Precision": {"color": "C0", "linestyle": "--"},
-    "Recall": {"color": "C1", "linestyle": "-."},
-    "F1": {"color": "C2", "linestyle": "-"},
-    "Cost (right axis)": {"color": "black", "linestyle": ":"},
-}
 
 
-class ThresholdDisplay:
+class ThresholdDisplay(FromScores, Display):
     """Precision, recall, F1 and cost against the threshold; or precision against recall.
 
     Build one with :meth:`from_estimator`, :meth:`from_predictions` or :meth:`from_evaluation`.
-    For several models, each of the first eight parameters is a list.
+    For several models, each parameter that describes one model is a list.
+
+    The marked threshold is the cheapest on these very rows, so its cost is a little too low.
+    :func:`compare_costs` scores thresholds on other rows than chose them.
 
     Parameters
     ----------
@@ -57,6 +55,12 @@ class ThresholdDisplay:
         The share of positives, which is the precision of guessing.
     kind : {"threshold", "pr"}, default="threshold"
         What :meth:`plot` draws unless told otherwise.
+    flagged : ndarray, optional
+        The share of the rows called positive at each threshold.
+    least_cost : ndarray of shape (2,), optional
+        The cheapest threshold and its cost. The threshold is infinite if no row should be flagged.
+    models : list of str, optional
+        As in :class:`CostCurve`.
 
     Attributes
     ----------
@@ -68,6 +72,8 @@ class ThresholdDisplay:
         The curves.
     chance_level_ : Line2D or None
         The chance level, if drawn.
+    least_cost_ : Line2D, list of Line2D or None
+        The marks of the cheapest thresholds, if there are costs.
 
     Examples
     --------
@@ -76,6 +82,10 @@ class ThresholdDisplay:
     >>> display.break_even_point
     0.5
     """
+
+    flagged: Any = None
+    least_cost: Any = None
+    models: Sequence[str] | None = None
 
     def __init__(
         self,
@@ -91,6 +101,9 @@ class ThresholdDisplay:
         pos_label: Any = None,
         prevalence: float | None = None,
         kind: str = "threshold",
+        flagged: Any = None,
+        least_cost: Any = None,
+        models: Sequence[str] | None = None,
     ) -> None:
         self.thresholds = thresholds
         self.precision = precision
@@ -103,6 +116,9 @@ class ThresholdDisplay:
         self.pos_label = pos_label
         self.prevalence = prevalence
         self.kind = kind
+        self.flagged = flagged
+        self.least_cost = least_cost
+        self.models = models
 
     def plot(
         self,
@@ -114,6 +130,7 @@ class ThresholdDisplay:
         chance_level_kw: Style | None = None,
         despine: bool = False,
         kind: str | None = None,
+        plot_flagged: bool = False,
     ) -> Self:
         """Draw the curves.
 
@@ -123,6 +140,8 @@ class ThresholdDisplay:
             As in :meth:`CostCurve.plot`. The chance level is the precision of guessing.
         kind : {"threshold", "pr"}, optional
             By default the kind that the display was made with.
+        plot_flagged : bool, default=False
+            Against the threshold, also draw the share of the rows that are called positive.
 
         Returns
         -------
@@ -133,96 +152,103 @@ class ThresholdDisplay:
         check_choice(kind, "kind", _KINDS)
         if kind == "pr" and self.pr_curve is None:
             raise ValueError("This display holds no PR curve. Make it with kind='pr'.")
+        if plot_flagged and (kind == "pr" or self.flagged is None):
+            raise ValueError("plot_flagged needs kind='threshold', and the shares in flagged.")
         total = len(as_curves(self.thresholds))
         names = one_each(self.name if name is None else name, total, "name")
         styles = one_each(curve_kwargs, total, "curve_kwargs")
-        beside = ax is None and total > 1
-        lines = (self._draw_pr if kind == "pr" else self._draw_panels)(ax, names, styles)
-        self.figure_, self.line_, self.chance_level_ = self.ax_.figure, unless_single(lines), None
-        for panel in self.axes_:
-            if plot_chance_level and self.prevalence is not None:
-                style = canvas.restyled(canvas.CHANCE_STYLE | {"color": "0.5"}, chance_level_kw)
-                self.chance_level_ = panel.axhline(self.prevalence, **style)
-            panel.spines[["top", "right"]].set_visible(not despine)
+        places, n_models = canvas.places(one_each(self.name, total, "name"), self.models)
+        self.least_cost_ = None
         if kind == "pr":
-            canvas.finish(self.ax_, despine, legend_beside=beside)
+            looks = [canvas.curve_style(place, n_models) for place in places]
+            self._draw_pr(ax, names, looks, styles)
         else:
-            shown = lines[: len(lines) // total] + [self.chance_level_] * bool(self.chance_level_)
-            above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1.07), "ncols": 5}
-            self.ax_.legend(handles=shown, fontsize="small", frameon=False, **above)
-        return self
+            keys = self._draw_panels(ax, names, places, styles, plot_flagged)
+        self.line_ = unless_single(self.line_)
+        if plot_chance_level and self.prevalence is not None:
+            for panel in self.axes_:
+                self._draw_chance(
+                    panel.axhline, self.prevalence, style=chance_level_kw, color="0.5"
+                )
+        if kind == "pr":
+            return self._finish(despine, inside="best")
+        return self._finish(despine, keys + ([self.chance_level_] if self.chance_level_ else []))
 
-    def _draw_pr(self, ax: Any, names: list[Any], styles: list[Any]) -> list[Any]:
-        total = len(names)
-        self.ax_ = canvas.axes_for(ax, (8.6, 4.8) if total > 1 else None)
-        self.axes_, lines = [self.ax_], []
-        points = one_each(self.break_even_point, total, "break_even_point")
-        self.ax_.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=1)
-        for i, curve in enumerate(as_curves(self.pr_curve)):
-            label = literal("Classifier" if names[i] is None else names[i], 40)
-            label += "" if points[i] is None else f" (break-even {points[i]:.3f})"
-            # Straight lines between PR points would show precisions that no threshold gives.
-            style = {**canvas.series_style(i, total), "label": label, "drawstyle": "steps-pre"}
-            if total > 1:
-                style["markevery"] = slice(10 + 5 * i, None, 45)
-            lines += self.ax_.plot(*curve, **canvas.restyled(style, styles[i]))
-            if points[i] is not None:
-                look = {
-                    "marker": style.get("marker", "o"),
-                    "markersize": 9,
-                    "markeredgecolor": "black",
-                }
-                self.ax_.plot(points[i], points[i], color=lines[-1].get_color(), zorder=3, **look)
+    def _draw_pr(self, ax: Any, names: list[Any], looks: list[Any], styles: list[Any]) -> None:
+        ax = self._open(ax, 4.4)
+        points = one_each(self.break_even_point, len(names), "break_even_point")
+        ax.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=1)
+        for model in zip(as_curves(self.pr_curve), points, names, looks, styles, strict=True):
+            self.line_.append(draw_precision_recall(ax, *model))
         note = canvas.positive_note(self.pos_label)
-        self.ax_.set(
-            xlabel=f"Recall{note}", ylabel=f"Precision{note}", xlim=(0, 1.02), ylim=(0, 1.02)
-        )
-        return lines
+        ax.set(xlabel=literal(f"Recall{note}"), xlim=(0, 1.02))
+        ax.set(ylabel=literal(f"Precision{note}"), ylim=(0, 1.02))
 
-    def _draw_panels(self, ax: Any, names: list[Any], styles: list[Any]) -> list[Any]:
-        total, lines = len(names), []
-        n_rows = math.ceil(total / 4)
-        n_columns = math.ceil(total / n_rows)
-        self.ax_ = canvas.axes_for(
-            ax, None if total == 1 else (3.5 * n_columns, 2.9 * n_rows + 0.9)
-        )
-        self.axes_ = [self.ax_] if total == 1 else _panels(self.ax_, total, n_rows, n_columns)
-        metrics = [self.precision, self.recall, self.f1] + [self.cost] * (self.cost is not None)
-        for i, (panel, thresholds) in enumerate(
-            zip(self.axes_, as_curves(self.thresholds), strict=True)
-        ):
-            for values, (label, style) in zip(metrics, _METRIC_STYLES.items(), strict=False):
-                target = (
-                    panel if values is not self.cost else _cost_axis(panel, as_curves(self.cost))
-                )
-                look = canvas.restyled(
-                    {**style, "label": label, "drawstyle": "steps-post"}, styles[i]
-                )
-                lines += target.plot(thresholds, as_curves(values)[i], **look)
-            panel.set(ylim=(0, 1.02), ylabel="Score" if i % n_columns == 0 else None)
-            panel.set_xlabel(f"Threshold{canvas.positive_note(self.pos_label)}")
-            panel.set_title("" if names[i] is None else literal(names[i], 36), fontsize="medium")
-        return lines
+    def _draw_panels(
+        self, ax: Any, names: list[Any], places: list[int], styles: list[Any], plot_flagged: bool
+    ) -> list[Any]:
+        """A panel for each model, in its colour. Returns the legend's entries."""
+        grid = Grid(len(names), min(len(names), 2))
+        flagged = self.flagged if plot_flagged else None
+        every = (self.precision, self.recall, self.f1, self.cost, flagged)
+        metrics = {
+            label: as_curves(values)
+            for label, values in zip(METRIC_STYLES, every, strict=True)
+            if values is not None
+        }
+        marks = []
+        for i, panel in enumerate(self._open_panels(ax, grid)):
+            thresholds = as_curves(self.thresholds)[i]
+            color = canvas.model_style(places[i])["color"]
+            twin = None if self.cost is None else cost_axis(panel, as_curves(self.cost))
+            for label, values in metrics.items():
+                look = {"color": color, **METRIC_STYLES[label], "drawstyle": "steps-post"}
+                target = twin if twin and label.startswith("Cost") else panel
+                look = canvas.restyled(look | {"label": label}, styles[i])
+                self.line_ += target.plot(thresholds, values[i], **look)
+            title = "" if names[i] is None else literal(names[i], grid.characters)
+            if twin and self.least_cost is not None:
+                mark, words = mark_least_cost(twin, *as_curves(self.least_cost)[i])
+                marks.append(mark)
+                title += "\n" + words
+            panel.set(ylim=(0, 1.02), ylabel="Score" if grid.is_left(i) else None)
+            panel.set_title(title.strip(), fontsize="medium")
+            if grid.is_lowest(i):
+                panel.set_xlabel(literal(f"Threshold{canvas.positive_note(self.pos_label)}", 34))
+        self.least_cost_ = unless_single(marks) if marks else None
+        if grid.total == 1:
+            return [*self.line_, *marks]
+        keys = [
+            canvas.key_line(label, {"color": "0.4", **METRIC_STYLES[label]}) for label in metrics
+        ]
+        return keys + marks[:1]
 
     @classmethod
-    def _of_traces(cls, traces: list[ThresholdTrace], **rest: Any) -> Self:
+    def _of_traces(cls, traces: list[ThresholdTrace], costs: Array | None, **rest: Any) -> Self:
         columns = zip(ThresholdTrace._fields, zip(*traces, strict=True), strict=True)
         held = {key: unless_single(list(each)) for key, each in columns if each[0] is not None}
+        if costs is not None:
+            held["least_cost"] = unless_single([np.array(least_cost(t, costs)) for t in traces])
         return cls(**held, **rest)
 
     @classmethod
-    def _of_scores(cls, data: BinaryScores, costs: Array | None, name: str, kind: str) -> Self:
+    def _draw_scores(
+        cls, data: BinaryScores, y: ArrayLike, name: str, ax: Any, **options: Any
+    ) -> Self:
+        costs = _costs(options.pop("cost_matrix"), options.pop("labels"), y, data.pos_label)
         levels = tally_levels(data)
         trace = threshold_trace(levels, costs)
-        return cls._of_traces(
+        display = cls._of_traces(
             [trace],
+            costs,
             pr_curve=np.array([[0, *trace.recall], [trace.precision[0], *trace.precision]]),
             break_even_point=float(break_even_point(levels.positives, levels.negatives)),
             name=name,
             pos_label=data.pos_label,
             prevalence=prevalence_of(levels),
-            kind=kind,
+            kind=options.pop("kind"),
         )
+        return display.plot(ax, **options)
 
     @classmethod
     def from_predictions(
@@ -248,7 +274,7 @@ class ThresholdDisplay:
         kind : {"threshold", "pr"}, default="threshold"
             Metrics against the threshold, or the PR curve with its break-even point.
         cost_matrix, labels : optional
-            As in :func:`expected_cost`; adds the cost.
+            As in :func:`expected_cost`; adds the cost, and marks the cheapest threshold.
         sample_weight, pos_label : optional
             As in :func:`cost_curve`.
         name, ax, **plot_options
@@ -259,9 +285,16 @@ class ThresholdDisplay:
         ThresholdDisplay
             The display.
         """
-        data = check_binary_scores(y_true, y_score, pos_label, sample_weight).with_both_classes()
-        costs = _costs(cost_matrix, labels, y_true, data.pos_label)
-        return cls._of_scores(data, costs, name or "Classifier", kind).plot(ax, **plot_options)
+        own = {"kind": kind, "cost_matrix": cost_matrix, "labels": labels, **plot_options}
+        return super().from_predictions(
+            y_true,
+            y_score,
+            sample_weight=sample_weight,
+            pos_label=pos_label,
+            name=name,
+            ax=ax,
+            **own,
+        )
 
     @classmethod
     def from_estimator(
@@ -298,10 +331,11 @@ class ThresholdDisplay:
         ThresholdDisplay
             The display.
         """
-        data = estimator_scores(estimator, X, y, sample_weight, response_method, pos_label)
-        costs = _costs(cost_matrix, labels, y, data.pos_label)
-        display = cls._of_scores(data, costs, name or type(estimator).__name__, kind)
-        return display.plot(ax, **plot_options)
+        own = {"kind": kind, "cost_matrix": cost_matrix, "labels": labels, **plot_options}
+        own |= {"response_method": response_method, "pos_label": pos_label}
+        return super().from_estimator(
+            estimator, X, y, sample_weight=sample_weight, name=name, ax=ax, **own
+        )
 
     @classmethod
     def from_evaluation(
@@ -335,13 +369,15 @@ class ThresholdDisplay:
         """
         record, curves = record_of(ev), {}
         names, pos_label = record.fitted_names, record.target.positive_label()
-        costs = _costs(cost_matrix, labels, ev.y, pos_label)
+        costs = _costs(cost_matrix, labels, record.target.decode(np.arange(2)), pos_label)
         if kind == "pr":
-            found = [mean_precision_recall(record, name) for name in names]
-            curves["pr_curve"] = unless_single([np.array(each[:2]) for each in found])
-            curves["break_even_point"] = unless_single([each[2] for each in found])
+            means = [mean_precision_recall(record, name) for name in names]
+            curves["pr_curve"] = unless_single([np.array(each[:2]) for each in means])
+            curves["break_even_point"] = unless_single([each[2] for each in means])
         display = cls._of_traces(
             [pooled_thresholds(record, name, costs) for name in names],
+            costs,
+            models=ev.names,
             name=unless_single(names),
             pos_label=pos_label,
             prevalence=record.target.prevalence(),
@@ -358,31 +394,3 @@ def _costs(
         return None
     classes = np.unique(check_labels(y, "y_true"))
     return check_costs(cost_matrix, labels).among(classes[np.argsort(classes == pos_label)])
-
-
-def _panels(ax: Any, total: int, n_rows: int, n_columns: int) -> list[Any]:
-    """Axes that tile ``ax``, which stays as their invisible frame."""
-    ax.set_axis_off()
-    width, height = 1 / n_columns, 1 / n_rows
-    return [
-        ax.inset_axes(
-            [
-                (i % n_columns + 0.1) * width,
-                1 - (i // n_columns + 0.82) * height,
-                0.72 * width,
-                0.7 * height,
-            ]
-        )
-        for i in range(total)
-    ]
-
-
-def _cost_axis(panel: Any, costs: list[Array]) -> Any:
-    """A second y axis, on one scale for all the panels."""
-    twin = panel.inset_axes([0, 0, 1, 1], sharex=panel, frame_on=False)
-    twin.xaxis.set_visible(False)
-    twin.yaxis.tick_right()
-    twin.set_ylim(
-        min(0, *(each.min() for each in costs)), 1.02 * max(each.max() for each in costs) or 1
-    )
-    return twin

@@ -110,3 +110,10 @@ BARE = CostCurve(probability_cost=[0, 1], normalized_cost=[0, 0])
 def test_refuses(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_strip_s_grey_is_explained():
+    display = CostCurve.from_evaluation(ek.evaluate(two_models(), X, y, cv=5))
+    assert "always 0" in {row.model for row in display.ranges}
+    assert any("no model beats 'always 0'" in text for text in legend_of(display))
+    assert "none" not in [text.get_text() for text in display.strip_.texts]

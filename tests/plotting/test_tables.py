@@ -57,3 +57,28 @@ def test_parameter_axes_and_bars():
     assert [bar.get_width() for bar in bars[1]] == close([row.variance for row in display.table])
     with pytest.raises(ValueError, match="distinct"):
         ek.BiasVarianceDisplay.from_estimator(Ridge(), X, y, param_range=[1, 1], **along)
+
+
+def caption_of(display):
+    return " ".join(display.ax_.texts[-1].get_text().split())
+
+
+@pytest.mark.filterwarnings("ignore:With 7 data sets", "ignore:The difference is the same")
+def test_the_diagram_names_its_test_and_says_when_that_cannot_reject():
+    draw, scores = ek.CriticalDifferenceDisplay.from_results, np.tile([4, 3, 2, 1], (7, 1))
+    assert "Wilcoxon's test cannot reach 0.05" in caption_of(draw(scores))
+    caption = caption_of(draw(scores, method="nemenyi", alpha=0.1))
+    assert "Nemenyi's test at the 0.1 level" in caption
+    assert "cannot reach" not in caption
+
+
+def test_a_bar_does_not_cross_a_model_outside_its_group():
+    """A always beats B by a little, and the erratic C, which ranks last, is told from neither."""
+    erratic = np.where(np.arange(14) % 5, -1, 9)
+    scores = {i: {"A": 0.1, "B": 0, "C": score} for i, score in enumerate(erratic)}
+    display = ek.CriticalDifferenceDisplay.from_results(scores)
+    assert display.table.posthoc.groups == (("A", "C"), ("B", "C"))
+    a, b, c = (row.average_rank for row in display.table)
+    assert display.bars_[0].get_xdata() == close([a, np.nan, c])
+    assert display.bars_[1].get_xdata() == close([b, c])
+    assert "C (2.57) [a b]" in [text.get_text() for text in display.ax_.texts]

@@ -47,3 +47,26 @@ def test_pr_curves_are_averaged_over_splits_and_never_pooled():
         ThresholdDisplay.from_evaluation(fixed(y, LeaveOneOut().split(y), m=y), kind="pr")
     with pytest.raises(ValueError, match="no PR curve"):
         ThresholdDisplay.from_evaluation(EV).plot(kind="pr")
+
+
+def test_the_share_flagged_and_the_cheapest_of_more_thresholds_than_are_drawn():
+    rng = np.random.default_rng(0)
+    score, weight = rng.random(5000), rng.random(5000)
+    truth = rng.random(5000) < score
+    display = ThresholdDisplay.from_predictions(
+        truth, score, cost_matrix=[[0, 1], [3, 0]], sample_weight=weight, plot_flagged=True
+    )
+    costs = [np.average(np.where(score >= t, ~truth, 3 * truth), weights=weight) for t in score]
+    assert display.least_cost_.get_xydata()[0] == close([score[np.argmin(costs)], min(costs)])
+    assert f"at {score[np.argmin(costs)]:.3g}" in display.ax_.get_title()
+    thresholds, shares = display.line_[-1].get_data()
+    assert len(thresholds) <= 2001
+    assert shares == close([np.average(score >= t, weights=weight) for t in thresholds])
+
+
+def test_flagging_no_row_can_be_cheapest():
+    display = ThresholdDisplay.from_predictions([1, 0, 0], [1, 2, 3], cost_matrix=[[0, 1], [1, 0]])
+    assert display.least_cost == close([np.inf, 1 / 3])
+    assert "flag no row" in display.ax_.get_title()
+    with pytest.raises(ValueError, match="plot_flagged"):
+        display.plot(kind="pr", plot_flagged=True)

@@ -1,0 +1,76 @@
+"""A y axis of labelled rows, for estimates with their intervals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..analysis._table import subgroup_text
+from ._canvas import literal
+
+MOST_ROWS = 1500
+LABEL_WIDTH = 30
+_LINE_INCHES = 0.15
+
+
+def check_row_count(total: int) -> None:
+    if total > MOST_ROWS:
+        raise ValueError(
+            f"This figure would have {total:,} rows, and the limit is {MOST_ROWS:,}. Draw fewer "
+            "subgroups or models at a time, or read the table."
+        )
+
+
+def subgroup_title(row: Any) -> str | None:
+    """Of a table's row; None if the table has no subgroups."""
+    if not hasattr(row, "subgroup"):
+        return None
+    column = getattr(row, "column", None)
+    text = subgroup_text(row.subgroup)
+    if column is not None:
+        text = f"{column}: {text}"
+    return f"{text} (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{row.n:,})"
+
+
+class Rows:
+    """From the top down. A row is as tall as its label, or as the ``points`` that it must hold."""
+
+    def __init__(self, labels: Sequence[str], points: int = 1) -> None:
+        self.labels = labels
+        lines = np.array([max(label.count("\n") + 1, 0.75 * points) for label in labels])
+        self.heights = _LINE_INCHES * (lines + 0.6)
+        self.centres = self.heights.cumsum() - self.heights / 2
+        self.inches = float(self.heights.sum())
+        self._points = points
+
+    def position(self, row: int, point: int = 0) -> float:
+        offset = point - (self._points - 1) / 2
+        return float(self.centres[row] + 0.75 * _LINE_INCHES * offset)
+
+    def draw(self, ax: Any, headings: Sequence[int] = ()) -> None:
+        ax.set_yticks(self.centres, self.labels, fontsize="small")
+        ax.set_ylim(self.inches, 0)
+        ax.tick_params(axis="y", length=0)
+        ax.tick_params(labeltop=self.inches > 7)
+        ax.set_axisbelow(True)
+        ax.grid(axis="x", color="0.92")
+        ax.xaxis.get_major_locator().set_params(nbins=5)
+        ticks = ax.get_yticklabels()
+        for row in headings:
+            ticks[row].set_fontweight("bold")
+        for row in headings[1:] if headings else range(1, len(self.labels)):
+            ax.axhline(self.centres[row] - self.heights[row] / 2, color="0.92", lw=0.8, zorder=0)
+
+
+def draw_estimates(
+    ax: Any, points: Sequence[tuple[float, Any, Any, Any]], style: dict[str, Any]
+) -> Any:
+    """Each point is (y, estimate, low, high). One without an estimate says so, in its row."""
+    for y, estimate, low, high in points:
+        if estimate is None:
+            look = {"va": "center", "fontsize": "x-small", "color": style["color"]}
+            ax.text(0.01, y, literal("no estimate"), transform=ax.get_yaxis_transform(), **look)
+        elif low is not None and high is not None:
+            ax.hlines(y, low, high, color=style["color"], linewidth=1.5)
+    known = [point for point in points if point[1] is not None]
+    return ax.plot([point[1] for point in known], [point[0] for point in known], **style)[0]
