@@ -17,7 +17,7 @@ from .._validation import (
 )
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record, Target
-from ..inference import rule_for
+from ..inference import Inquiry
 from ..metrics._risk import brier_scale, log_probabilities
 from . import _notes
 from ._table import Table
@@ -87,12 +87,11 @@ def bias_variance(
     >>> stump.variance < full.variance
     True
     """
-    record = record_of(ev)
+    inquiry = Inquiry.of(record_of(ev))
+    record = inquiry.record
     loss, design = choose_loss(loss, record.target.classes is not None), record.design
     if design.leak == "rows":
-        raise ValueError(
-            "ev has rows on both sides of a split. Evaluate with cv=DisjointHoldOut()."
-        )
+        raise ValueError(f"ev has rows on both sides of a split. {_advice(inquiry)}")
     known = _truth(record.target, loss, truth, replicates)
     n_sets = design.n_splits // design.n_repeats
     # Two labels have no mode, so their signed variance would always come out as 0.
@@ -108,11 +107,25 @@ def bias_variance(
     if all(row.loss is None for row in rows):
         raise ValueError(
             f"No row has predictions from two fits under {design}, so there is no variance to "
-            "measure. Evaluate with cv=DisjointHoldOut()."
+            f"measure. {_advice(inquiry)}"
         )
     return Table(
-        rows, _in_words(record, loss, by_repeat, truth is not None, replicates is not None)
+        rows, _in_words(inquiry, loss, by_repeat, truth is not None, replicates is not None)
     )
+
+
+def _advice(inquiry: Inquiry) -> str:
+    if inquiry.rule.is_in_time:
+        return (
+            "For rows in time order, pass as cv some separate stretches of the past as training "
+            "sets, each with the same later test rows."
+        )
+    if inquiry.rule.is_one_test_set:
+        return (
+            "Pass several training runs of a fitted model; or, unless the rows are in time order, "
+            "evaluate with cv=DisjointHoldOut()."
+        )
+    return "Evaluate with cv=DisjointHoldOut()."
 
 
 def choose_loss(loss: str, classify: bool) -> str:
@@ -260,27 +273,32 @@ def _zero_one(votes: Array, truth: Array) -> list[Array]:
 
 
 def _in_words(
-    record: Record, loss: str, by_repeat: bool, has_truth: bool, has_replicates: bool
+    inquiry: Inquiry, loss: str, by_repeat: bool, has_truth: bool, has_replicates: bool
 ) -> list[str]:
-    design, quadratic = record.design, loss in _QUADRATIC
-    words = [
-        f"The parts of the {loss.replace('zero_one', '0-1')} loss, from {design}, when training "
-        f"on {record.splits.train_sizes.mean():,.0f} rows."
-    ]
+    record, design, quadratic = inquiry.record, inquiry.record.design, loss in _QUADRATIC
+    opening = f"The parts of the {loss.replace('zero_one', '0-1')} loss, from {design}"
+    if not inquiry.rule.is_one_test_set:
+        opening += f", when training on {record.splits.train_sizes.mean():,.0f} rows"
+    words = [f"{opening}."]
     if has_truth:
         words.append("loss is the expected loss under the given truth.")
     elif has_replicates:
-        words.append(
-            "Noise comes from the replicates, and rows with none are left out."
-            + " With few replicates, some of this loss's noise shows as bias." * (not quadratic)
-        )
+        words.append("Noise comes from the replicates, and rows with none are left out.")
+        if not quadratic:
+            words.append("With few replicates, some of this loss's noise shows as bias.")
     else:
         words.append("The bias column is bias + noise: only truth or replicates can part them.")
-    if not by_repeat:
+    if inquiry.rule.is_one_test_set:
+        words.append(
+            "The runs share one training set, so the variance is that of the seed alone, and the "
+            "variance between training sets shows as bias. A model of one run has no parts."
+        )
+    elif not by_repeat:
         better = "DisjointHoldOut()" if quadratic else f"DisjointHoldOut(n_sets={_FEW_SETS})"
         words.append(
             "The training sets overlap, so the parts are conditional on this data set and some "
-            f"variance shows as bias. Use {better}."
+            "variance shows as bias. "
+            + (_advice(inquiry) if inquiry.rule.is_in_time else f"Use {better}.")
         )
     elif design.n_splits < sets_needed(loss) * design.n_repeats:
         words.append(
@@ -291,5 +309,5 @@ def _in_words(
     elif quadratic:
         words.append("The bias is an estimate, so near zero it can come out negative.")
     if design.leak:
-        words.append(f"Beware: {rule_for(design).obstacle}")
-    return words + _notes.failed_fits(record)
+        words += _notes.leaks(inquiry)
+    return words + _notes.about_record(inquiry)

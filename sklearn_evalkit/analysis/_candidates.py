@@ -16,11 +16,12 @@ from .._validation import (
     check_same_length,
     encode_groups,
 )
-from ..evaluation._design import Design, read_design
+from ..evaluation._design import read_design
 from ..evaluation._splits import Splits
-from ..inference import difference_of_scores, rule_for
+from ..evaluation._view import distinct_splits
+from ..inference import Rule, difference_of_scores, rule_for
 from ._table import Table
-from ._verdicts import ComparisonRow, verdicts
+from ._verdicts import ComparisonRow, Pair, verdicts
 
 
 def compare_candidates(
@@ -92,16 +93,16 @@ def compare_candidates(
     # A function given as refit makes its own choice, except in a halving search.
     has_chosen = callable(search.refit) and scoring is None and "iter" not in results
     best = search.best_index_ if has_chosen else order[0]
-    names, design = _names(results["params"], order), _design(search, X, y, groups)
-    rule = rule_for(design)
+    names, (rule, distinct) = _names(results["params"], order), _rule(search, X, y, groups)
+    design, scores = rule.design, scores[:, distinct]
     blocked = rule.obstacle
     if rule.is_one_test_set:
         blocked = "one split's scores have no variance. Use evaluate and compare."
-    outcomes = {
-        (names[i], names[best]): difference_of_scores(rule, scores[i], scores[best], alpha)
+    pairs = [
+        Pair(names[i], names[best], difference_of_scores(rule, scores[i], scores[best], alpha))
         for i in order
         if i != best
-    }
+    ]
     notes = [
         f"Each candidate minus the best, in the search's {key}, from {design}."
         + (f" There is no test, because {blocked}" if blocked else ""),
@@ -112,7 +113,7 @@ def compare_candidates(
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."
         )
-    return verdicts(outcomes, alpha, rope, notes)
+    return verdicts(pairs, alpha, rope, notes)
 
 
 def _metric_key(search: Any, scoring: str | None) -> str:
@@ -138,7 +139,8 @@ def _names(params: list[dict[str, Any]], chosen: list[int]) -> dict[int, str]:
     return {i: f"#{i} {text}" for i, text in texts.items()}
 
 
-def _design(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Design:
+def _rule(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[Rule, list[int]]:
+    """The rule of the search's splits, less any copies, and the splits that are left."""
     classify = is_classifier(search.estimator)
     target = (check_labels if classify else as_vector)(y, "y")
     check_same_length(X=range(count_rows(X)), y=target)
@@ -151,4 +153,6 @@ def _design(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Desi
             f"The search used {search.n_splits_} splits, but these data give {len(splits)}. Pass "
             "the X, y and groups that it was fitted on."
         )
-    return read_design(splits, codes)
+    distinct = distinct_splits(splits)
+    splits = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
+    return rule_for(read_design(splits, codes), splits), distinct

@@ -3,14 +3,16 @@
 from itertools import combinations
 from typing import Any
 
+from .._progress import with_progress
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, difference
 from ..metrics._kernels import Scoring
 from . import _notes
+from ._by import in_order, parts_of
 from ._table import Table
-from ._verdicts import ComparisonRow, verdicts
+from ._verdicts import Pair, verdicts
 
 
 def compare(
@@ -21,7 +23,8 @@ def compare(
     method: str = "auto",
     rope: float | None = None,
     baseline: str | None = None,
-) -> Table[ComparisonRow]:
+    by: Any = None,
+) -> Table[Any]:
     """Test which models really differ, with a test that fits the design.
 
     Parameters
@@ -40,6 +43,8 @@ def compare(
         better by more than that, and that the two are equivalent.
     baseline : str, optional
         Compare each other model with this one only.
+    by : array-like of shape (n_samples,), DataFrame or dict, optional
+        Compare within each subgroup, as in :func:`summarize`.
 
     Returns
     -------
@@ -47,7 +52,19 @@ def compare(
         A row for each pair: ``model_a``, ``model_b``, ``difference`` (a - b; greater is better),
         ``low``, ``high``, ``pvalue`` (with Holm's adjustment), ``winner`` (None if the data
         cannot tell) and ``method``. With ``rope``, also ``a_better``, ``equivalent`` and
-        ``b_better``.
+        ``b_better``. With ``by``, a row for each subgroup too, with ``subgroup`` and ``n``.
+
+    See Also
+    --------
+    ComparisonDisplay : This table as a picture.
+    compare_costs : Which model is cheapest when errors cost unequally.
+    rank_models : Models over many data sets.
+
+    References
+    ----------
+    Nadeau and Bengio (2003), "Inference for the generalization error", Machine Learning 52.
+
+    Benavoli, Corani, Demšar and Zaffalon (2017), "Time for a change", JMLR 18.
 
     Examples
     --------
@@ -65,31 +82,41 @@ def compare(
     rope = None if rope is None else check_non_negative(rope, "rope")
     pairs, metric = _pairs(record, baseline), record.metric(Scoring.of(scoring))
     inquiry = Inquiry.of(record)
+    if method not in ("auto", "mcnemar", "delong") and by is not None:
+        raise ValueError(f"method={method!r} reads whole test sets, so it takes no by. Use 'auto'.")
     if method != "auto":
         check_test_applies(inquiry, metric, method, rope)
-    measured = {name: inquiry.measure(name, metric) for name in record.models}
     blocked = inquiry.rule.obstacle
-    notes = [
-        f"Differences in {metric.name} (a - b), from {record.design}"
-        + (
-            f". There is no test, because {blocked}"
-            if blocked
-            else f", with {100 * (1 - alpha):g}% intervals for {inquiry.subject}."
-        ),
-        *_notes.failed_fits(record),
-        *(_notes.gaps(inquiry, each) for each in measured.values()),
-        *_notes.cautions(inquiry, [metric]),
-    ]
+    opening = f"Differences in {metric.name} (a - b), from {inquiry.record.design}"
+    if blocked:
+        opening += f". There is no test, because {blocked}"
+    else:
+        opening += f", with {100 * (1 - alpha):g}% intervals for {inquiry.rule.subject}."
+    notes, by_part = [opening, *_notes.about_record(inquiry)], []
+    for part in parts_of(inquiry, by):
+        measured = {name: part.inquiry.measure(name, metric) for name in record.models}
+        of_part = []
+        for a, b in with_progress(pairs, len(pairs), "compare"):
+            outcome = difference(part.inquiry, measured[a], measured[b], alpha, method)
+            of_part.append(Pair(a, b, outcome, part.fields))
+        by_part.append(of_part)
+        if by is not None:
+            notes.append(_notes.about_subgroups(part.inquiry, [metric]))
+        for evidence in measured.values():
+            notes += _notes.about_scores(part.inquiry, evidence)
+        notes += _notes.about_metrics(part.inquiry, [metric])
+    results = in_order(by_part)
     if method != "auto" and not inquiry.rule.is_one_test_set:
         notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")
-    outcomes = {
-        (a, b): difference(inquiry, measured[a], measured[b], alpha, method) for a, b in pairs
-    }
-    if not blocked and any(each.pvalue is None for each in outcomes.values()):
-        notes.append("A pair with no p-value has too few splits on which both have a score.")
-    if any(each.contrary for each in outcomes.values()):
+    if any(
+        each.outcome.pvalue is None and not inquiry.obstacle(each.a, each.b) for each in results
+    ):
+        notes.append(
+            "A pair with no p-value has too few rows or splits on which both have a score."
+        )
+    if any(each.outcome.contrary for each in results):
         notes.append("5x2cv_t reads the first fold; where the mean disagrees, no winner is named.")
-    return verdicts(outcomes, alpha, rope, notes)
+    return verdicts(results, alpha, rope, notes)
 
 
 def _pairs(record: Record, baseline: str | None) -> list[tuple[str, str]]:

@@ -1,26 +1,22 @@
 """Which model is cheapest at which costs?"""
 
+import functools
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._validation import Array, check_fraction, check_numbers
-from ..evaluation._design import Design
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
-from ..inference import rule_for
+from ..inference import Evidence, Inquiry, difference_band, interval, simultaneous_level
 from ..metrics import probability_cost
-from ..metrics._levels import divide
-from ..stats._bootstrap import chunk_sizes
-from ..stats._results import critical_value
 from . import _notes
-from ._held_out_costs import CostStudy, response_method
+from ._held_out_costs import CostStudy, HeldOutCosts, response_method
 from ._table import Table
 
 _GRID_SIZE = 101
-_MULTIPLIER_DRAWS = 4000
 _ROUNDING = 1e-12
 
 
@@ -36,6 +32,19 @@ class CostRangeRow:
     high: float | None
     threshold: float | None
     response_method: str | None
+    cost: float | None = None
+    flagged: float | None = None
+
+
+class _Rival(NamedTuple):
+    """A model or a trivial classifier, at each cost ratio."""
+
+    name: str
+    cost: Array
+    flagged: Array
+    thresholds: Array | None = None
+    method: str | None = None
+    evidence: Evidence | None = None
 
 
 def compare_costs(
@@ -68,7 +77,18 @@ def compare_costs(
         verdict, ``resolved``: whether its lead over every rival is more than noise. At the
         range's middle: the ``runner_up``, the ``saving`` over it in normalised cost with its
         limits ``low`` and ``high``, and the ``threshold`` and ``response_method`` for
-        ``FixedThresholdClassifier``.
+        ``FixedThresholdClassifier``, the model's own normalised ``cost``, and the share of rows
+        that it has ``flagged``.
+
+    See Also
+    --------
+    CostCurve : The costs at every ratio, with these ranges above them.
+    Evaluation.decide : Decisions under known costs, which may differ from row to row.
+
+    References
+    ----------
+    Drummond and Holte (2006), "Cost curves: an improved method for visualizing classifier
+    performance", Machine Learning 65.
 
     Examples
     --------
@@ -82,67 +102,123 @@ def compare_costs(
     ('GaussianNB', True)
     """
     record, alpha = record_of(ev), check_fraction(alpha, "alpha")
-    ratios, study = ratio_grid(cost_ratio), CostStudy(record)
-    share = share_of_positives(record, prevalence)
-    x, positive = probability_cost(share, ratios), record.target.positive()
-    negative_label, positive_label = record.target.decode(
-        np.array([1 - positive, positive])
-    ).tolist()
-    # The trivial classifiers come first, so that they win ties.
-    rivals = [study.trivial(x, positive=False), study.trivial(x, positive=True)]
-    rivals += [study.errors(name, x) for name in record.fitted_names]
-    names = [f"always {negative_label}", f"always {positive_label}", *record.fitted_names]
-    methods = [None, None, *(response_method(record, name) for name in record.fitted_names)]
+    ratios, share = ratio_grid(cost_ratio), share_of_positives(record, prevalence)
+    study = CostStudy(Inquiry.of(record), probability_cost(share, ratios))
+    models = {name: study.costs(name) for name in record.fitted_names}
+    return cost_table(study, models, ratios, share, alpha)
 
-    costs, grid = np.array([rival.costs for rival in rivals]), np.arange(len(x))
-    means = costs[:, :, study.scored].mean(axis=2)
-    best, second = (means.round(12)).argsort(axis=0, kind="stable")[:2]
-    leads = costs - costs[best, grid]
-    savings = means - means[best, grid]
-    blocked, margins = rule_for(record.design).obstacle, None
-    resolved: list[bool | None] = [None] * len(x)
-    if not blocked:
-        margins = _simultaneous_margins(leads, second, record.design, alpha)
-        beaten = savings > margins + _ROUNDING
-        resolved = (beaten.sum(axis=0) == len(rivals) - 1).tolist()
+
+def cost_table(
+    study: CostStudy, models: dict[str, HeldOutCosts], ratios: Array, share: float, alpha: float
+) -> Table[CostRangeRow]:
+    """The study's grid must hold the probability costs of the ratios, and may hold more."""
+    inquiry, rivals = study.inquiry, _rivals(study, models, share)
+    costs = np.array([rival.cost for rival in rivals])
+    best, second = costs.round(12).argsort(axis=0, kind="stable")[:2]
+    points = study.x.searchsorted(probability_cost(share, ratios))
+    obstacle = inquiry.obstacle(*models)
+    limits = None if obstacle else _limits_of_savings(inquiry, rivals, best, second, points, alpha)
+
+    def verdict(place: int) -> tuple[int, bool | None]:
+        point = points[place]
+        if limits is None:
+            return best[point], None
+        return best[point], int((limits[0, :, point] > _ROUNDING).sum()) == len(rivals) - 1
 
     edges = np.concatenate([ratios[:1], np.sqrt(ratios[:-1] * ratios[1:]), ratios[-1:]])
     rows = []
-    for (winner, verdict), run in groupby(grid.tolist(), lambda i: (best[i], resolved[i])):
-        points = list(run)
-        middle = points[len(points) // 2]
-        saving = max(float(savings[second[middle], middle]), 0.0)
-        margin = None if margins is None else float(margins[second[middle], middle])
-        has_threshold = methods[winner] not in (None, "predict")
+    for (cheapest, resolved), run in groupby(range(len(ratios)), verdict):
+        places = list(run)
+        middle = points[places[len(places) // 2]]
+        winner, runner_up = rivals[cheapest], rivals[second[middle]]
+        low, high = (None, None) if limits is None else limits[:, second[middle], middle].tolist()
         rows.append(
             CostRangeRow(
-                float(edges[points[0]]),
-                float(edges[points[-1] + 1]),
-                names[winner],
-                names[second[middle]],
-                verdict,
-                saving,
-                None if margin is None else saving - margin,
-                None if margin is None else saving + margin,
-                float(rivals[winner].thresholds[middle]) if has_threshold else None,
-                methods[winner],
+                float(edges[places[0]]),
+                float(edges[places[-1] + 1]),
+                winner.name,
+                runner_up.name,
+                resolved,
+                max(float(runner_up.cost[middle] - winner.cost[middle]), 0.0),
+                low,
+                high,
+                None if winner.thresholds is None else float(winner.thresholds[middle]),
+                winner.method,
+                float(winner.cost[middle]),
+                float(winner.flagged[middle]),
             )
         )
+    return Table(rows, _in_words(study, share, alpha, obstacle))
+
+
+def _rivals(study: CostStudy, models: dict[str, HeldOutCosts], share: float) -> list[_Rival]:
+    """The trivial classifiers come first, so that they win ties."""
+    record, x, positive = study.inquiry.record, study.x, study.inquiry.record.target.positive()
+    negative_label, positive_label = record.target.decode(np.array([1 - positive, positive]))
+    rivals = [
+        _Rival(f"always {negative_label}", x, np.zeros_like(x)),
+        _Rival(f"always {positive_label}", 1 - x, np.ones_like(x)),
+    ]
+    for name, (evidence, thresholds, tpr, fpr) in models.items():
+        method, flagged = response_method(record, name), share * tpr + (1 - share) * fpr
+        cuts = None if method == "predict" else thresholds
+        rivals.append(_Rival(name, evidence.estimate, flagged, cuts, method, evidence))
+    return rivals
+
+
+def _limits_of_savings(
+    inquiry: Inquiry, rivals: list[_Rival], best: Array, second: Array, points: Array, alpha: float
+) -> Array | None:
+    """Each rival's cost less the cheapest's: limits that hold at all the points together.
+
+    Their shape is (2, rivals, grid). None if the rows are too few.
+    """
+    is_asked = np.isin(np.arange(len(best)), points)
+    models = {i: rival.evidence for i, rival in enumerate(rivals) if rival.evidence is not None}
+    weights = np.array([1.0 * (second == i) - (best == i) for i in models]) * is_asked
+    level = simultaneous_level(list(models.values()), weights, 1 - alpha)
+
+    @functools.cache
+    def band(i: int) -> Array:
+        if i not in models:
+            return np.array([rivals[i].cost] * 2)
+        result = interval(inquiry, models[i], level)
+        return np.array([result.low, result.high], dtype=np.float64).reshape(2, -1)
+
+    limits = np.zeros((2, len(rivals), len(best)))
+    for cheapest in np.unique(best[is_asked]).tolist():
+        for other in set(range(len(rivals))) - {cheapest}:
+            if cheapest in models and other in models:
+                gap = difference_band(inquiry, models[other], models[cheapest], level)
+                saving = np.array([gap.low, gap.high], dtype=np.float64).reshape(2, -1)
+            else:  # a trivial classifier's cost is known exactly
+                saving = band(other) - band(cheapest)[::-1]
+            limits[:, other] = np.where(best == cheapest, saving, limits[:, other])
+    return None if np.isnan(limits).any() else limits
+
+
+def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None) -> list[str]:
+    record = study.inquiry.record
+    positive = repr(record.target.positive_label())
+    of_what = "rows are" if record.target.weight is None else "the weight is"
     notes = [
-        f"A ratio is the cost of missing a {positive_label!r} over that of a false alarm, where "
-        f"{share:.1%} of rows are {positive_label!r}. From {record.design}; each split is scored "
-        "at thresholds chosen on other rows.",
-        f"Nothing is tested, because {blocked}"
-        if blocked
+        f"A ratio is the cost of missing a {positive} over that of a false alarm, where "
+        f"{share:.1%} of {of_what} {positive}. From {record.design}. The decisions are not each "
+        "model's own predict: each split is scored at the best thresholds of other rows.",
+        f"Nothing is tested, because {obstacle}"
+        if obstacle
         else f"resolved: the lead is more than noise at the {alpha:g} level, allowing for having "
         "looked at every ratio. Elsewhere the data cannot tell.",
-        "saving (in normalised cost) and threshold hold at a range's geometric middle. For the "
-        "threshold at one ratio, pass that number as cost_ratio.",
-        f"{np.count_nonzero(~study.scored)} of the splits are left out: a fit failed, or there "
-        "were no other rows to choose thresholds on." * (not study.scored.all()),
-        *_notes.failed_fits(record),
+        "saving, threshold, cost and flagged hold at a range's geometric middle; for one ratio, "
+        "pass that number as cost_ratio. saving and cost are normalised: times "
+        f"({share:.3g} x ratio + {1 - share:.3g}) they are false alarms a row.",
     ]
-    return Table(rows, notes)
+    if not study.scored.all():
+        notes.append(
+            f"{np.count_nonzero(~study.scored)} of the splits are left out: a fit failed, or there "
+            "were no other rows to choose thresholds on."
+        )
+    return notes + _notes.about_record(study.inquiry)
 
 
 def share_of_positives(record: Record, prevalence: float | None) -> float:
@@ -158,30 +234,3 @@ def ratio_grid(cost_ratio: Any) -> Array:
             f"cost_ratio must be a positive number, or a (least, most) pair; got {cost_ratio!r}."
         )
     return np.geomspace(limits[0], limits[-1], _GRID_SIZE if limits[0] < limits[-1] else 1)
-
-
-def _simultaneous_margins(leads: Array, second: Array, design: Design, alpha: float) -> Array:
-    """Margins for the leads (rival, ratio, split) that hold over all ratios at once.
-
-    The critical value is a quantile of the largest |t| over the ratios, simulated by giving
-    each split's standardised lead over the runner-up a Gaussian multiplier.
-    """
-    closest = leads[second, np.arange(len(second))]
-    known = ~np.isnan(closest[0])
-    closest = closest[:, known]
-    centred = closest - closest.mean(axis=1, keepdims=True)
-    length = np.linalg.norm(centred, axis=1, keepdims=True)
-    directions, df = divide(centred, length * (length > _ROUNDING)), closest.shape[1] - 1
-    rng = np.random.default_rng(0)  # the same record always gives the same table
-    largest = np.concatenate(
-        [
-            np.abs(rng.standard_normal((size, df + 1)) @ directions.T).max(axis=1)
-            for size in chunk_sizes(_MULTIPLIER_DRAWS, max(directions.shape))
-        ]
-    )
-    simulated = np.quantile(largest / np.sqrt(rng.chisquare(df, len(largest)) / df), 1 - alpha)
-    critical = max(simulated, critical_value(1 - alpha, df))
-    margins: Array = critical * np.sqrt(
-        rule_for(design).variance_of_scores(np.moveaxis(leads[..., known], -1, 0), known)
-    )
-    return margins

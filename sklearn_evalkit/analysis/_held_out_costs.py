@@ -1,20 +1,28 @@
 """Each split's cost, at thresholds that were chosen on other rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from .._progress import with_progress
 from .._validation import Array
-from ..evaluation._design import forward_order
+from ..evaluation._design import time_of_rows, time_of_splits
 from ..evaluation._record import Record
+from ..evaluation._view import with_responses
+from ..inference import Evidence, Inquiry
 from ..metrics._hull import hull_of_levels
-from ..metrics._kernels import scores_of
-from ..metrics._levels import Levels, class_totals, level_of_rows
+from ..metrics._kernels import Metric, scores_of
+from ..metrics._kernels._curve_of_decisions import HeldOutCostCurve
+from ..metrics._levels import Levels
 
 # More predictions of the same rows hardly move a threshold, and would make the time grow with
 # the square of the splits.
 _PREDICTIONS_PER_ROW = 5
+# Nor do more candidates than this from each class.
+_CANDIDATES = 1024
 
 
 def response_method(record: Record, name: str) -> str:
@@ -41,114 +49,102 @@ def shared_splits(record: Record) -> Array:
     return shared
 
 
-@dataclass(frozen=True)
-class HeldOutErrors:
-    """One model's error rates, of shape (probability costs, splits); NaN for unused splits.
+class HeldOutCosts(NamedTuple):
+    """One model at each probability cost."""
 
-    A split's rates are its errors over the class sizes that a test set of its size has on
-    average. So they exist even if it lacks a class, and class shares that vary add no noise of
-    their own to a cost.
-    """
-
-    x: Array
-    fnr: Array
-    fpr: Array
-    #: The best threshold on all stored predictions, at each probability cost.
+    evidence: Evidence
+    #: The best threshold on all stored predictions.
     thresholds: Array
-
-    @property
-    def costs(self) -> Array:
-        costs: Array = self.x[:, None] * self.fnr + (1 - self.x[:, None]) * self.fpr
-        return costs
+    tpr: Array
+    fpr: Array
 
 
 class CostStudy:
     """The splits of a record that can be scored at thresholds from other rows."""
 
-    def __init__(self, record: Record) -> None:
-        self.record, target = record, record.target
+    def __init__(self, inquiry: Inquiry, x: Array) -> None:
+        self.inquiry, self.x = inquiry, x
+        record, target = inquiry.record, inquiry.record.target
         self._is_positive = target.y == target.positive()
-        if record.design.kind == "single_split":
+        if inquiry.rule.is_one_test_set:
             raise ValueError(
-                "A single split leaves no other rows to choose thresholds on. Evaluate with "
-                "hold-outs or k-fold."
+                "One test set (fitted models, or a single split) leaves no other rows to choose "
+                "thresholds on. For known costs, ask compare(ev.decide(cost_matrix=costs), "
+                f"make_cost_scorer(costs)). Or evaluate with {inquiry.rule.advice}."
             )
         self._weight = np.ones(len(target.y)) if target.weight is None else target.weight
-        self._shared = shared_splits(record)
-        test = record.splits.test
-        self._in_pool = np.repeat(self._shared, test.sizes)
-        self._in_pool &= self._in_pool.cumsum() <= _PREDICTIONS_PER_ROW * len(target.y)
+        shared, test = shared_splits(record), record.splits.test
+        n_before = (test.sizes * shared).cumsum() - test.sizes
+        self._in_pool = np.repeat(
+            shared & (n_before < _PREDICTIONS_PER_ROW * len(target.y)), test.sizes
+        )
         self._pool_rows = test.values[self._in_pool]
-        #: Each split's weight of positives and of negatives; NaN if it cannot be scored.
-        self._class_weights = np.full((2, len(test.sizes)), np.nan)
-        for split, allowed in self._choosing_weights():
-            rows = test[split]
-            if self._weight[rows].any() and np.bincount(self._is_positive, allowed, 2).all():
-                totals = np.bincount(~self._is_positive[rows], self._weight[rows], 2)
-                self._class_weights[:, split] = totals
-        self.scored = ~np.isnan(self._class_weights[0])
-        if self.scored.sum() < 2 or not np.nansum(self._class_weights, axis=1).all():
+        has_say = (self._weight > 0) & (np.bincount(self._pool_rows, minlength=len(target.y)) > 0)
+        choosers = [has_say & self._is_positive, has_say & ~self._is_positive]
+        self.scored = np.zeros_like(shared)
+        for split, allowed in self._other_rows(shared):
+            can_choose = all((allowed & rows).any() for rows in choosers)
+            self.scored[split] = can_choose and self._weight[test[split]].any()
+        tested = test.values[np.repeat(self.scored, test.sizes)]
+        has_both_classes = np.bincount(self._is_positive[tested], self._weight[tested], 2).all()
+        if self.scored.sum() < 2 or not has_both_classes:
             raise ValueError(
                 "Fewer than two splits have predictions of both classes outside their test set "
                 "(or before it, in a time series) to choose thresholds on. Use more splits or rows."
             )
-        sizes = self._class_weights.sum(axis=0)
-        self._expected = np.nansum(self._class_weights, axis=1)[:, None] / np.nansum(sizes) * sizes
 
-    def _choosing_weights(self) -> Iterator[tuple[int, Array]]:
-        """For each split, the weight that each row has in choosing its thresholds."""
-        splits, groups = self.record.splits, self.record.target.groups
-        pooled = self._weight * (np.bincount(self._pool_rows, minlength=splits.n_rows) > 0)
-        order = forward_order(splits) if self.record.design.kind == "forward" else None
-        if order is not None:
-            earlier = np.zeros(splits.n_rows)
-            for split in order[self._shared[order]].tolist():
-                yield split, earlier.copy()
-                earlier[splits.test[split]] = pooled[splits.test[split]]
+    def _other_rows(self, chosen: Array) -> Iterator[tuple[int, Array]]:
+        """For each split, a mask of the rows that may choose its thresholds."""
+        splits, groups = self.inquiry.record.splits, self.inquiry.record.target.groups
+        if self.inquiry.rule.is_in_time:
+            of_rows, of_splits = time_of_rows(splits), time_of_splits(splits)
+            for split in np.flatnonzero(chosen).tolist():
+                yield split, of_rows < of_splits[split]
             return
-        for split in np.flatnonzero(self._shared).tolist():
-            rows, allowed = splits.test[split], pooled.copy()
-            allowed[rows if groups is None else np.isin(groups, groups[rows])] = 0
-            yield split, allowed
+        units = np.arange(splits.n_rows) if groups is None else groups
+        for split in np.flatnonzero(chosen).tolist():
+            is_free = np.ones(splits.n_rows, dtype=bool)
+            is_free[units[splits.test[split]]] = False
+            yield split, is_free if groups is None else is_free[groups]
 
-    def trivial(self, x: Array, *, positive: bool) -> HeldOutErrors:
-        """The classifier that always, or never, says positive."""
-        wrong = self._class_weights / self._expected * [[not positive], [positive]]
-        fnr, fpr = (np.tile(rates, (len(x), 1)) for rates in wrong)
-        return HeldOutErrors(x, fnr, fpr, np.full(len(x), -np.inf if positive else np.inf))
-
-    def errors(self, name: str, x: Array) -> HeldOutErrors:
-        test, score = self.record.splits.test, positive_scores(self.record, name)
-        distinct, level = level_of_rows(score[self._in_pool].astype(np.float64))
-        pool_positive = self._is_positive[self._pool_rows]
-
-        def choose(weight: Array) -> Array:
-            totals = class_totals(level, pool_positive, weight[self._pool_rows], len(distinct))
-            return _best_thresholds(Levels(distinct, *totals), x)
-
-        wrong = np.full((2, len(x), len(test.sizes)), np.nan)
-        for split, allowed in self._choosing_weights():
-            if self.scored[split]:
-                own = score[test.span(split)]
-                order = own.argsort()
-                rows = test[split][order]
-                n_below = np.searchsorted(own[order].astype(np.float64), choose(allowed))
-                weight, is_positive = self._weight[rows], self._is_positive[rows]
-                missed = np.append(0, (weight * is_positive).cumsum())
-                flagged = np.append((weight * ~is_positive)[::-1].cumsum()[::-1], 0)
-                wrong[:, :, split] = missed[n_below], flagged[n_below]
-        fnr, fpr = wrong / self._expected[:, None, :]
-        return HeldOutErrors(x, fnr, fpr, choose(self._weight))
-
-    @property
-    def class_sizes(self) -> tuple[float, float]:
-        """The effective numbers of positives and negatives that were tested."""
-        weight = self._weight * (self.record.splits.times_tested > 0)
-        positives, negatives = (
-            float(each.sum() ** 2 / (each @ each))
-            for each in (weight[self._is_positive], weight[~self._is_positive])
+    def costs(self, name: str) -> HeldOutCosts:
+        record, x = self.inquiry.record, self.x
+        test, score = record.splits.test, positive_scores(record, name).astype(np.float64)
+        is_positive = self._is_positive[self._pool_rows]
+        candidates = _candidates(score[self._in_pool], is_positive)
+        level = len(candidates) - candidates.searchsorted(score[self._in_pool], side="right")
+        cell = level + len(candidates) * ~is_positive
+        shape = 2 * len(candidates), record.splits.n_rows
+        membership = sparse.coo_array(
+            (self._weight[self._pool_rows], (cell, self._pool_rows)), shape
         )
-        return positives, negatives
+
+        def choose(allowed: Array) -> Array:
+            totals = (membership @ allowed.astype(np.float64)).reshape(2, -1)
+            return _best_thresholds(Levels(candidates[::-1], *totals), x)
+
+        first_flagged = np.zeros(len(score), dtype=np.intp)
+        for split, allowed in with_progress(self._other_rows(self.scored), self.scored.sum(), name):
+            # The thresholds fall as a miss costs more.
+            first_flagged[test.span(split)] = (-choose(allowed)).searchsorted(
+                -score[test.span(split)]
+            )
+        decisions = with_responses(record, name, first_flagged=first_flagged)
+        kernel = HeldOutCostCurve(record.target.positive(), x, np.empty(0))
+        _, batch = decisions.batch_of_splits(name, "first_flagged", self.scored, pooled=True)
+        kernel = replace(kernel, pooled=kernel.totals(batch)[0])
+        metric = Metric("cost", kernel, 1, ("first_flagged",))
+        evidence = replace(self.inquiry, record=decisions).measure(name, metric, self.scored)
+        return HeldOutCosts(evidence, choose(np.ones(shape[1])), *kernel.pooled_rates)
+
+
+def _candidates(score: Array, is_positive: Array) -> Array:
+    """The scores at which a threshold may fall, rising: all, or evenly many of each class."""
+    chosen = []
+    for of_class in (np.sort(score[is_positive]), np.sort(score[~is_positive])):
+        places = np.linspace(0, len(of_class) - 1, min(len(of_class), _CANDIDATES))
+        chosen.append(of_class[places.round().astype(np.intp)])
+    return np.unique(np.concatenate(chosen))
 
 
 def _best_thresholds(levels: Levels, x: Array) -> Array:

@@ -11,68 +11,170 @@ from ..metrics._kernels import Metric
 # plentiful data.
 _FEW_OF_A_CLASS = 10
 _FEW_ROWS = 30
+_MOST_NAMED = 5
+_OWN_PREDICT = "each model's own predict"
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def opening(inquiry: Inquiry, level: float) -> str:
+    design, obstacle = inquiry.record.design, inquiry.rule.obstacle
+    if obstacle:
+        return f"From {design}. There are no intervals, because {obstacle}"
+    return f"From {design}, with {100 * level:g}% intervals for {inquiry.rule.subject}."
 
 
 def failed_fits(record: Record) -> list[str]:
+    failures = {name: model.failed[: model.n_runs] for name, model in record.models.items()}
     return [
-        f"{name}: the fit failed on {model.failed.sum()} of {len(model.failed)} splits, which are "
-        "left out."
-        for name, model in record.models.items()
-        if model.failed.any()
+        f"{name}: the fit failed on {failed.sum()} of {len(failed)} splits, which are left out."
+        for name, failed in failures.items()
+        if failed.any()
     ]
+
+
+def about_record(inquiry: Inquiry) -> list[str]:
+    """What any answer from this record must be read with."""
+    given, models = inquiry.given, inquiry.record.models
+    notes = failed_fits(inquiry.record)
+    if given.target.weight is not None:
+        notes.append(
+            "The rows are weighted by sample_weight, so a share is one of weight. Intervals count "
+            "rows, never weight."
+        )
+    if inquiry.record is not given:
+        n_left_out = len(given.splits.test.values) - len(inquiry.record.splits.test.values)
+        notes.append(
+            f"A split, or a row within a test set, is listed more than once. Copies are not data, "
+            f"so {n_left_out:,} repeated predictions are left out; {len(inquiry.record.splits)} of "
+            f"the {len(given.splits)} splits are distinct."
+        )
+    if frozen := [name for name, model in models.items() if model.frozen]:
+        notes.append(f"{listed(frozen)}: nothing is tested, because {inquiry.obstacle(*frozen)}")
+    if refitted := [name for name, model in models.items() if model.refitted]:
+        notes.append(
+            f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
+            "model as it is, pass cv='prefit' and rows that it has not seen."
+        )
+    if one_run := [name for name, model in models.items() if model.n_runs == 1]:
+        notes.append(
+            f"{listed(one_run)}: one training run, so the luck of its seed is not counted. To "
+            "judge a training procedure, pass a list of several runs."
+        )
+    return notes
 
 
 def undefined_splits(name: str, metric: Metric, scores: Array, undefined: Array) -> str:
     if not undefined.any():
         return ""
-    outcome = (
-        "which are left out"
-        if np.isnan(scores[undefined]).all()
-        else "which take scikit-learn's conventional value"
-    )
     count = f"{undefined.sum()} of {len(scores)} splits"
-    return f"{name}: {metric.name} is undefined on {count}, {outcome}."
+    return f"{name}: {metric.name} is undefined on {count}, {_fate(scores[undefined])}."
 
 
-def cannot_pool(metric: Metric) -> str:
+def _fate(scores: Array) -> str:
+    if np.isnan(scores).all():
+        return "which are left out"
+    return "which take scikit-learn's conventional value"
+
+
+def cannot_pool(inquiry: Inquiry, metric: Metric) -> str:
     return (
-        f"{metric.name} has no value on test sets of one row, as under leave-one-out: one row "
-        "cannot be ranked, and the scores of different fits must not be pooled into one ranking. "
-        "Use hold-outs or k-fold."
+        f"{metric.name} has no value on test sets of one row: one row cannot be ranked, and the "
+        "scores of different fits must not be pooled into one ranking. In place of "
+        f"{inquiry.record.design}, use {inquiry.rule.advice}."
     )
 
 
-def gaps(inquiry: Inquiry, evidence: Evidence) -> str:
+def leaks(inquiry: Inquiry) -> list[str]:
+    """For an answer that has no interval to withhold."""
+    frozen = [name for name, model in inquiry.record.models.items() if model.frozen]
+    if inquiry.record.design.leak:
+        return [f"Beware: {inquiry.rule.obstacle}"]
+    return [f"Beware of {listed(frozen)}: {inquiry.obstacle(*frozen)}"] if frozen else []
+
+
+def missing_scores(inquiry: Inquiry, evidence: Evidence) -> str:
     """Why some or all of a model's splits have no score."""
-    metric, measurement = evidence.metric, evidence.measurement
+    metric, scores, undefined = (
+        evidence.metric,
+        evidence.measurement.scores,
+        evidence.measurement.undefined,
+    )
     if not inquiry.can_score(metric):
-        return cannot_pool(metric)
-    return undefined_splits(evidence.name, metric, measurement.scores, measurement.undefined)
+        return cannot_pool(inquiry, metric)
+    if inquiry.whole is None or not undefined.any():
+        return undefined_splits(evidence.name, metric, scores, undefined)
+    return (
+        f"In some subgroups or classes {metric.name} is undefined on some test sets, "
+        f"{_fate(scores[undefined])}: a class is never true or never predicted there, or the "
+        "target is constant."
+    )
 
 
-def cautions(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
-    """What is known to weaken these metrics' estimates or intervals on this record."""
-    record, averages = inquiry.record, inquiry.averages_splits
-    notes = []
-
-    def names(wanted: list[bool]) -> str:
-        return ", ".join(metric.name for metric, keep in zip(metrics, wanted, strict=True) if keep)
-
-    replayed = names([each.kernel.is_slow for each in metrics])
-    if replayed and averages:
+def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
+    """What is missing from a model's scores, and what the splits hide of them."""
+    name, notes = evidence.name, [missing_scores(inquiry, evidence)]
+    if not evidence.n_scores or inquiry.obstacle(name):
+        return notes
+    if inquiry.is_tilted(evidence):
         notes.append(
-            f"For {replayed} only the splits' scores are used, so intervals may be too narrow."
+            f"{name} does worse than guessing. A test set's rows are missing from its training "
+            "set, whose class shares then lean against them. The intervals allow for that; "
+            "stratified splits avoid it."
         )
-    ratios = names([not each.kernel.is_mean for each in metrics])
-    if ratios and averages and _has_small_test_sets(record):
+    if inquiry.cannot_see_class_shares(evidence):
+        way_out = "" if inquiry.rule.is_in_time else " cv=Bootstrap() shows it."
         notes.append(
-            f"The test sets are small, so the mean of {ratios} over them can be biased. Larger "
-            "test sets (fewer folds) reduce that."
+            f"{name}: recall, F and the like move with the class shares of the training rows, "
+            "which these splits hold nearly fixed. Without smooth probabilities of two classes "
+            f"that cannot be measured, so their intervals may be too narrow.{way_out}"
         )
-    areas = names([each.kernel.is_optimistic for each in metrics])
-    if areas:
-        notes.append(f"{areas} picks its thresholds on the test rows, so it is optimistic.")
     return notes
+
+
+def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
+    """What is known to weaken these metrics' estimates, and whose decisions they score."""
+    notes = [caution for metric in metrics for caution in metric.cautions]
+    ratios = [each.name for each in metrics if not (each.kernel.is_mean or inquiry.pools(each))]
+    if ratios and not inquiry.rule.is_one_test_set and _has_small_test_sets(inquiry.record):
+        notes.append(
+            f"The test sets are small, so the mean of {', '.join(ratios)} over them can be biased. "
+            "Larger test sets (fewer folds) reduce that."
+        )
+    if areas := [each.name for each in metrics if each.kernel.is_optimistic]:
+        notes.append(
+            f"{', '.join(areas)} picks its thresholds on the test rows, so it is optimistic."
+        )
+    return notes + whose_decisions(inquiry.record, metrics)
+
+
+def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
+    of_labels = [each for each in metrics if each.scores_labels]
+    if record.target.classes is None or not of_labels:
+        return []
+    by_rule: dict[str | None, list[str]] = {}
+    for name, model in record.models.items():
+        by_rule.setdefault(model.decision, []).append(name)
+    notes = []
+    for rule, names in by_rule.items():
+        whose = "" if len(by_rule) == 1 else f" of {listed(names)}"
+        notes.append(f"The decisions{whose} come from {rule or _OWN_PREDICT}.")
+    if None in by_rule and any(getattr(each, "is_cost", False) for each in of_labels):
+        notes.append(
+            "predict usually cuts at a probability of 0.5, whatever the costs. For the decisions "
+            "of least cost, ask this of ev.decide(cost_matrix=...)."
+        )
+    return notes
+
+
+def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> str:
+    words = "n is a subgroup's rows."
+    if pooled := [each.name for each in metrics if inquiry.pools(each)]:
+        words += f" For {', '.join(pooled)}, its predictions of all splits are scored together."
+    return words
 
 
 def _has_small_test_sets(record: Record) -> bool:

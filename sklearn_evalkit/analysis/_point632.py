@@ -1,6 +1,6 @@
 """Bootstrap estimates that blend the training and the out-of-bag score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ from .._validation import Array
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._measure import measure
 from ..evaluation._record import Record, chunks
-from ..inference import Tested, rule_for
-from ..metrics._kernels import Batch, ConfusionKernel, LossKernel, Metric, several_scorings
+from ..inference import Inquiry, Tested
+from ..metrics._kernels import Metric, several_scorings
 from . import _notes
 from ._table import Table
 
@@ -60,11 +60,12 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     True
     """
     record = record_of(ev)
+    inquiry = Inquiry.of(record)
     if record.design.kind != "bootstrap":
-        raise ValueError(
-            f"point632 needs a bootstrap, but ev is from {record.design}. Evaluate with "
-            "cv=Bootstrap()."
-        )
+        fix = "Evaluate unfitted models with cv=Bootstrap()."
+        if inquiry.rule.is_in_time:
+            fix = "A bootstrap of rows in time order would leak the future: use summarize."
+        raise ValueError(f"point632 needs a bootstrap, but ev is from {record.design}. {fix}")
     if not any("full" in each.responses or each.failed.any() for each in record.models.values()):
         raise ValueError(
             "point632 needs each model's fit on all rows. Use evaluate, or give from_predictions "
@@ -74,8 +75,10 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     notes = [
         f"From {record.design}. point632_plus estimates the score of the model fitted on all "
         f"{record.splits.n_rows:,} rows; out_of_bag understates it, and apparent overstates it.",
-        f"Beware: {rule_for(record.design).obstacle}" * bool(record.design.leak),
-        *_notes.failed_fits(record),
+        *_notes.about_record(replace(inquiry, record=record)),
+        *(_notes.leaks(inquiry) if record.design.leak else []),
+        *(caution for metric in metrics for caution in metric.cautions),
+        *_notes.whose_decisions(record, metrics),
     ]
     rows = [_row(record, name, metric, notes) for name in record.models for metric in metrics]
     return Table(rows, notes)
@@ -87,7 +90,7 @@ def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point63
     if np.isnan(found.scores).all():
         return Point632Row(name, metric.name)
     kernel, out_of_bag = metric.kernel, float(np.nanmean(found.scores))
-    if isinstance(kernel, ConfusionKernel | LossKernel) and kernel.per_row:
+    if kernel.per_row and hasattr(kernel, "pooled"):
         out_of_bag = metric.sign * kernel.pooled(_sums_row_by_row(record, name, metric)) + 0.0
     if not stored.get("full"):
         notes.append(f"{name} has no fit on all rows, so it has only an out-of-bag score.")
@@ -139,7 +142,7 @@ def _sums_row_by_row(record: Record, name: str, metric: Metric) -> Array:
         rows = test.values[span]
         batch = record.batch(rows, method, responses[method][span])
         weight = batch.weight_or_ones / np.maximum(times[rows], 1)
-        sums = sums + kernel.measure(Batch.single(batch.y, method, batch.response, weight)).sums[0]
+        sums = sums + kernel.measure(replace(batch, weight=weight)).sums[0]
     return np.asarray(sums)
 
 

@@ -1,19 +1,19 @@
 """The curves that displays draw for an Evaluation."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._validation import Array, BinaryScores
+from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
-from ..inference import rule_for
+from ..inference import Inquiry, Interval, difference_band, envelope_band, interval
 from ..metrics._hull import hull_of_levels
 from ..metrics._levels import Levels, break_even_point, tally_levels
 from ..metrics._traces import ThresholdTrace, threshold_trace
-from ..stats._band import band_of_levels, cost_margins
-from ..stats._results import critical_value
+from ._costs import CostRangeRow, compare_costs
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
+from ._table import Table
 
 _RECALLS = np.linspace(0, 1, 201)
 
@@ -36,90 +36,88 @@ def _levels(record: Record, score: Array, span: slice | Array) -> Levels:
     return tally_levels(data)
 
 
-def _levels_by_split(record: Record, name: str) -> Iterator[Levels]:
+def _splits_to_draw(record: Record, name: str) -> Array:
+    """Those that all models have; but each model has its own training runs."""
+    return shared_splits(record) if record.model(name).n_runs is None else record.usable(name)
+
+
+def _levels_by_split(record: Record, name: str) -> list[Levels]:
     """Of the splits that hold both classes."""
-    score = positive_scores(record, name)
-    for split in np.flatnonzero(shared_splits(record)).tolist():
-        levels = _levels(record, score, record.splits.test.span(split))
-        if levels.positives.any() and levels.negatives.any():
-            yield levels
-
-
-def _at_least_one(found: list[Levels]) -> list[Levels]:
-    if not found:
+    score, test = positive_scores(record, name), record.splits.test
+    splits = np.flatnonzero(_splits_to_draw(record, name)).tolist()
+    of_splits = (_levels(record, score, test.span(split)) for split in splits)
+    usable = [each for each in of_splits if each.positives.any() and each.negatives.any()]
+    if not usable:
         raise ValueError(
             "No test set holds both classes, and the scores of different fits must not be pooled "
-            "into one ranking. Evaluate with stratified hold-outs or k-fold."
+            f"into one ranking. Evaluate with {Inquiry.of(record).rule.advice}."
         )
-    return found
+    return usable
 
 
 def cost_profiles(record: Record, x: Array, level: float) -> dict[str, CostProfile]:
-    """Each model's held-out cost; on a single split, its envelope."""
-    z = critical_value(level)
-    if record.design.kind == "single_split":
-        return {name: _envelope_profile(record, name, x, z) for name in record.fitted_names}
-    study, profiles = CostStudy(record), {}
+    """Each model's held-out cost; on one test set, its envelope."""
+    inquiry = Inquiry.of(record)
+    if inquiry.rule.is_one_test_set:
+        return {name: _envelope_profile(inquiry, name, x, level) for name in record.fitted_names}
+    study, profiles = CostStudy(inquiry, x), {}
     for name in record.fitted_names:
-        errors = study.errors(name, x)
-        cost, margin = _mean_and_margin(study, errors.costs, level)
-        band = None
-        if margin is not None:
-            fnr, fpr = (np.nanmean(each, axis=1).clip(0, 1) for each in (errors.fnr, errors.fpr))
-            n_positives, n_negatives = (size / 1.5 for size in study.class_sizes)
-            below, above = np.maximum(
-                cost_margins(x, fnr, fpr, n_positives, n_negatives, z), margin
-            )
-            band = (cost - below).clip(0), (cost + above).clip(max=1)
-        profiles[name] = CostProfile(cost, errors.thresholds, band)
+        costs = study.costs(name)
+        profiles[name] = _profile(interval(inquiry, costs.evidence, level), costs.thresholds)
     return profiles
 
 
 def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> CostProfile:
     record.model(a), record.model(b)
-    if record.design.kind == "single_split":
-        first, second = (_envelope_profile(record, name, x, None).cost for name in (a, b))
+    inquiry = Inquiry.of(record)
+    if inquiry.rule.is_one_test_set:
+        first, second = (_envelope_profile(inquiry, name, x, None).cost for name in (a, b))
         return CostProfile(first - second, None, None)
-    study = CostStudy(record)
-    gap, margin = _mean_and_margin(
-        study, study.errors(a, x).costs - study.errors(b, x).costs, level
+    study = CostStudy(inquiry, x)
+    band = difference_band(inquiry, study.costs(a).evidence, study.costs(b).evidence, level)
+    return _profile(band, None)
+
+
+def cost_ranges(
+    ev: Evaluation, cost_ratio: Any, prevalence: float | None, alpha: float
+) -> Table[CostRangeRow] | None:
+    """The table of ``compare_costs``; None on one test set, where there is none."""
+    if Inquiry.of(record_of(ev)).rule.is_one_test_set:
+        return None
+    return compare_costs(ev, cost_ratio=cost_ratio, prevalence=prevalence, alpha=alpha)
+
+
+def _profile(band: Interval, thresholds: Array | None) -> CostProfile:
+    return CostProfile(
+        band.estimate, thresholds, None if band.low is None else (band.low, band.high)
     )
-    return CostProfile(gap, None, None if margin is None else (gap - margin, gap + margin))
 
 
-def _mean_and_margin(study: CostStudy, values: Array, level: float) -> tuple[Array, Array | None]:
-    design, mean = study.record.design, values[:, study.scored].mean(axis=1)
-    if rule_for(design).obstacle:
-        return mean, None
-    critical = critical_value(level, int(study.scored.sum()) - 1)
-    return mean, critical * np.sqrt(
-        rule_for(design).variance_of_scores(values.T[study.scored], study.scored)
-    )
-
-
-def _envelope_profile(record: Record, name: str, x: Array, z: float | None) -> CostProfile:
-    (levels,) = _at_least_one(list(_levels_by_split(record, name)))
-    hull, target, band = hull_of_levels(levels), record.target, None
-    if z is not None and target.weight is None and target.groups is None and not record.design.leak:
-        band = band_of_levels(levels, x, z, 200, np.random.default_rng(0))
-    return CostProfile(hull.cost_at(x), hull.thresholds[hull.best_at(x)], band)
+def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None) -> CostProfile:
+    runs = _levels_by_split(inquiry.record, name)
+    hulls = [hull_of_levels(levels) for levels in runs]
+    cost = np.mean([hull.cost_at(x) for hull in hulls], axis=0)
+    if len(runs) > 1:
+        return CostProfile(cost, None, None)
+    band = None if level is None else envelope_band(inquiry, runs[0], x, level)
+    return CostProfile(cost, hulls[0].thresholds[hulls[0].best_at(x)], band)
 
 
 def pooled_thresholds(record: Record, name: str, costs: Array | None) -> ThresholdTrace:
     """The counts of all splits at each fixed threshold, which is no ranking of their scores."""
-    kept = np.repeat(shared_splits(record), record.splits.test.sizes)
+    kept = np.repeat(_splits_to_draw(record, name), record.splits.test.sizes)
     levels = _levels(record, positive_scores(record, name), kept)
     if not (levels.positives.any() and levels.negatives.any()):
-        raise ValueError("The test rows hold only one class. Evaluate with a stratified splitter.")
+        raise ValueError("The test rows hold only one class. Test on rows of both.")
     return threshold_trace(levels, costs)
 
 
 def mean_precision_recall(record: Record, name: str) -> tuple[Array, Array, float]:
     """The splits' mean precision at each recall, and their mean break-even point."""
-    found, precisions = _at_least_one(list(_levels_by_split(record, name))), []
-    for levels in found:
+    by_split, precisions = _levels_by_split(record, name), []
+    for levels in by_split:
         trace = threshold_trace(levels, None)
         reached = np.searchsorted(trace.recall, np.maximum(_RECALLS - 1e-12, 1e-300))
         precisions.append(trace.precision[reached])
-    points = [break_even_point(levels.positives, levels.negatives) for levels in found]
+    points = [break_even_point(levels.positives, levels.negatives) for levels in by_split]
     return _RECALLS, np.mean(precisions, axis=0), float(np.mean(points))

@@ -5,13 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, Seed, check_count, make_rng
+from .._validation import Seed, check_count, check_fraction, make_rng
 from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._measure import measure, measure_pooled
-from ..evaluation._record import Record
-from ..inference import rule_for
-from ..metrics._kernels import Metric, Scoring, SmoothKernel
-from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
+from ..inference import Inquiry, interval, regrets
+from ..metrics._kernels import Scoring
 from . import _notes
 from ._table import Table
 
@@ -21,10 +18,17 @@ class SelectionRow:
     model: str
     score: float
     corrected_score: float | None
+    low: float | None = None
+    high: float | None = None
 
 
 def select_best(
-    ev: Evaluation, scoring: Any, *, n_resamples: int | None = None, random_state: Seed = None
+    ev: Evaluation,
+    scoring: Any,
+    *,
+    n_resamples: int | None = None,
+    random_state: Seed = None,
+    confidence_level: float = 0.95,
 ) -> Table[SelectionRow]:
     """Pick the best model, and remove the optimism that picking adds to its score.
 
@@ -41,11 +45,23 @@ def select_best(
         By default 500, or 50 for a metric that must be replayed through its scorer.
     random_state : int, RandomState or None, default=None
         Seeds the resamples.
+    confidence_level : float, default=0.95
+        The intended coverage of the interval.
 
     Returns
     -------
     Table
-        One row: ``model``, its ``score``, and the ``corrected_score`` to report.
+        One row: ``model``, its ``score``, and the ``corrected_score`` to report, with its
+        limits ``low`` and ``high``.
+
+    See Also
+    --------
+    compare : Whether the best is really better than the others.
+
+    References
+    ----------
+    Tsamardinos, Greasidou and Borboudakis (2018), "Bootstrapping the out-of-sample predictions
+    for efficient and accurate cross-validation", Machine Learning 107.
 
     Examples
     --------
@@ -58,80 +74,54 @@ def select_best(
     >>> best.corrected_score < best.score
     True
     """
-    record = record_of(ev)
-    metric = record.metric(Scoring.of(scoring))
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    inquiry, metric = Inquiry.of(record), record.metric(Scoring.of(scoring))
     if n_resamples is None:
-        n_resamples = 500 if isinstance(metric.kernel, SmoothKernel) else 50
+        n_resamples = 50 if metric.kernel.is_slow else 500
     check_count(n_resamples, "n_resamples")
-    names = record.fitted_names
-    shared = np.all([record.usable(name) for name in names], axis=0)
-    if record.design.one_row_tests and not metric.kernel.poolable:
-        raise ValueError(_notes.cannot_pool(metric))
-    if record.design.one_row_tests and shared.any():
-        found = [measure_pooled(record, name, metric, shared) for name in names]
-    else:
-        found = [measure(record, name, metric) for name in names]
-    scores = np.array([each.scores for each in found])
-    shared = ~np.isnan(scores).any(axis=0)
-    if not shared.any():
+    if not inquiry.can_score(metric):
+        raise ValueError(_notes.cannot_pool(inquiry, metric))
+    measured = [inquiry.measure(name, metric) for name in record.fitted_names]
+    candidates = inquiry.paired(*measured)
+    if not all(each.n_scores for each in candidates):
         raise ValueError(
             f"There is no split on which every model has a {metric.name}. Leave out the models "
             "that fail, or use larger test sets."
         )
-    means = scores[:, shared].mean(axis=1)
-    best = int(means.argmax())
+    best = int(np.argmax([each.estimate for each in candidates]))
+    name, score = candidates[best].name, float(candidates[best].estimate)
     notes = [
-        f"The best of {len(names)} by {metric.name}, from {record.design}.",
-        *_notes.failed_fits(record),
-        _notes.undefined_splits(names[best], metric, scores[best], found[best].undefined),
+        f"The best of {len(candidates)} by {metric.name}, from {inquiry.record.design}.",
+        *_notes.about_record(inquiry),
+        *_notes.about_scores(inquiry, measured[best]),
+        *_notes.about_metrics(inquiry, [metric]),
     ]
-    corrected = None
-    if record.design.leak:
-        notes.append(f"There is no corrected score, because {rule_for(record.design).obstacle}")
+    if _notes.leaks(inquiry):
+        notes.append(f"There is no corrected score, because {inquiry.obstacle(*record.models)}")
+        return Table([SelectionRow(name, score, None)], notes)
+    shortfalls = regrets(candidates, best, n_resamples, make_rng(random_state))
+    if not len(shortfalls):
+        notes.append("There is no corrected score: too few rows are left out of the resamples.")
+        return Table([SelectionRow(name, score, None)], notes)
+
+    optimism, own = max(float(shortfalls.mean()), 0), interval(inquiry, candidates[best], level)
+
+    def lowered(value: float | None) -> float | None:
+        if value is None:
+            return None
+        unsigned = metric.sign * (value - optimism)
+        return metric.signed(unsigned, unsigned)[0]
+
+    notes.append(
+        "corrected_score is what picking this way can be expected to score on new data. It "
+        "allows only for the models in this evaluation."
+    )
+    if own.reason:
+        notes.append(f"It has no interval, because {own.reason}")
     else:
-        losses = _regrets(record, metric, names, best, shared, n_resamples, make_rng(random_state))
-        if len(losses):
-            value = metric.sign * (means[best] - max(losses.mean(), 0))
-            corrected = metric.signed(value, value)[0]
         notes.append(
-            "corrected_score is what picking this way can be expected to score on new data. It "
-            "allows only for the models in this evaluation."
-            if len(losses)
-            else "There is no corrected score: too few rows are left out of the resamples."
+            f"low and high are the picked model's {100 * level:g}% interval, lowered alike."
         )
-    return Table([SelectionRow(names[best], float(means[best]), corrected)], notes)
-
-
-def _regrets(
-    record: Record,
-    metric: Metric,
-    names: list[str],
-    best: int,
-    splits: Array,
-    n_resamples: int,
-    rng: np.random.Generator,
-) -> Array:
-    """By resample, how far its pick falls short of the overall best on the rows left out.
-
-    Scoring both on the same rows cancels those rows' luck, and a metric's small-sample bias.
-    """
-    groups, n_rows = record.target.groups, record.splits.n_rows
-    n_units = n_rows if groups is None else int(groups.max()) + 1
-    scorers, elements = [], n_units
-    for name in names:
-        method = metric.method_among(record.responses(name, "test"), name)
-        rows, batch = record.batch_of_splits(name, method, splits, pooled=metric.kernel.poolable)
-        cells = metric.kernel.cells(batch)
-        scorers.append(scorer_of_counts(cells, rows if groups is None else groups[rows], n_units))
-        elements = max(elements, cells.size)
-    regrets = []
-    for size in chunk_sizes(n_resamples, elements):
-        counts = draw_counts(n_units, size, rng)
-        drawn = metric.sign * np.array([score(counts) for score in scorers])
-        picks = np.nan_to_num(drawn, nan=-np.inf).argmax(axis=0)
-        left_out = (counts == 0).astype(np.float64)
-        regret = scorers[best](left_out)
-        for pick in np.unique(picks):
-            regret[picks == pick] -= scorers[pick](left_out[picks == pick])
-        regrets.append(metric.sign * regret[~np.isnan(regret + drawn[best])])
-    return np.concatenate(regrets)
+    return Table(
+        [SelectionRow(name, score, lowered(score), lowered(own.low), lowered(own.high))], notes
+    )

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from .._progress import with_progress
 from .._validation import check_fraction
 from ..evaluation._evaluation import Evaluation, record_of
 from ..inference import Inquiry, interval
 from ..metrics._kernels import Metric, Scoring, several_scorings
 from . import _notes
+from ._by import Part, TrimmedTable, in_order, parts_of
 from ._table import Table
 
 
@@ -21,7 +23,22 @@ class SummaryRow:
     method: str | None = None
 
 
-def summarize(ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95) -> Table[SummaryRow]:
+@dataclass(frozen=True)
+class SubgroupSummaryRow:
+    model: str
+    metric: str
+    column: str | None
+    subgroup: Any
+    n: int
+    estimate: float | None
+    low: float | None
+    high: float | None
+    method: str | None
+
+
+def summarize(
+    ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95, by: Any = None
+) -> Table[Any]:
     """Estimate each model's scores, with the interval that fits the design.
 
     For a loss this is the expected risk, negated: the mean :func:`pointwise_loss` on new data,
@@ -35,13 +52,28 @@ def summarize(ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95) -
         Scorer names or ``make_scorer`` objects.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
+    by : array-like of shape (n_samples,), DataFrame or dict, optional
+        Each row's subgroup, by position. Missing values are a subgroup of their own, and numbers
+        with over 20 distinct values are cut at their quartiles. Several columns are taken in turn.
+        Over 1,000 subgroups are refused.
 
     Returns
     -------
     Table
         A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high``
         and ``method``. Greater is better. The estimate is the mean over the splits; where each
-        tests one row, the score of all predictions together.
+        tests one row, the score of all predictions together. With ``by`` there is a row for each
+        subgroup too, with ``subgroup``, its rows ``n``, and for several columns ``column``.
+
+    See Also
+    --------
+    compare : Whether two models really differ. Overlapping intervals do not settle that.
+    ScoreDisplay : This table as a picture.
+    score_interval : One score from arrays.
+
+    References
+    ----------
+    Nadeau and Bengio (2003), "Inference for the generalization error", Machine Learning 52.
 
     Examples
     --------
@@ -56,17 +88,27 @@ def summarize(ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95) -
     record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
     metrics = [record.metric(each) for each in several_scorings(scoring)]
     inquiry = Inquiry.of(record)
-    blocked = inquiry.rule.obstacle
-    notes = [
-        f"From {record.design}. There are no intervals, because {blocked}"
-        if blocked
-        else f"From {record.design}, with {100 * level:g}% intervals for {inquiry.subject}.",
-        *_notes.failed_fits(record),
-    ]
-    rows = [
-        _row(inquiry, name, metric, level, notes) for name in record.models for metric in metrics
-    ]
-    return Table(rows, notes + _notes.cautions(inquiry, metrics))
+    notes = [_notes.opening(inquiry, level), *_notes.about_record(inquiry)]
+    by_part = []
+    for part in parts_of(inquiry, by):
+        questions = [(name, metric) for name in record.models for metric in metrics]
+        rows = [
+            summary_row(part.inquiry, name, metric, level, notes)
+            for name, metric in with_progress(questions, len(questions), "summarize")
+        ]
+        by_part.append([with_subgroup(row, part) for row in rows])
+        if by is not None:
+            notes.append(_notes.about_subgroups(part.inquiry, metrics))
+        notes += _notes.about_metrics(part.inquiry, metrics)
+    return summary_table(in_order(by_part), notes)
+
+
+def with_subgroup(row: SummaryRow, part: Part) -> SummaryRow | SubgroupSummaryRow:
+    return row if part.subgroup is None else SubgroupSummaryRow(**vars(row), **part.fields)
+
+
+def summary_table(rows: list[Any], notes: list[str]) -> Table[Any]:
+    return Table(rows, notes) if isinstance(rows[0], SummaryRow) else TrimmedTable(rows, notes)
 
 
 def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], list[str]]:
@@ -74,19 +116,21 @@ def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], 
     record = record_of(ev)
     metric, notes = record.metric(Scoring.of(scoring)), _notes.failed_fits(record)
     inquiry, estimates = Inquiry.of(record), {}
-    if record.design.leak:
-        notes.append(f"Beware: {inquiry.rule.obstacle}")
+    notes += _notes.leaks(inquiry) + list(metric.cautions)
     for name in record.models:
         evidence = inquiry.measure(name, metric)
-        notes.append(_notes.gaps(inquiry, evidence))
+        notes.append(_notes.missing_scores(inquiry, evidence))
         estimates[name] = float(evidence.estimate) if evidence.n_scores else None
     return estimates, notes
 
 
-def _row(inquiry: Inquiry, name: str, metric: Metric, level: float, notes: list[str]) -> SummaryRow:
+def summary_row(
+    inquiry: Inquiry, name: str, metric: Metric, level: float, notes: list[str]
+) -> SummaryRow:
     evidence = inquiry.measure(name, metric)
     result = interval(inquiry, evidence, level)
-    notes.append(_notes.gaps(inquiry, evidence))
-    if result.reason:
-        notes.append(f"{name}: {metric.name} has no interval, because {result.reason}.")
+    notes += _notes.about_scores(inquiry, evidence)
+    if result.reason and not inquiry.obstacle(name):
+        where = "" if inquiry.whole is None else " in some subgroups or classes"
+        notes.append(f"{name}: {metric.name} has no interval{where}, because {result.reason}")
     return SummaryRow(name, metric.name, result.estimate, result.low, result.high, result.method)

@@ -1,12 +1,14 @@
 """From tests of pairs to a table of verdicts."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..inference import Outcome
 from ..stats._bayesian import t_posterior
 from ..stats._results import holm
+from ._by import TrimmedTable
 from ._table import Table
 
 
@@ -29,26 +31,54 @@ class RopeRow(ComparisonRow):
     b_better: float | None = None
 
 
-def verdicts(
-    outcomes: dict[tuple[str, str], Outcome], alpha: float, rope: float | None, notes: list[str]
-) -> Table[ComparisonRow]:
+@dataclass(frozen=True)
+class SubgroupComparisonRow:
+    model_a: str
+    model_b: str
+    column: str | None
+    subgroup: Any
+    n: int
+    difference: float | None
+    low: float | None
+    high: float | None
+    pvalue: float | None
+    winner: str | None
+    method: str | None
+    a_better: float | None = None
+    equivalent: float | None = None
+    b_better: float | None = None
+
+
+class Pair(NamedTuple):
+    a: str
+    b: str
+    outcome: Outcome
+    #: The fields of its subgroup, if it has one.
+    subgroup: dict[str, Any] | None = None
+
+
+def verdicts(pairs: list[Pair], alpha: float, rope: float | None, notes: list[str]) -> Table[Any]:
     """``notes`` are the first sentence of the footer, and its last ones."""
-    tested = {pair: each.pvalue for pair, each in outcomes.items() if each.pvalue is not None}
-    adjusted = dict(zip(tested, holm(np.array(list(tested.values()))).tolist(), strict=True))
-    rows: list[ComparisonRow] = []
-    for (a, b), outcome in outcomes.items():
-        pvalue, winner = adjusted.get((a, b)), None
+    pvalues = [pair.outcome.pvalue for pair in pairs if pair.outcome.pvalue is not None]
+    adjusted = iter(holm(np.array(pvalues)).tolist())
+    rows: list[Any] = []
+    for a, b, outcome, subgroup in pairs:
+        pvalue, winner = None if outcome.pvalue is None else next(adjusted), None
         if pvalue is not None and pvalue <= alpha and outcome.difference and not outcome.contrary:
             winner = a if outcome.difference > 0 else b
         low, high = outcome.limits
         row = ComparisonRow(a, b, outcome.difference, low, high, pvalue, winner, outcome.method)
-        if rope is not None:
-            chances = {}
-            if outcome.spread is not None and outcome.difference is not None:
-                chances = vars(t_posterior(outcome.difference, *outcome.spread, rope))
-            row = RopeRow(**vars(row), **chances)
-        rows.append(row)
-    return Table(rows, [notes[0], *_in_words(rows, alpha, rope), *notes[1:]])
+        chances = {}
+        if rope is not None and outcome.spread is not None and outcome.difference is not None:
+            chances = vars(t_posterior(outcome.difference, *outcome.spread, rope))
+        if subgroup:
+            rows.append(SubgroupComparisonRow(**vars(row), **chances, **subgroup))
+        else:
+            rows.append(row if rope is None else RopeRow(**vars(row), **chances))
+    notes = [notes[0], *_in_words(rows, alpha, rope), *notes[1:]]
+    if not pairs[0].subgroup:
+        return Table(rows, notes)
+    return TrimmedTable(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
 
 
 def _in_words(rows: list[ComparisonRow], alpha: float, rope: float | None) -> list[str]:
@@ -60,7 +90,7 @@ def _in_words(rows: list[ComparisonRow], alpha: float, rope: float | None) -> li
             f"The p-values have Holm's adjustment for {len(tested)} pairs; the intervals do not. "
             f"At the {alpha:g} level, {len(decided)} of the pairs differ."
         )
-    elif decided:
+    elif decided and not hasattr(rows[0], "subgroup"):
         (row,) = decided
         loser = row.model_b if row.winner == row.model_a else row.model_a
         words.append(f"At the {alpha:g} level, {row.winner} is better than {loser}.")

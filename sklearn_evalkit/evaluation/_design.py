@@ -7,13 +7,19 @@ import numpy as np
 from .._validation import Array
 from ._splits import Splits
 
+# Training sets are as good as one if together they hold only this many times the rows of one.
+_ALMOST_THE_SAME = 1.1
+# Test sets that share this many times more rows than random ones would are near copies.
+_TOO_MUCH_OVERLAP = 1.5
+_SPLITS_TO_JUDGE_CHANCE = 5
+
 
 @dataclass(frozen=True)
 class Design:
     """The resampling design, which decides the intervals and tests."""
 
-    #: "single_split", "hold_out", "k_fold", "leave_one_out", "bootstrap", "forward",
-    #: "disjoint" or "other".
+    #: "single_split", "fitted", "hold_out", "k_fold", "leave_one_out", "bootstrap", "forward",
+    #: "rolling", "one_training_set", "disjoint" or "other".
     kind: str
     n_splits: int
     n_repeats: int
@@ -34,6 +40,8 @@ class Design:
             "leave_one_out": "leave-one-out",
             "bootstrap": f"{self.n_splits} bootstrap resamples",
             "forward": f"{self.n_splits} splits forward in time",
+            "rolling": f"{self.n_splits} overlapping windows forward in time",
+            "one_training_set": f"{self.n_splits} test sets after one training set",
             "disjoint": f"{self.n_repeats} repeats of disjoint training sets",
             "other": f"{self.n_splits} splits of no standard design",
         }[self.kind]
@@ -70,53 +78,106 @@ def _kind(splits: Splits, distinct: Array, groups: Array | None) -> tuple[str, i
     n_splits, n_rows, sizes = len(splits), splits.n_rows, splits.test.sizes
     if n_splits == 1:
         return "single_split", 1
+    n_folds = _folds(splits)
     has_repeats = (distinct < splits.train_sizes).any()
-    if has_repeats and (splits.train_sizes == n_rows).all():
+    # Oversampling can also give n training rows with repeats, but its test sets are not random.
+    is_oversampled = (n_folds and (n_splits > 2 or np.ptp(sizes) <= 1)) or (
+        n_splits >= _SPLITS_TO_JUDGE_CHANCE and not np.ptp(sizes)
+    )
+    if has_repeats and (splits.train_sizes == n_rows).all() and not is_oversampled:
         return "bootstrap", n_splits
-    if forward_order(splits) is not None:
-        return "forward", 1
     n_sets = _disjoint_sets(splits)
     if n_sets:
         return "disjoint", n_splits // n_sets
-    n_folds = _folds(splits)
+    if _repeats_itself(splits, 1):
+        return "other", 1
+    if not n_folds and _has_one_training_set(splits, distinct):
+        return "one_training_set", 1
+    if _is_forward(splits):
+        return ("forward" if splits.times_tested.max() == 1 else "rolling"), 1
     if n_folds == n_splits:
         return ("leave_one_out" if (sizes == 1).all() else "k_fold"), 1
     # The same splits over and over would pass for fresh ones, and shrink the variance.
-    if _repeats_itself(splits, n_folds or 1):
+    if n_folds and _repeats_itself(splits, n_folds):
         return "other", 1
     if n_folds:
         return "k_fold", n_splits // n_folds
+    if _are_near_copies(splits):
+        return "other", 1
     if has_repeats and np.ptp(sizes) and (distinct + sizes == n_rows).all():
         return "bootstrap", n_splits  # of groups of unequal size
-    if _equal_sized(splits, distinct, groups) and not _always_ahead(splits):
+    if _equal_sized(splits, distinct, groups):
         return "hold_out", n_splits
     return "other", 1
+
+
+def _ever_trained_on(splits: Splits, most: float) -> Array:
+    """A mask of the rows in any training set. It stops once there are more than ``most``."""
+    trained = np.zeros(splits.n_rows, dtype=bool)
+    for train, _ in splits:
+        trained[train] = True
+        if np.count_nonzero(trained) > most:
+            break
+    return trained
+
+
+def _has_one_training_set(splits: Splits, distinct: Array) -> bool:
+    """Or as good as one, beside test rows that are mostly never trained on."""
+    most = _ALMOST_THE_SAME * distinct.min()
+    trained, tested = _ever_trained_on(splits, most), splits.times_tested > 0
+    if np.count_nonzero(trained) > most:
+        return False
+    return bool(trained[tested].mean() < 0.25)
+
+
+def _are_near_copies(splits: Splits) -> bool:
+    times, n_splits = splits.times_tested, len(splits)
+    if n_splits < _SPLITS_TO_JUDGE_CHANCE:
+        return False
+    in_use = np.count_nonzero(_ever_trained_on(splits, splits.n_rows - 1) | (times > 0))
+    retests = int(times @ times - times.sum()) / 2
+    by_chance = n_splits * (n_splits - 1) / 2 * splits.test.sizes.mean() ** 2 / in_use
+    # A group's rows are retested together, so chance is judged as if a whole test set were one.
+    slack = 3 * np.sqrt(by_chance * splits.test.sizes.mean())
+    return bool(retests > max(_TOO_MUCH_OVERLAP * by_chance, by_chance + slack))
 
 
 def _always_ahead(splits: Splits) -> bool:
     return all(len(test) and train.max() < test.min() for train, test in splits)
 
 
-def forward_order(splits: Splits) -> Array | None:
-    """The splits in order of time, if each tests a fresh block that lies after its training."""
-    if splits.times_tested.max() > 1 or not splits.test.sizes.all():
-        return None
+def _is_forward(splits: Splits) -> bool:
+    """Whether each split tests rows that lie after its training rows."""
+    if not splits.test.sizes.all():
+        return False
     if _always_ahead(splits):
-        return np.argsort([splits.test[position].min() for position in range(len(splits))])
-    # The rows need not be sorted by time: then each block is new, and later joins the training.
+        return True
+    # The rows need not be sorted by time: then no test row was trained on before, and each
+    # training set grows out of the split before it.
     seen, previous = np.zeros(splits.n_rows, dtype=bool), None
     for train, test in splits:
         seen[train] = True
-        if seen[test].any() or not (
-            previous is None or any(_hold(train, each) for each in previous)
-        ):
-            return None
+        if seen[test].any():
+            return False
+        if previous and max(np.isin(rows, train).mean() for rows in previous) < 0.5:
+            return False
         previous = train, test
+    return True
+
+
+def time_of_splits(splits: Splits) -> Array:
+    """Each split's place in time, for a design that runs forward."""
+    test = splits.test
+    if _always_ahead(splits):
+        return np.minimum.reduceat(test.values, test.offsets[:-1]).argsort(kind="stable").argsort()
     return np.arange(len(splits))
 
 
-def _hold(rows: Array, part: Array) -> bool:
-    return bool(np.isin(part, rows).all())
+def time_of_rows(splits: Splits) -> Array:
+    """The place in time of the last split that tests each row; -1 if none does."""
+    latest = np.full(splits.n_rows, -1)
+    np.maximum.at(latest, splits.test.values, np.repeat(time_of_splits(splits), splits.test.sizes))
+    return latest
 
 
 def _same_test_set(splits: Splits, first: int, second: int) -> bool:
@@ -172,3 +233,15 @@ def _equal_sized(splits: Splits, distinct: Array, groups: Array | None) -> bool:
         return False
     counts = {tuple(len(np.unique(groups[rows])) for rows in split) for split in splits}
     return len(counts) == 1
+
+
+def time_of_training_rows(splits: Splits) -> Array:
+    """A number for each row that rises with its time, as far as the splits show that."""
+    if _always_ahead(splits):
+        return np.arange(splits.n_rows)
+    if all(train.min() > test.max() for train, test in splits):  # the newest rows come first
+        return -np.arange(splits.n_rows)
+    joined = np.zeros(splits.n_rows, dtype=np.intp)
+    for position in reversed(range(len(splits))):
+        joined[splits[position][0]] = position
+    return joined

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Metric, SmoothKernel
+from ..metrics._kernels import Batch, Measured, Metric, SmoothKernel
 from ._record import Record, chunks
 
 
@@ -14,7 +14,7 @@ from ._record import Record, chunks
 class Measurement:
     """One model under one metric."""
 
-    #: One a split, with the scorer's sign; NaN where the fit failed or the metric is undefined.
+    #: A number or a curve for each split, with the scorer's sign. NaN where there is none.
     scores: Array
     #: The fitted splits whose score is NaN or a convention.
     undefined: Array
@@ -37,38 +37,50 @@ def measure(
     responses, usable = record.responses(name, on), ~record.models[name].failed & (rows.sizes > 0)
     if chosen is not None:
         usable &= chosen
-    scores, undefined = np.full(len(usable), np.nan), np.zeros(len(usable), dtype=bool)
+    scores = np.full((len(usable), *getattr(kernel, "shape", ())), np.nan)
+    undefined, scored = np.zeros((2, len(usable)), dtype=bool)
     if not usable.any():
         return Measurement(scores, undefined, None, None)
     method, sums = metric.method_among(responses, name), 0.0
     terms = np.zeros(len(rows.values)) if influence and isinstance(kernel, SmoothKernel) else None
     for splits, span in chunks(rows, usable):
         batch = record.batch(rows.values[span], method, responses[method][span], rows.sizes[splits])
-        found = kernel.measure(batch)
-        weighs = batch.total_weight > 0
-        scores[splits] = np.where(weighs, metric.sign * found.values + 0.0, np.nan)
-        undefined[splits] = found.undefined | ~weighs
-        sums = sums + found.sums[~np.isnan(scores[splits])].sum(axis=0)
+        measured = kernel.measure(batch)
+        scores[splits] = _signed_values(metric, measured, batch)
+        undefined[splits] = measured.undefined | (batch.total_weight == 0)
+        scored[splits] = ~np.isnan(scores[splits]).reshape(len(batch.sizes), -1).all(axis=1)
+        sums = sums + measured.sums[scored[splits]].sum(axis=0)
         if terms is not None:
-            terms[span] = found.terms
+            terms[span] = measured.terms
     if terms is not None and isinstance(kernel, SmoothKernel):
-        for _, span in chunks(rows, ~np.isnan(scores)):
+        for _, span in chunks(rows, scored):
             terms[span] = _influence(record, kernel, terms[span], rows.values[span], sums)
+        for _, span in chunks(rows, usable & ~scored):
+            terms[span] = 0
     return Measurement(scores, undefined, sums, terms)
 
 
-def measure_pooled(record: Record, name: str, metric: Metric, chosen: Array) -> Measurement:
+def measure_pooled(
+    record: Record, name: str, metric: Metric, chosen: Array, *, influence: bool = False
+) -> Measurement:
     """Score the chosen splits' predictions as one test set, whose score all of them get."""
     kernel = metric.kernel
     method = metric.method_among(record.responses(name, "test"), name)
     rows, batch = record.batch_of_splits(name, method, chosen, pooled=True)
-    found, terms = kernel.measure(batch), None
-    if isinstance(kernel, SmoothKernel):
+    measured, terms = kernel.measure(batch), None
+    scores = np.full((len(chosen), *getattr(kernel, "shape", ())), np.nan)
+    scores[chosen] = _signed_values(metric, measured, batch)
+    if influence and isinstance(kernel, SmoothKernel) and not np.isnan(scores).all():
         terms = np.zeros(len(record.splits.test.values))
         kept = np.repeat(chosen, record.splits.test.sizes)
-        terms[kept] = _influence(record, kernel, found.terms, rows, found.sums[0])
-    scores = np.where(chosen, metric.sign * found.values[0] + 0.0, np.nan)
-    return Measurement(scores, chosen & found.undefined[0], found.sums[0], terms)
+        terms[kept] = _influence(record, kernel, measured.terms, rows, measured.sums[0])
+    return Measurement(scores, chosen & measured.undefined[0], measured.sums[0], terms)
+
+
+def _signed_values(metric: Metric, measured: Measured, batch: Batch) -> Array:
+    values: Array = metric.sign * measured.values + 0.0
+    values[batch.total_weight == 0] = np.nan
+    return values
 
 
 def _influence(record: Record, kernel: SmoothKernel, terms: Array, rows: Array, sums: Any) -> Array:

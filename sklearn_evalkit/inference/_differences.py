@@ -11,7 +11,7 @@ from ..stats._results import difference_test
 from ..stats._ties import differences, unless_noise
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
-from ._one_test_set import bootstrap_spread, classic_outcome, classic_test, swapped_spread
+from ._one_test_set import classic_outcome, classic_test, swapped_spread
 from ._outcome import Outcome
 from ._rules import Rule
 from ._spread import Spread, widest
@@ -30,7 +30,9 @@ CLASSIC_TESTS = {
 
 
 def check_test_applies(inquiry: Inquiry, metric: Metric, method: str, rope: float | None) -> None:
-    offered = [*inquiry.rule.classic_tests, classic_test(inquiry, metric)]
+    offered: list[str | None] = [*inquiry.rule.classic_tests]
+    if len(inquiry.record.splits) == 1 and not inquiry.rule.obstacle:
+        offered.append(classic_test(inquiry, metric))
     if method not in offered or (method.startswith("5x2cv") and rope is not None):
         design = inquiry.record.design
         leak = f" with {design.leak} on both sides" if design.leak else ""
@@ -48,20 +50,20 @@ def difference(
         return Outcome()
     rule, metric, contrast = inquiry.rule, a.metric, Contrast(a, b)
     estimate = float(contrast.estimate)
-    if rule.obstacle:
+    if inquiry.obstacle(a.name, b.name):
         return Outcome(estimate)
-    if classic_test(inquiry, metric):
+    is_one_run_each = rule.is_one_test_set and a.n_scores == b.n_scores == 1
+    if is_one_run_each and classic_test(inquiry, metric):
         return classic_outcome(a, b, estimate, method, alpha)
+    if method in ("mcnemar", "delong"):  # a subgroup lacks the rows that it needs
+        return Outcome(estimate)
     if method != "auto":
         return _classic_on_scores(rule, a.scores, b.scores, method, alpha)
 
-    spread, name = rule.spread(contrast), rule.method
-    if rule.is_one_test_set:
-        if a.effects is None:
-            spread, name = bootstrap_spread(a, b), "paired bootstrap"
-        if spread and inquiry.record.target.classes is not None and metric.scores_labels:
-            spread = widest(spread, swapped_spread(a, b) or spread)
-    outcome = tested(estimate, spread, contrast.noise, name, alpha)
+    spread = inquiry.spread(contrast)
+    if spread and is_one_run_each and a.record.target.classes is not None and metric.scores_labels:
+        spread = widest(spread, swapped_spread(a, b) or spread)
+    outcome = tested(estimate, spread, contrast.noise, rule.method, alpha)
     if outcome.limits[0] is None:
         return outcome
     reach = float(metric.kernel.bounds[1] - metric.kernel.bounds[0])

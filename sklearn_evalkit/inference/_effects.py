@@ -85,13 +85,17 @@ class Influence:
         return Influence(self.tested, self.values - other.values)
 
     @cached_property
-    def by_unit(self) -> Array:
-        """Each unit's term in the error of the mean over the splits."""
-        test, units = self.tested.record.splits.test, self.tested.units
+    def by_row(self) -> Array:
+        """Each row's term in the error of the mean over the splits."""
         totals = np.zeros(self.tested.record.splits.n_rows)
-        np.add.at(totals, test.values, self.values)
+        np.add.at(totals, self.tested.record.splits.test.values, self.values)
         totals /= self.tested.weight
-        return totals if units is None else np.bincount(units, totals)
+        return totals
+
+    @cached_property
+    def by_unit(self) -> Array:
+        units = self.tested.units
+        return self.by_row if units is None else np.bincount(units, self.by_row)
 
     def variance_of_gap(self, other: "Influence") -> Spread:
         """U for a difference, where the two need not have the same splits."""

@@ -9,9 +9,11 @@ import numpy as np
 from .._validation import Array
 from ..evaluation._measure import Measurement, measure, measure_pooled
 from ..evaluation._record import Record
-from ..metrics._kernels import Batch, Metric, SmoothKernel
+from ..metrics._kernels import Batch, Metric
 from ..stats._ties import differences, noise_of
 from ._effects import Influence, Tested, Variances
+from ._resampling import Draws, resample
+from ._spread import Spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,12 @@ class Evidence:
 
     @cached_property
     def measurement(self) -> Measurement:
-        return self._measure(self.record, influence=True)
+        return self.rescore(self.record, influence=True)
 
-    def _measure(self, record: Record, *, influence: bool = False) -> Measurement:
-        if self.pooled and self.splits.any():
-            return measure_pooled(record, self.name, self.metric, self.splits)
+    def rescore(self, record: Record, *, influence: bool = False) -> Measurement:
+        """Measure in the same way a record that differs in its weights or responses."""
+        if self.pooled and record.splits.test.sizes[self.splits].any():
+            return measure_pooled(record, self.name, self.metric, self.splits, influence=influence)
         return measure(record, self.name, self.metric, chosen=self.splits, influence=influence)
 
     @cached_property
@@ -47,13 +50,24 @@ class Evidence:
         return int(self.tested.splits.sum())
 
     @cached_property
-    def scores(self) -> Array:
-        """Those that exist, with the scorer's sign."""
-        return np.asarray(self.measurement.scores[self.tested.splits])
+    def estimate(self) -> Any:
+        scores = self.measurement.scores[self.tested.splits]
+        return scores[0] if self.pooled else scores.mean(axis=0)
+
+    @property
+    def has_split_scores(self) -> bool:
+        return not self.pooled or self.measurement.influence is not None
 
     @cached_property
-    def estimate(self) -> Any:
-        return self.scores[0] if self.pooled else self.scores.mean(axis=0)
+    def scores(self) -> Array:
+        """Those that exist, with the scorer's sign. Of a pooled score, each split's part in it."""
+        splits, influence = self.tested.splits, self.measurement.influence
+        scores: Array = self.measurement.scores[splits]
+        if not self.pooled or influence is None:
+            return scores
+        running = np.append(0, influence.cumsum())[self.record.splits.test.offsets]
+        shares = np.diff(running)[splits] * len(scores) / self.tested.weight
+        return np.asarray(scores + self.metric.sign * shares)
 
     @property
     def method(self) -> str:
@@ -65,20 +79,20 @@ class Evidence:
         return self.record.batch_of_splits(self.name, self.method, splits, pooled=True)[1]
 
     @cached_property
-    def effects(self) -> Influence | None:
-        influence = self.measurement.influence
-        if influence is None or self.tested.n_units < 2:
+    def effects(self) -> Influence | Draws | None:
+        """How the rows move the score. None if there are too few to tell."""
+        if self.tested.n_units < 2:
             return None
-        return Influence(self.tested, influence)
+        if self.measurement.influence is not None:
+            return Influence(self.tested, self.measurement.influence)
+        return resample(self.tested, self.name, self.method, self.metric, pooled=self.pooled)
 
     def count_interval(self, inflation: float, z: float) -> tuple[Any, Any] | None:
         """The one-test-set interval of the pooled counts, on fewer rows by ``inflation``."""
         kernel, sums = self.metric.kernel, self.measurement.sums
-        if not isinstance(kernel, SmoothKernel):
-            return None
         squares = sums
-        if self.record.target.weight is not None:
-            squares = self._measure(self.record.squared_weights).sums
+        if self.record.target.weight is not None and np.size(sums):
+            squares = self.rescore(self.record.squared_weights).sums
         scale = self.tested.n_rows / self.tested.n_predictions / inflation
         return kernel.count_interval(self.metric.sign * self.estimate, sums, squares, scale, z)
 
@@ -113,8 +127,23 @@ class Contrast:
         return np.where(np.abs(gap) > self.noise, gap, 0.0)
 
     @cached_property
+    def effects(self) -> Influence | Draws | None:
+        """The two sides must have the same splits."""
+        if self.first.effects is None or self.second is None:
+            return self.first.effects
+        second: Any = self.second.effects
+        gap: Influence | Draws = self.first.effects - second
+        return gap
+
+    @cached_property
     def variances(self) -> Variances | None:
-        effects: Any = self.first.effects
-        if effects is not None and self.second is not None:
-            effects = effects - self.second.effects
-        return None if effects is None else effects.variances()
+        return None if self.effects is None else self.effects.variances()
+
+    @property
+    def variance_of_mean(self) -> Spread | None:
+        """U, for which the two sides need only have the same rows."""
+        first: Any = self.first.effects
+        if first is None or self.second is None:
+            return self.variances and self.variances.of_mean
+        gap: Spread = first.variance_of_gap(self.second.effects)
+        return gap

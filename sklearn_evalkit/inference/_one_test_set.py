@@ -1,18 +1,17 @@
 """Comparing two fitted models on one test set."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from .._validation import Array
 from ..metrics._kernels import Metric, scores_of
 from ..stats import delong_test, mcnemar_test
-from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
+from ..stats._bootstrap import chunk_sizes, scorer_of_counts
 from ..stats._results import critical_value, difference_test
 from ._evidence import Evidence
 from ._inquiry import Inquiry
 from ._outcome import Outcome
+from ._resampling import bundles_of
 from ._spread import Spread
 
 _RESAMPLES = 500
@@ -52,36 +51,6 @@ def classic_outcome(
     return Outcome(test.estimate, test.pvalue, "mcnemar", (low, high), (error, None))
 
 
-def _units(evidence: Evidence) -> tuple[Array, int]:
-    """Each test row's independent unit (its group, or itself), and how many there are."""
-    rows, groups = evidence.record.splits.test[0], evidence.units
-    units, unit = np.unique(rows if groups is None else groups[rows], return_inverse=True)
-    return unit, len(units)
-
-
-def _spread(
-    draw_gaps: Callable[[int, np.random.Generator], Array], elements_each: int, n_units: int
-) -> Spread | None:
-    rng = np.random.default_rng(0)  # the same record always gives the same table
-    gaps = np.concatenate([draw_gaps(n, rng) for n in chunk_sizes(_RESAMPLES, elements_each)])
-    gaps = gaps[~np.isnan(gaps)]
-    return Spread(float(gaps.var(ddof=1)), n_units - 1) if min(len(gaps), n_units) > 1 else None
-
-
-def bootstrap_spread(first: Evidence, second: Evidence) -> Spread | None:
-    unit, n_units = _units(first)
-    a, b = (
-        scorer_of_counts(each.metric.kernel.cells(each.batch()), unit, n_units)
-        for each in (first, second)
-    )
-
-    def draw_gaps(size: int, rng: np.random.Generator) -> Array:
-        counts = draw_counts(n_units, size, rng)
-        return np.asarray(a(counts) - b(counts))
-
-    return _spread(draw_gaps, len(unit), n_units)
-
-
 def swapped_spread(first: Evidence, second: Evidence) -> Spread | None:
     """The spread of a difference when the models trade their labels at random, unit by unit.
 
@@ -89,7 +58,8 @@ def swapped_spread(first: Evidence, second: Evidence) -> Spread | None:
     the few rows that differ all favour one model.
     """
     a, b = first.batch(), second.batch()
-    unit, n_units = _units(first)
+    rows, n_units = first.record.splits.test[0], first.tested.n_units
+    unit = bundles_of(first.units, first.record.splits.n_rows)[0][rows]
     # Trading changes nothing where the models agree, so all those rows are one unit.
     traded, unit = np.unique(np.where(a.response != b.response, unit, -1), return_inverse=True)
     both = replace(
@@ -103,8 +73,9 @@ def swapped_spread(first: Evidence, second: Evidence) -> Spread | None:
     cells = first.metric.kernel.cells(both)
     score = scorer_of_counts(cells, np.append(unit, unit + len(traded)), 2 * len(traded))
 
-    def draw_gaps(size: int, rng: np.random.Generator) -> Array:
+    rng, gaps = np.random.default_rng(0), []  # the same record always gives the same table
+    for size in chunk_sizes(_RESAMPLES, max(2 * len(traded), cells.size)):
         kept = rng.integers(2, size=(size, len(traded)), dtype=bool)
-        return np.asarray(score(np.hstack([kept, ~kept])) - score(np.hstack([~kept, kept])))
-
-    return _spread(draw_gaps, max(2 * len(traded), cells.size), n_units)
+        gaps += (score(np.hstack([kept, ~kept])) - score(np.hstack([~kept, kept]))).tolist()
+    defined = [gap for gap in gaps if np.isfinite(gap)]
+    return Spread(float(np.var(defined, ddof=1)), n_units - 1) if len(defined) > 1 else None

@@ -6,20 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, Seed, check_binary_scores, check_count, make_rng
-from ..metrics._binomial_bounds import wilson
 from ..metrics._curves import numbers_of_any_shape
 from ..metrics._hull import hull_of_levels
+from ..metrics._kernels._curve_of_decisions import cost_margins
 from ..metrics._levels import Levels, class_totals, level_of_rows
 from ._results import critical_value
-
-
-def cost_margins(
-    x: Array, fnr: Array, fpr: Array, n_positives: float, n_negatives: float, z: float
-) -> tuple[Array, Array]:
-    """How far below and above ``x fnr + (1 - x) fpr`` its interval reaches, from Wilson's."""
-    limits = zip(wilson(fnr, n_positives, z), wilson(fpr, n_negatives, z), strict=True)
-    below, above = (np.hypot(x * (miss - fnr), (1 - x) * (alarm - fpr)) for miss, alarm in limits)
-    return below, above
 
 
 def cost_curve_band(

@@ -40,11 +40,29 @@ def test_a_clear_winner_loses_nothing():
     ev = fixed(
         Y, FOLDS, "decision_function", options={"groups": np.arange(60) // 2}, sure=Y, **GUESSES
     )
-    assert vars(ek.select_best(ev, "roc_auc")[0]) == {
-        "model": "sure",
-        "score": 1,
-        "corrected_score": 1,
-    }
+    (row,), own = ek.select_best(ev, "roc_auc"), ek.summarize(ev, "roc_auc")[0]
+    assert (row.model, row.score, row.corrected_score) == ("sure", 1, 1)
+    assert (row.low, row.high) == (own.low, own.high)
+
+
+def test_the_interval_is_lowered_with_the_score():
+    ev = fixed(Y, FOLDS, **GUESSES)
+    (row,) = ek.select_best(ev, "accuracy", random_state=0, confidence_level=0.8)
+    (own,) = ek.summarize(ev.select([row.model]), "accuracy", confidence_level=0.8)
+    luck = row.score - row.corrected_score
+    assert luck > 0.03
+    assert (row.low, row.high) == close((own.low - luck, own.high - luck))
+
+
+def test_on_many_rows_the_linear_shortcut_agrees_with_a_plain_bootstrap():
+    rng, y = np.random.default_rng(2), np.arange(6000) % 2
+    guesses = rng.integers(2, size=(8, 6000))
+    right, scores = guesses == y, []
+    for drawn in rng.integers(6000, size=(1000, 6000)):
+        scores.append(np.delete(right[right[:, drawn].sum(axis=1).argmax()], drawn).mean())
+    ev = fixed(y, KFold(3).split(y), **{str(i): each for i, each in enumerate(guesses)})
+    (row,) = ek.select_best(ev, "accuracy", n_resamples=1000, random_state=0)
+    assert row.score - row.corrected_score == close(row.score - np.mean(scores), 0.2)
 
 
 def test_what_cannot_be_corrected():

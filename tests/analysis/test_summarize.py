@@ -8,6 +8,7 @@ from sklearn.metrics import f1_score
 from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
+from sklearn_evalkit.inference import rule_for
 from tests.helpers import binary, close, fixed
 
 N = 120
@@ -34,6 +35,11 @@ def loss_interval(mean, variance, df):
     return close((-mean, -mean * factor, -mean / factor))
 
 
+def of_scores(ev, scores):
+    rule = rule_for(ev.design, ev.splits)
+    return tuple(rule.spread_of_scores(scores, np.ones(len(scores), dtype=bool)))
+
+
 def limits(table):
     return table[0].estimate, table[0].low, table[0].high
 
@@ -42,6 +48,7 @@ def limits(table):
     ("cv", "factor"),
     [
         (ms.ShuffleSplit(12, test_size=30, random_state=0), 1 / 12 + 30 / 90),
+        (ms.ShuffleSplit(40, train_size=10, test_size=40, random_state=0), 1 / 40 + 40 / 80),
         (ms.KFold(6), 1 / 6 + 1 / 5),
         (ms.RepeatedKFold(n_splits=2, n_repeats=5, random_state=0), 1 / 10 + 1),
         (ms.RepeatedKFold(n_splits=4, n_repeats=3, random_state=0), 1 / 4 + 1 / 3),
@@ -49,10 +56,11 @@ def limits(table):
         (ms.TimeSeriesSplit(5), 1.5 / 5),
     ],
 )
-def test_variance_of_each_design(cv, factor):
+def test_variance_of_each_design_s_scores(cv, factor):
     ev, losses = unstable(cv)
-    expected = loss_interval(losses.mean(), factor * losses.var(ddof=1), len(losses) - 1)
-    assert limits(ek.summarize(ev, MSE)) == expected
+    assert of_scores(ev, losses) == close((factor * losses.var(ddof=1), len(losses) - 1))
+    if ev.design.n_repeats == 1:  # no row is tested twice, so this is the whole interval
+        assert limits(ek.summarize(ev, MSE)) == loss_interval(losses.mean(), *of_scores(ev, losses))
 
 
 def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
@@ -60,9 +68,7 @@ def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
     ev, losses = unstable(ms.RepeatedKFold(n_splits=4, n_repeats=6, random_state=0), errors)
     v, means = losses.var(ddof=1), losses.reshape(6, 4).mean(axis=1)
     assert v / 4 + 1.5 * means.var(ddof=1) < v * (1 / 4 + 1 / 3)
-    assert limits(ek.summarize(ev, MSE)) == loss_interval(
-        losses.mean(), v / 4 + 1.5 * means.var(ddof=1), 23
-    )
+    assert of_scores(ev, losses) == close((v / 4 + 1.5 * means.var(ddof=1), 23))
 
 
 def alike_folds(values):
@@ -115,7 +121,10 @@ def test_leave_one_out_pools_rows_but_never_rankings():
     assert limits(table) == loss_interval(
         np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
     )
-    assert limits(table[1:]) == (close(-np.median(np.abs(ERRORS))), None, None)
+    assert table[1].estimate == close(-np.median(np.abs(ERRORS)))
+    # The standard error of a median is 1 / (2 f √n), for the density f there.
+    error = np.sqrt(2 / N) / (4 * stats.norm.pdf(stats.norm.ppf(0.75)))
+    assert table[1].high - table[1].low == close(2 * 1.98 * error, 0.25)
     X, y = binary(40)
     table = ek.summarize(ek.evaluate(GaussianNB(), X, y, cv=ms.LeaveOneOut()), ["f1", "roc_auc"])
     assert table[0].estimate == close(
@@ -143,7 +152,11 @@ def test_a_single_split_is_one_test_set():
         (ms.KFold(4), np.arange(N) % 7, "group is on both sides"),
         (ek.DisjointHoldOut(3), None, "disjoint"),
         ([(range(N), range(9))] * 2, None, "rows are on both sides"),
-        ([(range(9, N), range(9))] * 2, None, "no method is known"),
+        (
+            [(range(9, N), range(9)), (range(50), range(50, N)), (range(5, N), range(5))],
+            None,
+            "no method is known",
+        ),
     ],
 )
 def test_no_interval_and_no_test_where_none_is_valid(cv, groups, reason):
@@ -162,7 +175,7 @@ def test_cautions_and_names():
     table = ek.summarize(ev, {"mine": "adjusted_rand_score", "area": "neg_cost_curve_area"})
     assert [row.metric for row in table] == ["mine", "area"]
     assert table[0].high <= 1
-    for caution in ("too narrow", "test sets are small", "optimistic"):
+    for caution in ("test sets are small", "optimistic"):
         assert caution in table.footer
     with pytest.raises(ValueError, match="distinct names"):
         ek.summarize(ev, ["f1", "f1"])
@@ -196,10 +209,17 @@ def test_balanced_accuracy_joins_the_wilson_limits_of_its_classes():
     assert row.low == close(1 - np.hypot(*(1 - np.array(lows))) / 2)
 
 
-def test_steps_of_one_row_are_pooled_and_get_no_interval():
+def test_steps_of_one_row_are_pooled():
     steps = ms.TimeSeriesSplit(50, test_size=1).split(ERRORS)
     table = ek.summarize(
         fixed(ERRORS, steps, classes=None, m=0 * ERRORS), "neg_root_mean_squared_error"
     )
-    assert limits(table) == (close(-np.sqrt(np.mean(ERRORS[-50:] ** 2))), None, None)
+    assert table[0].estimate == close(-np.sqrt(np.mean(ERRORS[-50:] ** 2)))
+    assert table[0].method == "diebold-mariano"
+
+
+def test_random_test_sets_of_one_row_get_no_interval():
+    splits = ms.ShuffleSplit(20, test_size=1, random_state=0).split(ERRORS)
+    table = ek.summarize(fixed(ERRORS, splits, classes=None, m=0 * ERRORS), MSE)
+    assert table[0].low is None
     assert "Test in blocks" in table.footer

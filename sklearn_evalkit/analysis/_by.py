@@ -1,0 +1,69 @@
+"""Asking a question of each subgroup in turn."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._progress import with_progress
+from ..evaluation._subgroups import Subgroup, subgroups_of
+from ..inference import Inquiry
+from ._table import Row, Table
+
+
+class Part(NamedTuple):
+    """The rows that a question is about: a subgroup, or else all of them."""
+
+    inquiry: Inquiry
+    subgroup: Subgroup | None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """What a table's row says of the subgroup."""
+        if self.subgroup is None:
+            return {}
+        column, label, rows = self.subgroup
+        weight = self.inquiry.record.target.weight
+        n = len(rows) if weight is None else int(np.count_nonzero(weight))
+        return {"column": column, "subgroup": label, "n": n}
+
+    @property
+    def text(self) -> str | None:
+        if self.subgroup is None:
+            return None
+        column, label, _ = self.subgroup
+        return str(label) if column is None else f"{column}: {label}"
+
+
+def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
+    if by is None:
+        return iter([Part(inquiry, None)])
+    subgroups = subgroups_of(by, inquiry.record.splits.n_rows)
+    return with_progress(_parts(inquiry, subgroups), len(subgroups), "subgroups")
+
+
+def _parts(inquiry: Inquiry, subgroups: list[Subgroup]) -> Iterator[Part]:
+    for _, of_column in groupby(subgroups, lambda each: each.column):
+        members = list(of_column)
+        yield from map(Part, inquiry.within([each.rows for each in members]), members)
+
+
+class TrimmedTable(Table[Row]):
+    """Leaves out the fields that were not asked for."""
+
+    def __init__(
+        self, rows: Iterable[Row], notes: Iterable[str], unused: Iterable[str] = ()
+    ) -> None:
+        super().__init__(rows, notes)
+        has_columns = getattr(self[0], "column", None) is not None
+        self._unused = {*unused} if has_columns else {*unused, "column"}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(name for name in super().columns if name not in self._unused)
+
+
+def in_order(by_part: list[list[Row]]) -> list[Row]:
+    """From each subgroup's rows to rows in which the subgroup varies fastest."""
+    return [row for of_question in zip(*by_part, strict=True) for row in of_question]

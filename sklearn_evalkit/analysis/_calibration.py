@@ -1,0 +1,176 @@
+"""Are the probabilities right?"""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._validation import Array, check_fraction
+from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._record import Record
+from ..inference import Inquiry, Tested, interval
+from ..metrics._kernels import Metric
+from ..metrics._kernels._calibration import (
+    STATISTICS,
+    CalibrationStatistics,
+    claims_of,
+    probability_grid,
+)
+from . import _notes
+from ._by import Part, in_order, parts_of
+from ._summarize import SummaryRow, summary_table, with_subgroup
+from ._table import Table
+
+_ROUNDING = 1e-12
+
+
+class Claims(NamedTuple):
+    """A model's probabilities, and whether each came true."""
+
+    #: Its rows are weighted so that all the predictions of one count as one.
+    inquiry: Inquiry
+    positive: int | None
+    came_true: Array
+    probability: Array
+    weight: Array | None
+
+
+def check_probabilities_stored(record: Record, question: str) -> None:
+    if record.target.classes is None:
+        raise ValueError(f"{question} needs classifiers, but the models are regressors.")
+    for name in record.fitted_names:
+        if "predict_proba" not in record.responses(name, "test"):
+            raise ValueError(
+                f"{question} needs probabilities, and the model {name!r} has no usable "
+                "predict_proba. Wrap it in CalibratedClassifierCV, or leave it out with "
+                "ev.select([...])."
+            )
+
+
+def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
+    """None if the model has no prediction with weight."""
+    record, usable = inquiry.record, inquiry.record.usable(name)
+    target, times = record.target, Tested(record, usable, None).times
+    if not times.any():
+        return None
+    if np.ptp(times[times > 0]):
+        weight = (1.0 if target.weight is None else target.weight) / np.maximum(times, 1)
+        record = replace(record, target=replace(target, weight=weight))
+    assert target.classes is not None
+    positive = target.positive() if len(target.classes) == 2 else None
+    _, batch = record.batch_of_splits(name, "predict_proba", usable, pooled=True)
+    came_true, probability = claims_of(batch.y, batch.response, positive)
+    weights = batch.weight
+    if weights is not None:
+        came_true, probability, weights = (
+            each[weights > 0] for each in (came_true, probability, weights)
+        )
+    return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
+
+
+def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = None) -> Table[Any]:
+    """Measure how far each model's probabilities can be taken at their word.
+
+    ``intercept``
+        0 is right; above 0 the probabilities are too low on the whole.
+    ``slope``
+        1 is right; below 1 they are too extreme, as after overfitting.
+    ``observed_expected``
+        Events over the number that the probabilities promise; 1 is right.
+    ``miscalibration``
+        The Brier loss that recalibrating would remove.
+    ``discrimination``
+        The Brier loss that the model saves over the base rate, once recalibrated.
+
+    Parameters
+    ----------
+    ev : Evaluation
+        Of classifiers with probabilities: of the positive class, or with many classes of the
+        most probable one.
+    confidence_level : float, default=0.95
+        The intended coverage of each interval.
+    by : array-like of shape (n_samples,), DataFrame or dict, optional
+        Each row's subgroup, as in :func:`summarize`.
+
+    Returns
+    -------
+    Table
+        Rows as those of :func:`summarize`, with one for each of the five statistics.
+
+    See Also
+    --------
+    ReliabilityDisplay : The calibration curve, with its band.
+    DecisionCurveDisplay : Whether acting on the probabilities helps.
+
+    References
+    ----------
+    Cox (1958), "Two further applications of a model for binary regression", Biometrika 45.
+
+    Dimitriadis, Gneiting and Jordan (2021), "Stable reliability diagrams for probabilistic
+    classifiers", PNAS 118.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import Evaluation, calibration
+    >>> y, p = [1, 0, 0, 0, 1, 1, 0, 0], [0.1] * 4 + [0.5] * 4
+    >>> table = calibration(Evaluation.from_test_set(y, {"mine": {"predict_proba": p}}))
+    >>> [(row.metric, round(row.estimate, 3)) for row in table[:3]]
+    [('intercept', 0.425), ('slope', 0.5), ('observed_expected', 1.25)]
+    """
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    check_probabilities_stored(record, "calibration")
+    inquiry, classes = Inquiry.of(record), record.target.classes
+    assert classes is not None
+    whose = repr(record.target.positive_label()) if len(classes) == 2 else "the most probable class"
+    notes = [
+        f"The probabilities of {whose}. {_notes.opening(inquiry, level)}",
+        "Right probabilities have an intercept of 0 (with the slope held at 1), and a slope and "
+        "observed_expected of 1. A slope below 1 means that they are too extreme. miscalibration "
+        "is the Brier loss that recalibrating would remove; discrimination, what the model then "
+        "saves over the base rate.",
+        *_notes.about_record(inquiry),
+    ]
+    by_part = [
+        [row for name in record.models for row in _rows(part, name, level, notes)]
+        for part in parts_of(inquiry, by)
+    ]
+    return summary_table(in_order(by_part), notes)
+
+
+def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
+    claims = claims_in(part.inquiry, name)
+    if claims is None:
+        return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
+    kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
+    evidence = claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
+    result, rows = interval(claims.inquiry, evidence, level), []
+    for position, statistic in enumerate(STATISTICS):
+        row = SummaryRow(name, statistic)
+        if np.isfinite(result.estimate[position]):
+            row = replace(row, estimate=float(result.estimate[position]))
+            if result.low is not None and result.high[position] > result.low[position] + _ROUNDING:
+                low, high = float(result.low[position]), float(result.high[position])
+                row = replace(row, low=low, high=high, method=result.method)
+            elif not claims.inquiry.obstacle(name):
+                notes.append(
+                    f"{name}: a statistic has no interval where the rows are too few or alike."
+                )
+        rows.append(with_subgroup(row, part))
+
+    where = name if part.text is None else f"{name}, {part.text}"
+    chance = kernel.miscalibration_by_chance(evidence.measurement.sums, evidence.tested.n_rows)
+    notes.append(f"{where}: right probabilities would show a miscalibration of about {chance:.2g}.")
+    if undefined := [row.metric for row in rows if row.estimate is None]:
+        notes.append(
+            f"{where}: there is no {' and no '.join(undefined)}, because the probabilities are "
+            "constant, are all 0 or 1, or separate the classes, or because only one class occurs."
+        )
+    is_sure = (claims.probability == 0) | (claims.probability == 1)
+    if is_sure.any():
+        n_wrong = np.count_nonzero(is_sure & (claims.came_true != claims.probability))
+        notes.append(
+            f"{where}: {is_sure.sum():,} of {len(is_sure):,} predictions are exactly 0 or 1, and "
+            f"{n_wrong:,} of those are wrong. They have no log-odds, so the slope and the "
+            "intercept leave them out."
+        )
+    return rows

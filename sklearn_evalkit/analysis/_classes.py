@@ -1,0 +1,105 @@
+"""How good is each model at each class?"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .._progress import with_progress
+from .._validation import check_fraction
+from ..evaluation._derived import one_vs_rest
+from ..evaluation._evaluation import Evaluation, record_of
+from ..inference import Inquiry
+from ..metrics._kernels import several_scorings
+from . import _notes
+from ._summarize import summary_row
+from ._table import Table
+
+# A class with fewer rows than this in a test set is missing from some.
+_FEW_A_SPLIT = 3
+
+
+@dataclass(frozen=True)
+class ClassRow:
+    model: str
+    label: Any
+    n: int
+    metric: str
+    estimate: float | None
+    low: float | None
+    high: float | None
+
+
+def summarize_classes(
+    ev: Evaluation,
+    scoring: Any = ("precision", "recall", "f1"),
+    *,
+    confidence_level: float = 0.95,
+) -> Table[ClassRow]:
+    """Estimate each model's scores for each class against the rest, with intervals.
+
+    Parameters
+    ----------
+    ev : Evaluation
+        Of classifiers.
+    scoring : str, scorer, or a list or dict of them
+        Any that serve two classes, such as ``"roc_auc"``. Each class is the positive one in turn.
+    confidence_level : float, default=0.95
+        The intended coverage of each interval.
+
+    Returns
+    -------
+    Table
+        A row for each model, class and metric: ``model``, ``label``, ``n`` (the class's rows),
+        ``metric``, ``estimate``, ``low`` and ``high``.
+
+    See Also
+    --------
+    Evaluation.one_vs_rest : One class against the rest, for any other question.
+    ConfusionDisplay : Which classes are taken for which.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from sklearn_evalkit import evaluate, summarize_classes
+    >>> ev = evaluate(GaussianNB(), *load_iris(return_X_y=True), cv=5)
+    >>> [(row.label, row.n, round(row.estimate, 2)) for row in summarize_classes(ev, "recall")]
+    [(0, 50, 1.0), (1, 50, 0.94), (2, 50, 0.92)]
+    """
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    target, scorings = record.target, several_scorings(scoring)
+    if target.classes is None:
+        raise ValueError("summarize_classes needs classifiers, but the models are regressors.")
+    if bound := [each.name for each in scorings if each.bound_to is not None]:
+        raise ValueError(
+            f"scoring {bound} has a pos_label of its own, but here each class is the positive one "
+            "in turn. Pass the scorer without it."
+        )
+    counted = target.y if target.weight is None else target.y[target.weight > 0]
+    sizes = np.bincount(counted, minlength=len(target.classes)).tolist()
+    whole = Inquiry.of(record)
+    notes = [
+        "Each class against the rest. " + _notes.opening(whole, level),
+        *_notes.about_record(whole),
+    ]
+    by_model: dict[str, list[ClassRow]] = {name: [] for name in record.models}
+    classes = zip(target.classes.tolist(), sizes, strict=True)
+    for label, n in with_progress(classes, len(sizes), "classes"):
+        two_classes = one_vs_rest(record, label)
+        inquiry = Inquiry.of(two_classes)
+        # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.
+        if n < _FEW_A_SPLIT * len(target.y) / record.splits.test.sizes.mean():
+            inquiry = replace(inquiry, whole=inquiry)
+            notes.append(
+                "For a rare class, the predicted labels of all splits are scored together."
+            )
+        metrics = [two_classes.metric(each) for each in scorings]
+        for name, rows in by_model.items():
+            for metric in metrics:
+                remarks: list[str] = []
+                row = summary_row(inquiry, name, metric, level, remarks)
+                rows.append(ClassRow(name, label, n, metric.name, row.estimate, row.low, row.high))
+                notes += remarks
+        notes += _notes.about_metrics(inquiry, metrics)
+    return Table([row for rows in by_model.values() for row in rows], notes)

@@ -1,0 +1,161 @@
+"""ROC, decision and reliability curves with their bands, for the displays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._progress import with_progress
+from .._validation import Array, check_fraction, check_numbers
+from ..evaluation._derived import one_vs_rest
+from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._record import Record
+from ..inference import Inquiry, Interval, Tested, difference_band, interval
+from ..metrics._kernels import Metric, Scoring
+from ..metrics._kernels._calibration import ReliabilityCurve, probability_grid
+from ..metrics._kernels._curve_of_decisions import NetBenefitCurve
+from ..metrics._kernels._curve_of_roc import RocCurve
+from . import _notes
+from ._by import parts_of
+from ._calibration import check_probabilities_stored, claims_in
+
+_FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
+_MOST_CUTS = 401
+_THRESHOLDS = np.arange(1, 100) / 100
+_MOST_THRESHOLDS = 2000
+_HISTOGRAM_BINS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One line of a display."""
+
+    model: str | None
+    #: The subgroup or the class, in words.
+    part: str | None
+    x: Array
+    y: Array
+    low: Array | None
+    high: Array | None
+    score: float | None = None
+    #: The edges of some bins along x, and the share of the weight in each.
+    histogram: tuple[Array, Array] | None = None
+
+
+def _curve(model: str, part: str | None, x: Array, band: Interval, **more: Any) -> Curve:
+    y = np.full(len(x), np.nan) if band.estimate is None else band.estimate
+    return Curve(model, part, x, y, band.low, band.high, **more)
+
+
+def roc_curves(ev: Evaluation, *, confidence_level: float = 0.95) -> list[Curve]:
+    """The splits' mean true positive rate at each false positive rate, and their mean AUC."""
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    classes = record.target.classes
+    if classes is None:
+        raise ValueError("A ROC curve needs classifiers, but the models are regressors.")
+    if len(classes) == 2:
+        curves = _roc_curves(record, None, level)
+    else:
+        labels = with_progress(classes.tolist(), len(classes), "classes")
+        curves = [
+            curve
+            for label in labels
+            for curve in _roc_curves(one_vs_rest(record, label), str(label), level)
+        ]
+    if all(curve.score is None for curve in curves):
+        raise ValueError("No test set holds both classes. Evaluate with larger test sets.")
+    return sorted(curves, key=lambda curve: ev.names.index(str(curve.model)))
+
+
+def _roc_curves(record: Record, part: str | None, level: float) -> list[Curve]:
+    inquiry, area = Inquiry.of(record), record.metric(Scoring.of("roc_auc"))
+    if not inquiry.can_score(area):
+        raise ValueError(_notes.cannot_pool(inquiry, area))
+    n_cuts = min(int(record.splits.test.sizes.max()), _MOST_CUTS)
+    kernel = RocCurve(record.target.positive(), _FALSE_POSITIVE_RATES, n_cuts)
+    metric, curves = Metric("A ROC curve", kernel, 1, area.methods), []
+    for name in record.fitted_names:
+        band, auc = (
+            interval(inquiry, inquiry.measure(name, metric), level),
+            inquiry.measure(name, area),
+        )
+        score = float(auc.estimate) if auc.n_scores else None
+        curves.append(_curve(name, part, _FALSE_POSITIVE_RATES, band, score=score))
+    return curves
+
+
+def decision_curves(
+    ev: Evaluation,
+    *,
+    thresholds: Any = None,
+    by: Any = None,
+    difference: tuple[str, str] | None = None,
+    confidence_level: float = 0.95,
+) -> list[Curve]:
+    """Net benefit at each threshold. The curve without a model is that of treating everyone."""
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    if difference is not None:
+        if isinstance(difference, str) or len(difference) != 2 or difference[0] == difference[1]:
+            raise ValueError(f"difference must name two models, as in (a, b); got {difference!r}.")
+        record = record_of(ev.select(list(difference)))
+    check_probabilities_stored(record, "A decision curve")
+    x = _THRESHOLDS if thresholds is None else _check_thresholds(thresholds)
+    kernel = NetBenefitCurve(record.target.positive(), x)
+    metric, curves = Metric("net benefit", kernel, 1, ("predict_proba",)), []
+    for part in parts_of(Inquiry.of(record), by):
+        inquiry = part.inquiry
+        measured = {name: inquiry.measure(name, metric) for name in record.models}
+        if difference is not None:
+            a, b = difference
+            band = difference_band(inquiry, measured[a], measured[b], level)
+            curves.append(_curve(f"{a} minus {b}", part.text, x, band))
+            continue
+        for name in record.fitted_names:
+            curves.append(_curve(name, part.text, x, interval(inquiry, measured[name], level)))
+        share = _share_of_positives(inquiry.record)
+        curves.append(Curve(None, part.text, x, share - (1 - share) * kernel.odds, None, None))
+    return curves
+
+
+def _share_of_positives(record: Record) -> float:
+    """Among the test predictions."""
+    target = record.target
+    times = Tested(record, np.ones(len(record.splits), dtype=bool), None).times
+    weight = times if target.weight is None else times * target.weight
+    if not weight.any():
+        return np.nan
+    return float(weight @ (target.y == target.positive()) / weight.sum())
+
+
+def _check_thresholds(thresholds: Any) -> Array:
+    x = np.unique(check_numbers(np.atleast_1d(thresholds), "thresholds"))
+    if x[0] < 0 or x[-1] >= 1 or len(x) > _MOST_THRESHOLDS:
+        raise ValueError(
+            f"thresholds must be up to {_MOST_THRESHOLDS:,} probabilities from 0 to below 1, not "
+            "percentages. At 1 the net benefit is undefined."
+        )
+    return x
+
+
+def reliability_curves(
+    ev: Evaluation, *, by: Any = None, confidence_level: float = 0.95
+) -> list[Curve]:
+    """The share of claims that come true at each probability, as an isotonic fit."""
+    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    check_probabilities_stored(record, "A reliability curve")
+    curves = []
+    for part in parts_of(Inquiry.of(record), by):
+        for name in record.fitted_names:
+            claims = claims_in(part.inquiry, name)
+            if claims is None:
+                continue
+            kernel = ReliabilityCurve(claims.positive, probability_grid(claims.probability))
+            metric = Metric("reliability", kernel, 1, ("predict_proba",))
+            band = interval(claims.inquiry, claims.inquiry.measure(name, metric), level)
+            totals, edges = np.histogram(
+                claims.probability, _HISTOGRAM_BINS, (0, 1), weights=claims.weight
+            )
+            curves.append(
+                _curve(name, part.text, kernel.grid, band, histogram=(edges, totals / totals.sum()))
+            )
+    return curves

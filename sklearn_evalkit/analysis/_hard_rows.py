@@ -1,0 +1,133 @@
+"""Which rows do the models get most wrong?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._validation import Array, check_choice, check_count
+from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._record import Record, chunks
+from ..inference import Inquiry, Tested
+from ..metrics._risk import brier_losses, log_losses
+from . import _notes
+from ._table import Table
+
+_OF_VALUES = {
+    "squared": lambda y, predicted: np.square(y - predicted),
+    "absolute": lambda y, predicted: np.abs(y - predicted),
+}
+_OF_CLASSES = {"zero_one": np.not_equal, "brier": brier_losses, "log": log_losses}
+_LOSSES: dict[str, Any] = {**_OF_VALUES, **_OF_CLASSES}
+
+
+@dataclass(frozen=True)
+class HardRow:
+    row: int
+    y_true: Any
+    predicted: Any
+    loss: float
+
+
+def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardRow]:
+    """List the rows with the greatest mean loss over all models and splits.
+
+    Rows that every model gets wrong are often mislabelled, or lack a feature that explains them.
+
+    Parameters
+    ----------
+    ev : Evaluation
+        The stored predictions. For one model's rows, pass ``ev.select([name])``.
+    loss : {"auto", "squared", "absolute", "zero_one", "brier", "log"}, default="auto"
+        As in :func:`pointwise_loss`. "auto" is squared for regressors; for classifiers it is
+        Brier loss if all have probabilities, and else 0-1.
+    n : int, default=20
+        How many rows to list, at most.
+
+    Returns
+    -------
+    Table
+        Worst first: ``row`` (its position, as for ``X.iloc``), ``y_true``, ``predicted`` (the
+        mean prediction, or the label predicted most often) and ``loss``.
+
+    See Also
+    --------
+    compare_subgroups : Whether whole groups of rows are served worse.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import Evaluation, hard_rows
+    >>> ev = Evaluation.from_test_set([1.0, 2.0, 9.0], {"mine": {"predict": [1.5, 2.0, 3.0]}})
+    >>> hard_rows(ev, n=1)[0]
+    HardRow(row=2, y_true=9.0, predicted=3.0, loss=36.0)
+    """
+    inquiry, n = Inquiry.of(record_of(ev)), check_count(n, "n")
+    record, target = inquiry.record, inquiry.record.target
+    loss = _choose_loss(record, loss)
+    method = "predict_proba" if loss in ("brier", "log") else "predict"
+    totals, n_models = np.zeros((2, len(target.y)))
+    shares = {}
+    for name in record.fitted_names:
+        responses, usable = record.responses(name, "test"), record.usable(name)
+        if method not in responses:
+            raise ValueError(
+                f"loss={loss!r} needs {method}, which {name!r} lacks. Use another loss."
+            )
+        times = Tested(record, usable, None).times
+        shares[name] = (times > 0) / np.maximum(times, 1)
+        n_models += times > 0
+        for _, span in chunks(record.splits.test, usable):
+            rows = record.splits.test.values[span]
+            losses = _LOSSES[loss](target.y[rows], responses[method][span])
+            np.add.at(totals, rows, losses * shares[name][rows])
+    tested = np.flatnonzero(n_models)
+    if not len(tested):
+        raise ValueError("No row that has weight was tested. Give the test rows some weight.")
+    means = totals[tested] / n_models[tested]
+    order = np.argsort(-means, kind="stable")[:n]
+    worst = tested[order]
+    columns = worst, target.decode(target.y[worst]), _consensus(record, shares, worst), means[order]
+    notes = [
+        f"The {len(worst)} of {len(tested):,} tested rows with the greatest mean "
+        f"{loss.replace('zero_one', '0-1')} loss, over the models and {record.design}. row is a "
+        "position, counted from 0.",
+        "Look for wrong labels and missing features. Dropping rows because they are hard makes "
+        "every later score too good.",
+        *_notes.failed_fits(record),
+    ]
+    if target.weight is not None:
+        notes.append("The losses are not weighted, but rows without weight are left out.")
+    return Table(map(HardRow, *(column.tolist() for column in columns)), notes)
+
+
+def _choose_loss(record: Record, loss: str) -> str:
+    if record.target.classes is None:
+        check_choice(loss, "For regressors, loss", ("auto", *_OF_VALUES))
+        return "squared" if loss == "auto" else loss
+    check_choice(loss, "For classifiers, loss", ("auto", *_OF_CLASSES))
+    if loss != "auto":
+        return loss
+    stored = [record.responses(name, "test") for name in record.fitted_names]
+    return "brier" if all("predict_proba" in each for each in stored) else "zero_one"
+
+
+def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
+    """What the models say of some rows, with each model counting once."""
+    test, classes = record.splits.test, record.target.classes
+    place = np.full(record.splits.n_rows, -1)
+    place[rows] = np.arange(len(rows))
+    wanted = place[test.values] >= 0
+    votes = np.zeros((len(rows), 1 if classes is None else len(classes)))
+    for name, share in shares.items():
+        kept = wanted & np.repeat(record.usable(name), test.sizes)
+        of_row, responses = test.values[kept], record.responses(name, "test")
+        if classes is None:
+            np.add.at(votes[:, 0], place[of_row], share[of_row] * responses["predict"][kept])
+        elif "predict" in responses:
+            np.add.at(votes, (place[of_row], responses["predict"][kept]), share[of_row])
+        else:
+            said = responses["predict_proba"][kept].argmax(axis=1)
+            np.add.at(votes, (place[of_row], said), share[of_row])
+    if classes is None:
+        return np.asarray(votes[:, 0] / sum(share[rows] > 0 for share in shares.values()))
+    return np.asarray(classes.take(votes.argmax(axis=1)))

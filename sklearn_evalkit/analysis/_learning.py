@@ -1,0 +1,213 @@
+"""Would more data help?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
+
+from .._sklearn import count_rows
+from .._validation import (
+    Array,
+    Seed,
+    as_vector,
+    check_fraction,
+    check_numbers,
+    check_same_length,
+    make_rng,
+)
+from ..evaluation import evaluate
+from ..evaluation._design import read_design, time_of_training_rows
+from ..evaluation._estimators import check_estimators
+from ..evaluation._evaluation import record_of
+from ..evaluation._fitting import Data
+from ..evaluation._record import ModelRecord, Record, Target
+from ..evaluation._resampling import Budget, choose_splitter, make_splits
+from ..evaluation._splits import Splits
+from ..inference import Inquiry, difference, interval, rule_for
+from ..metrics._kernels import Metric, Scoring
+from ..model_selection._nested import order_at_random, order_by_group, prefix
+from . import _notes
+from ._table import Table
+
+_MOST_BYTES_A_SIZE = 8 * 2**30
+
+
+@dataclass(frozen=True)
+class LearningRow:
+    model: str
+    train_size: int
+    estimate: float | None
+    low: float | None
+    high: float | None
+    gain: float | None = None
+    gain_low: float | None = None
+    gain_high: float | None = None
+
+
+def learning_gain(
+    estimators: Any,
+    X: Any,
+    y: ArrayLike,
+    scoring: Any,
+    *,
+    train_sizes: ArrayLike = (0.125, 0.25, 0.5, 1.0),
+    cv: Any = None,
+    groups: ArrayLike | None = None,
+    pos_label: Any = None,
+    n_jobs: int | None = None,
+    memory: Any = None,
+    random_state: Seed = None,
+    confidence_level: float = 0.95,
+) -> Table[LearningRow]:
+    """Score each model at several training sizes, and measure what each step up gains.
+
+    This fits every model on every split at every size. All sizes share the test sets, and each
+    smaller training set lies inside the next: stratified for classes, of whole groups where
+    there are groups, and of the latest rows under splits forward in time.
+
+    Parameters
+    ----------
+    estimators, X, y
+        As in :func:`evaluate`.
+    scoring : str or scorer
+        A scorer's name or a ``make_scorer`` object.
+    train_sizes : array-like, default=(0.125, 0.25, 0.5, 1.0)
+        Shares of each split's training rows, or whole numbers of rows.
+    cv, groups, pos_label, n_jobs, memory
+        As in :func:`evaluate`.
+    random_state : int, RandomState or None, default=None
+        As in :func:`evaluate`. It also seeds the choice of the smaller sets, which is otherwise
+        always the same for the same splits.
+    confidence_level : float, default=0.95
+        The intended coverage of each interval.
+
+    Returns
+    -------
+    Table
+        A row for each model and size: ``model``, ``train_size`` (in rows), ``estimate``, ``low``,
+        ``high``, and the ``gain`` over the size before with ``gain_low`` and ``gain_high``.
+
+    See Also
+    --------
+    LearningDisplay : This table as a picture.
+    bias_variance : Variance is the part of the loss that more data removes.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> from sklearn_evalkit import learning_gain
+    >>> X, y = load_iris(return_X_y=True)
+    >>> small, large = learning_gain(
+    ...     KNeighborsClassifier(), X, y, "accuracy", train_sizes=[6, 100], random_state=0
+    ... )
+    >>> large.gain_low > 0
+    True
+    """
+    models, level = (
+        check_estimators(estimators),
+        check_fraction(confidence_level, "confidence_level"),
+    )
+    if isinstance(cv, str):
+        raise ValueError(
+            f"learning_gain must fit the models, so cv cannot be {cv!r}. Pass a splitter."
+        )
+    classify = is_classifier(next(iter(models.values())))
+    target = Target.of(y, classify, groups=groups, pos_label=pos_label)
+    check_same_length(X=range(count_rows(X)), y=target.y)
+    labels = target.decode(target.y)
+    splits = make_splits(
+        choose_splitter(cv, target, labels, random_state),
+        Data(X, labels, target.classes, {}),
+        target.groups if cv is None else groups,
+        Budget(models, target, False, _MOST_BYTES_A_SIZE),
+    )
+    whole = Record(target, splits, {}, read_design(splits, target.groups))
+    chosen = Scoring.of(scoring)
+    whole.metric(chosen)  # fails before the fits
+    rng = make_rng(0 if random_state is None else random_state)
+    orders = list(_orders(whole, rng))
+    is_in_time = rule_for(whole.design, splits).is_in_time
+
+    fits: dict[str, ModelRecord] = {}
+    steps = []
+    for sizes in _sizes(train_sizes, splits):
+        pairs = [
+            (prefix(train, order, size, None if is_in_time else target.groups), test)
+            for (train, test), order, size in zip(splits, orders, sizes, strict=True)
+        ]
+        size = round(float(np.mean([len(train) for train, _ in pairs])))
+        if size in steps:
+            continue
+        options = {"groups": groups, "pos_label": pos_label, "n_jobs": n_jobs, "memory": memory}
+        ev = evaluate(models, X, y, cv=pairs, error_score=np.nan, **options)
+        fits |= {_key(name, size): model for name, model in record_of(ev).models.items()}
+        steps.append(size)
+    record = Record(target, splits, fits, whole.design)
+    return gain_table(record, record.metric(chosen), list(models), steps, level)
+
+
+def _key(name: str, size: int) -> str:
+    return f"{name} on {size:,} rows"
+
+
+def _orders(record: Record, rng: np.random.Generator) -> Iterator[Array]:
+    """For each split, the order in which its training rows join the smaller sets."""
+    target, splits = record.target, record.splits
+    strata = None if target.classes is None else target.y
+    time = time_of_training_rows(splits) if rule_for(record.design, splits).is_in_time else None
+    for train, _ in splits:
+        if time is not None:
+            yield time[train].argsort(kind="stable")[::-1]
+        elif target.groups is not None:
+            yield order_by_group(train, target.groups, strata, rng)
+        else:
+            yield order_at_random(train, strata, rng)
+
+
+def _sizes(train_sizes: ArrayLike, splits: Splits) -> list[Array]:
+    """For each step, rising, each split's number of rows."""
+    steps = np.unique(check_numbers(train_sizes, "train_sizes"))
+    are_counts, most = as_vector(train_sizes, "train_sizes").dtype.kind in "iu", splits.train_sizes
+    if steps[0] <= 0 or steps[-1] > (most.min() if are_counts else 1) or len(steps) < 2:
+        raise ValueError(
+            f"train_sizes must be two or more shares above 0 and up to 1.0, or whole numbers of "
+            f"rows up to {most.min():,}; got {train_sizes!r}."
+        )
+    rows = (np.full(len(most), step) if are_counts else np.rint(step * most) for step in steps)
+    return [np.maximum(each, 1).astype(np.intp) for each in rows]
+
+
+def gain_table(
+    record: Record, metric: Metric, names: list[str], sizes: list[int], level: float
+) -> Table[LearningRow]:
+    """The record has the full splits, and a model for each name and size."""
+    inquiry, rows = Inquiry.of(record), []
+    obstacle = inquiry.rule.obstacle
+    notes = [
+        f"{metric.name} by training size, from {inquiry.record.design}"
+        + (
+            f". There are no intervals, because {obstacle}"
+            if obstacle
+            else f", with {100 * level:g}% intervals."
+        ),
+        "gain is over the size before, on the same test sets. If the last gain_low is above 0, "
+        "more data was still helping; gain_high says how much it may have been. Gains usually "
+        "shrink with each doubling.",
+        *_notes.about_record(inquiry),
+    ]
+    for name in names:
+        before = None
+        for size in sizes:
+            evidence = inquiry.measure(_key(name, size), metric)
+            score, gain = interval(inquiry, evidence, level), (None, None, None)
+            if before is not None:
+                outcome = difference(inquiry, evidence, before, 1 - level)
+                gain = (outcome.difference, *outcome.limits)  # type: ignore[assignment]
+            rows.append(LearningRow(name, size, score.estimate, score.low, score.high, *gain))
+            notes += _notes.about_scores(inquiry, evidence)
+            before = evidence
+    return Table(rows, notes + _notes.about_metrics(inquiry, [metric]))

@@ -1,0 +1,131 @@
+"""Views of a record: some of its rows, or its splits without their copies."""
+
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._validation import Array
+from ..metrics._kernels import Batch
+from ._design import read_design
+from ._record import ModelRecord, Record
+from ._splits import Ragged, Splits
+
+_originals: "weakref.WeakKeyDictionary[Splits, Array | None]" = weakref.WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowView(Record):
+    """The test predictions of some rows, numbered from 0. The design is still the whole's."""
+
+    #: The rows' positions in the data set.
+    rows: Array
+
+    def batch(self, rows: Array, method: str, response: Array, sizes: Array | None = None) -> Batch:
+        return replace(super().batch(rows, method, response, sizes), rows=self.rows.take(rows))
+
+
+def _with_predictions(model: ModelRecord, positions: Array) -> ModelRecord:
+    kept = {method: values[positions] for method, values in model.responses["test"].items()}
+    return replace(model, responses={"test": kept})
+
+
+def renumbered(codes: Array | None, rows: Array) -> Array | None:
+    """The codes of some rows, without gaps."""
+    return None if codes is None else np.unique(codes[rows], return_inverse=True)[1]
+
+
+def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
+    """A view of each part. The parts share no row, so one pass sorts out all the predictions."""
+    target, test = record.target, record.splits.test
+    part_of_row = np.full(len(target.y), len(parts), dtype=np.min_scalar_type(len(parts)))
+    number_in_part = np.zeros(len(target.y), dtype=test.values.dtype)
+    for number, rows in enumerate(parts):
+        part_of_row[rows] = number
+        number_in_part[rows] = np.arange(len(rows))
+    part_of_prediction = part_of_row[test.values]
+    order = part_of_prediction.argsort(kind="stable")
+    ends = np.bincount(part_of_prediction, minlength=len(parts)).cumsum()
+    no_training = Ragged(test.values[:0], np.zeros_like(test.sizes))
+    for rows, positions in zip(parts, np.split(order, ends), strict=False):
+        sizes = np.diff(positions.searchsorted(test.offsets))
+        tested = Ragged(number_in_part[test.values[positions]], sizes)
+        weight = None if target.weight is None else target.weight[rows]
+        yield RowView(
+            replace(
+                target,
+                y=target.y[rows],
+                weight=weight,
+                unlabelled=None,
+                groups=renumbered(target.groups, rows),
+            ),
+            Splits(len(rows), no_training, tested),
+            {name: _with_predictions(model, positions) for name, model in record.models.items()},
+            record.design,
+            rows=rows,
+        )
+
+
+def with_responses(record: Record, name: str, **responses: Array) -> Record:
+    """A record of one model, with other test responses in place of its own."""
+    return replace(
+        record, models={name: replace(record.models[name], responses={"test": responses})}
+    )
+
+
+def without_copies(record: Record) -> Record:
+    """Each split once, and each of its test rows once. It is ``record`` if nothing repeats."""
+    splits, design = record.splits, record.design
+    if design.leak or design.kind == "fitted":
+        return record
+    if splits not in _originals:
+        _originals[splits] = _original_predictions(splits)
+    is_original = _originals[splits]
+    if is_original is None:
+        return record
+    test = splits.test
+    kept = [split for split in range(len(splits)) if is_original[test.span(split)].any()]
+    pairs = ((splits[split][0], test[split][is_original[test.span(split)]]) for split in kept)
+    distinct = Splits.collect(pairs, splits.n_rows, "splits")
+    models = {
+        name: replace(_with_predictions(model, is_original), failed=model.failed[kept])
+        for name, model in record.models.items()
+    }
+    reread = read_design(distinct, record.target.groups)
+    # Random splits of few groups repeat by chance, and what is left is no less random.
+    if reread.kind == "other" and design.kind in ("hold_out", "k_fold"):
+        reread = replace(reread, kind="hold_out", n_repeats=len(kept))
+    return replace(record, splits=distinct, models=models, design=reread)
+
+
+def _original_predictions(splits: Splits) -> Array | None:
+    """A mask of the predictions that repeat no earlier one; None if that is all of them."""
+    test = splits.test
+    if splits.times_tested.max() <= 1:
+        return None
+    is_original = np.zeros(len(test.values), dtype=bool)
+    first_place = np.zeros(splits.n_rows, dtype=np.intp)
+    for split in distinct_splits(splits):
+        rows = test[split]
+        places = np.arange(len(rows))
+        first_place[rows[::-1]] = places[::-1]
+        is_original[test.span(split)] = first_place[rows] == places
+    return None if is_original.all() else is_original
+
+
+def distinct_splits(splits: Splits) -> list[int]:
+    """The splits whose training and test rows, in any order, no earlier split has."""
+    kept, by_checksum = [], dict[int, list[int]]()
+    for split in range(len(splits)):
+        rows = splits.test[split].astype(np.int64)
+        alike = by_checksum.setdefault(int(rows @ rows), [])
+        if not any(_same_rows(splits, split, other) for other in alike):
+            alike.append(split)
+            kept.append(split)
+    return kept
+
+
+def _same_rows(splits: Splits, first: int, second: int) -> bool:
+    sides = zip(splits[first], splits[second], strict=True)
+    return all(np.array_equal(np.sort(one), np.sort(other)) for one, other in sides)

@@ -1,0 +1,189 @@
+"""The rules for random splits of the rows. The manual states their formulas."""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from .._validation import Array
+from ..metrics._kernels import Kernel
+from ..metrics._levels import divide
+from ._effects import Variances
+from ._evidence import Contrast
+from ._rules import Rule
+from ._spread import Spread, averaged, widest
+
+#: Multiples of V below which the cautious rule believes no variance: in general, and for recall,
+#: F and the like, which follow one class's errors.
+_FLOOR, _ONE_CLASS_FLOOR = 1.5, 2.0
+_OUT_OF_BAG_RATIO = 0.368 / 0.632
+# With fewer repeats, the variance of their means is too noisy to use.
+_REPEATS_TO_TRUST_THEIR_SPREAD = 5
+# With fewer tests of a row, what stays with it cannot be told from what changes with the fit.
+_TESTS_TO_PART_THE_VARIANCE = 3
+
+
+class Sharpness(NamedTuple):
+    """With S = Vb + M, SE² = S + min(a √(S Ve), c S)."""
+
+    a: float
+    c: float
+
+
+def sharp_spread(variances: Variances, split_noise: Spread, constants: Sharpness) -> Spread:
+    once = variances.once.variance
+    lasting = np.clip(variances.lasting.variance, 0.02 * once, once)
+    seen = lasting + split_noise.variance
+    # A row also acts on the others through the fit. That adds a covariance of its effects in
+    # testing and in training, which is of the size of this root and can about double the rest.
+    unseen = np.minimum(constants.a * np.sqrt(seen * (once - lasting)), constants.c * seen)
+    df_of_splits = divide(split_noise.df, divide(split_noise.variance, seen) ** 2, np.inf)
+    return Spread(seen + unseen, np.minimum(variances.lasting.df, df_of_splits))
+
+
+def _of_mean(values: Array) -> Spread:
+    return Spread(values.var(axis=0, ddof=1) / len(values), len(values) - 1)
+
+
+class HoldOuts(Rule):
+    of_difference: ClassVar[Sharpness] = Sharpness(1.4, 1.0)
+    of_score: ClassVar[Sharpness] = Sharpness(2.0, 1.5)
+
+    @property
+    def classic_tests(self) -> tuple[str, ...]:
+        return () if self.obstacle else ("corrected_t", "paired_t")
+
+    def _shortcoming(self) -> str | None:
+        if self.design.one_row_tests:
+            return (
+                "each test set has one row, so their scores do not show the error. Test in blocks."
+            )
+        return None
+
+    def hides_class_shares(self, y: Array) -> bool:
+        return True
+
+    def floor(self, kernel: Kernel) -> float:
+        return _ONE_CLASS_FLOOR if kernel.follows_one_class else _FLOOR
+
+    @property
+    def _overlap(self) -> float:
+        """Nadeau and Bengio's ratio. Rows that a split leaves unused lessen it."""
+        test_size = float(self.splits.test.sizes.mean())
+        others = np.count_nonzero(self.splits.times_tested) - test_size
+        return min(self.design.test_train_ratio, test_size / others if others > 0 else np.inf)
+
+    def _variance_of_scores(self, scores: Array, splits: Array) -> Array:
+        return np.asarray((1 / len(scores) + self._overlap) * scores.var(axis=0, ddof=1))
+
+    def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
+        if len(scores) < 2:
+            return None
+        return Spread(self._variance_of_scores(scores, splits), len(scores) - 1)
+
+    def split_noise(self, contrast: Contrast) -> Spread:
+        """M: what more splits would remove."""
+        return _of_mean(contrast.scores)
+
+    def parts_variance(self, contrast: Contrast) -> bool:
+        """Whether the sharp rule applies."""
+        evidence, tested = contrast.first, contrast.first.tested
+        return (
+            evidence.has_split_scores
+            and not evidence.metric.kernel.follows_one_class
+            and tested.n_predictions >= _TESTS_TO_PART_THE_VARIANCE * tested.n_rows
+            and contrast.variances is not None
+        )
+
+    def spread(self, contrast: Contrast) -> Spread | None:
+        variances = contrast.variances
+        if variances is None:
+            return None
+        if not contrast.first.has_split_scores:
+            return variances.of_mean.times(self.floor(contrast.first.metric.kernel))
+        if not self.parts_variance(contrast):
+            return self.cautious_spread(contrast)
+        constants = self.of_score if contrast.second is None else self.of_difference
+        return sharp_spread(variances, self.split_noise(contrast), constants)
+
+    def cautious_spread(self, contrast: Contrast) -> Spread | None:
+        """Join what the splits' scores show with a multiple of V."""
+        kernel, variances = contrast.first.metric.kernel, contrast.variances
+        from_scores = self.spread_of_scores(contrast.scores, contrast.first.tested.splits)
+        if from_scores is None or variances is None:
+            return None
+        from_rows = variances.once.times(self.floor(kernel))
+        if contrast.second is None:
+            return widest(from_scores, from_rows)
+        # The greater of two noisy estimates is too large, and would cost a fifth of the power.
+        # One class's rate also moves with the fitted threshold, unseen, so its floor stays whole.
+        least = from_rows if kernel.follows_one_class else variances.once
+        return widest(averaged(from_scores, from_rows), least)
+
+
+class KFold(HoldOuts):
+    @property
+    def classic_tests(self) -> tuple[str, ...]:
+        tests = super().classic_tests
+        if tests and (self.design.n_splits, self.design.n_repeats) == (10, 5):
+            return (*tests, "5x2cv_t", "5x2cv_f")
+        return tests
+
+    def _repeat_means(self, scores: Array, splits: Array) -> Array:
+        repeat = np.flatnonzero(splits) // (self.design.n_splits // self.design.n_repeats)
+        return np.array([scores[repeat == each].mean(axis=0) for each in np.unique(repeat)])
+
+    def _variance_of_scores(self, scores: Array, splits: Array) -> Array:
+        n_folds = self.design.n_splits // self.design.n_repeats
+        if self.design.n_repeats == 1 or n_folds == 2:
+            return super()._variance_of_scores(scores, splits)
+        # Repeating k-fold adds no data, so it is believed no more than one pass.
+        means, variance = self._repeat_means(scores, splits), scores.var(axis=0, ddof=1)
+        of_one_repeat = variance * len(means) / len(scores)
+        one_pass = of_one_repeat + variance / (n_folds - 1)
+        if len(means) < _REPEATS_TO_TRUST_THEIR_SPREAD:
+            return np.asarray(one_pass)
+        instability = (n_folds - 1) / 2 * means.var(axis=0, ddof=1)
+        return np.asarray(np.minimum(one_pass, of_one_repeat + instability))
+
+    def split_noise(self, contrast: Contrast) -> Spread:
+        return _of_mean(self._repeat_means(contrast.scores, contrast.first.tested.splits))
+
+
+class Bootstraps(HoldOuts):
+    of_difference = Sharpness(1.4, 1.5)
+    of_score = Sharpness(2.0, 2.0)
+
+    @property
+    def subject(self) -> str:
+        return f"{super().subject} drawn with repeats"
+
+    def hides_class_shares(self, y: Array) -> bool:
+        """Only if it is stratified."""
+        return len({int(y[train].sum()) for train, _ in self.splits[:10]}) == 1
+
+    @property
+    def _overlap(self) -> float:
+        return _OUT_OF_BAG_RATIO
+
+
+class LeaveOneOut(Rule):
+    @property
+    def method(self) -> str:
+        return "pooled t"
+
+    def _shortcoming(self) -> None:
+        return None
+
+    def hides_class_shares(self, y: Array) -> bool:
+        return True
+
+    def floor(self, kernel: Kernel) -> float:
+        return 2.0
+
+    def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
+        if len(scores) < 2:
+            return None
+        return Spread(2 * scores.var(axis=0, ddof=1) / len(scores), len(scores) - 1)
+
+    def spread(self, contrast: Contrast) -> Spread | None:
+        return contrast.variances and contrast.variances.once.times(2)

@@ -1,0 +1,107 @@
+"""The effect of the rows on any metric, by drawing them again."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .._progress import with_progress
+from .._validation import Array
+from ..metrics._kernels import Metric
+from ..metrics._levels import divide
+from ..stats._bootstrap import chunk_sizes, draw_counts
+from ._effects import Tested, Variances, lasting_variance
+from ._spread import Spread
+
+_FEW_DRAWS, _MANY_DRAWS = 60, 200
+# More splits than this add little to a variance of the rows.
+_MOST_SPLITS = 30
+_CHEAP_PREDICTIONS = 50_000
+# Many units are dealt at random into this many bundles, which are as independent as they are.
+_BUNDLES, _BUNDLE_FROM = 1000, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """A score on each test set, under draws of the rows that all splits and models share."""
+
+    #: The splits that were scored again, which may be fewer than have a score.
+    tested: Tested
+    #: Of shape (draws, test sets), and then the points of a curve. NaN where undefined.
+    values: Array
+    #: The rows that all the splits tested.
+    n_rows: int
+
+    def __sub__(self, other: "Draws") -> "Draws":
+        return Draws(self.tested, self.values - other.values, self.n_rows)
+
+    def _deviations(self) -> Array:
+        """From each test set's mean, scaled so that their squares add up to its variance."""
+        known = np.isfinite(self.values)
+        count, values = known.sum(axis=0), np.where(known, self.values, 0.0)
+        n_units = self.tested.n_units
+        scale = np.sqrt(divide(n_units / (n_units - 1), np.maximum(count - 1, 0)))
+        return np.asarray((values - divide(values.sum(axis=0), count)) * known * scale)
+
+    def of_mean(self) -> Array:
+        """Each draw's deviation in the mean over the test sets."""
+        return np.asarray(self._deviations().mean(axis=1))
+
+    def _spread(self, variance: Any) -> Spread:
+        return Spread(variance, min(len(self.values), self.tested.n_units) - 1)
+
+    def variance_of_gap(self, other: "Draws") -> Spread:
+        """U for a difference, where the two need not have the same splits."""
+        return self._spread(np.square(self.of_mean() - other.of_mean()).sum(axis=0))
+
+    def variances(self) -> Variances:
+        tested, deviations = self.tested, self._deviations()
+        test_size = tested.n_predictions / deviations.shape[1]
+        per_row = np.square(deviations).sum(axis=0).mean(axis=0) * test_size
+        of_mean = np.square(deviations.mean(axis=1)).sum(axis=0)
+        lasting = lasting_variance(tested, per_row, of_mean)
+        if deviations.shape[1] == 1:  # pooled predictions do not show how a row's effect splits up
+            per_row = lasting = of_mean * self.n_rows
+        parts = per_row / self.n_rows, lasting / self.n_rows, of_mean
+        return Variances(*map(self._spread, parts))
+
+
+def bundles_of(units: Array | None, n_rows: int) -> tuple[Array, int]:
+    """What each row is drawn with, and how many of those there are."""
+    unit = np.arange(n_rows) if units is None else units
+    n_units = int(unit.max()) + 1
+    if n_units <= _BUNDLE_FROM:
+        return unit, n_units
+    bundle = np.random.default_rng(0).permutation(n_units) % _BUNDLES
+    return bundle[unit], _BUNDLES
+
+
+def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: bool) -> Draws:
+    record, kernel = tested.record, metric.kernel
+    used = tested if pooled else _with_few_splits(tested)
+    rows, batch = record.batch_of_splits(name, method, used.splits, pooled=pooled)
+    cells = kernel.cells(batch)
+    bundle, n_bundles = bundles_of(tested.units, record.splits.n_rows)
+    weight = np.ones(len(rows)) if cells.weight is None else cells.weight
+    membership = sparse.coo_array((weight, (cells.index, bundle[rows])), (cells.size, n_bundles))
+
+    # Only the record and the metric decide the draws, so that all models get the same.
+    is_costly = len(record.splits.test.values) > _CHEAP_PREDICTIONS
+    is_costly |= kernel.is_slow and not pooled and len(record.splits) > 5
+    counts = draw_counts(
+        n_bundles, _FEW_DRAWS if is_costly else _MANY_DRAWS, np.random.default_rng(0)
+    )
+    sizes = list(chunk_sizes(len(counts), max(cells.size // (4 if kernel.is_slow else 16), 1)))
+    blocks = with_progress(np.split(counts, np.cumsum(sizes)[:-1]), len(sizes), metric.name)
+    values = [cells.score((membership @ block.T.astype(np.float64)).T) for block in blocks]
+    return Draws(used, np.concatenate(values), tested.n_rows)
+
+
+def _with_few_splits(tested: Tested) -> Tested:
+    scored = np.flatnonzero(tested.splits)
+    if len(scored) <= _MOST_SPLITS:
+        return tested
+    chosen = np.zeros_like(tested.splits)
+    chosen[scored[np.linspace(0, len(scored) - 1, _MOST_SPLITS).round().astype(int)]] = True
+    return Tested(tested.record, chosen, tested.units)

@@ -1,0 +1,174 @@
+"""Whether probabilities are right: the isotonic curve, and five statistics."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import logit
+
+from ..._validation import Array
+from .._binomial_bounds import wilson
+from .._levels import divide
+from ._base import Batch, Measured
+from ._calibration_line import calibration_intercept, calibration_slope
+from ._curve_base import CurveKernel, effective_size, measured_curves
+
+STATISTICS = ("intercept", "slope", "observed_expected", "miscalibration", "discrimination")
+_MOST_BINS = 200
+_SAMPLE_FOR_BINS = 50_000
+_DRAWS_BY_CHANCE = 40
+
+
+def claims_of(y: Array, proba: Array, positive: int | None) -> tuple[Array, Array]:
+    """Whether each claim came true, and its probability; for None, the most probable class's."""
+    if positive is None:
+        came_true, probability = proba.argmax(axis=1) == y, proba.max(axis=1)
+    else:
+        came_true, probability = y == positive, proba[:, positive]
+    return came_true, probability.astype(np.float64).clip(0, 1)
+
+
+def probability_grid(probability: Array) -> Array:
+    """The distinct probabilities, or some of them spread by rank and some by value."""
+    sample = probability[:: 1 + len(probability) // _SAMPLE_FOR_BINS]
+    distinct = np.unique(np.append(sample, [probability.min(), probability.max()]))
+    if len(distinct) <= _MOST_BINS:
+        return distinct
+    steps = np.linspace(0, 1, _MOST_BINS // 2)
+    by_value = distinct.searchsorted(distinct[0] + steps * np.ptp(distinct))
+    places = np.append(by_value, (steps * (len(distinct) - 1)).round().astype(np.intp))
+    return np.unique(distinct.take(places, mode="clip"))
+
+
+def isotonic_shares(totals: Array) -> Array:
+    """The rising fit of the share of positives, from totals of shape (..., 2, levels)."""
+    rows = totals.sum(axis=-2)
+    shares = divide(totals[..., 0, :], rows, np.nan)
+    for index in np.ndindex(rows.shape[:-1]):
+        filled = slice(None) if rows[index].all() else rows[index] > 0
+        fit = isotonic_regression(shares[index][filled], weights=rows[index][filled])
+        shares[index][filled] = fit.x
+    return shares
+
+
+def _brier(probability: Array, totals: Array) -> Array:
+    misses = totals[..., 0, :] * (1 - probability) ** 2 + totals[..., 1, :] * probability**2
+    return divide(np.nansum(misses, axis=-1), totals.sum(axis=(-2, -1)), np.nan)
+
+
+def _exact_levels(
+    came_true: Array, probability: Array, weight: Array | None
+) -> tuple[Array, Array]:
+    """The distinct probabilities, rising, and the totals at each."""
+    if weight is None:
+        # The bits of a float from 0 up sort as it does, and leave room for the outcome. Sorting
+        # values is several times as quick as finding their order.
+        keys = np.sort((probability + 0.0).view(np.int64) << 1 | came_true)
+        ranked, positives = (keys >> 1).view(np.float64), (keys & 1).astype(np.float64)
+        totals = np.stack([positives, 1 - positives])
+    else:
+        order = probability.argsort()
+        ranked, totals = (
+            probability[order],
+            np.stack([came_true, ~came_true])[:, order] * weight[order],
+        )
+    starts = np.flatnonzero(np.append(True, ranked[1:] != ranked[:-1]))
+    if len(starts) == len(ranked):
+        return ranked, totals
+    return ranked[starts], np.add.reduceat(totals, starts, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Calibration(CurveKernel):
+    """The estimate uses the exact probabilities. Resamples round them to the nearest of a grid."""
+
+    positive: int | None
+    grid: Array
+    needs_all_rows = True
+
+    @property
+    def n_bins(self) -> int:
+        return len(self.grid)
+
+    def classify(self, batch: Batch) -> tuple[Array, Array]:
+        came_true, probability = claims_of(batch.y, batch.response, self.positive)
+        return came_true, ((self.grid[1:] + self.grid[:-1]) / 2).searchsorted(probability)
+
+    def of_levels(self, probability: Array, totals: Array) -> Array:
+        raise NotImplementedError
+
+    def value(self, totals: Array) -> Array:
+        return self.of_levels(self.grid, totals)
+
+    def measure(self, batch: Batch) -> Measured:
+        came_true, probability = claims_of(batch.y, batch.response, self.positive)
+        middles, values, sums = (self.grid[1:] + self.grid[:-1]) / 2, [], []
+        for rows in batch.slices:
+            weight = None if batch.weight is None else batch.weight[rows]
+            levels, totals = _exact_levels(came_true[rows], probability[rows], weight)
+            values.append(self.of_levels(levels, totals))
+            ends = np.append(levels.searchsorted(middles, side="right"), len(levels))
+            running = np.where(ends > 0, totals.cumsum(axis=1)[:, ends - 1], 0)
+            sums.append(np.diff(running, prepend=0))
+        return measured_curves(np.array(values), np.array(sums))
+
+
+class ReliabilityCurve(_Calibration):
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self.grid),)
+
+    def of_levels(self, probability: Array, totals: Array) -> Array:
+        shares = isotonic_shares(totals)
+        curves = np.full((*shares.shape[:-1], len(self.grid)), np.nan)
+        for index in np.ndindex(shares.shape[:-1]):
+            known = ~np.isnan(shares[index])
+            if known.any():
+                curves[index] = np.interp(self.grid, probability[known], shares[index][known])
+        return curves
+
+    def count_interval(
+        self, value: Any, sums: Array, squares: Array, scale: float, z: float
+    ) -> Any:
+        """Wilson's limits for the rows of each level stretch, which a rising curve can share."""
+        stretch = np.append(0, (np.diff(value) > 0).cumsum())
+        weights, squared = (np.bincount(stretch, each.sum(axis=0)) for each in (sums, squares))
+        low, high = wilson(value.clip(0, 1), effective_size(weights, squared, scale)[stretch], z)
+        return np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
+
+
+class CalibrationStatistics(_Calibration):
+    """In the order of STATISTICS. The last two are those of Dimitriadis, Gneiting and Jordan."""
+
+    shape = (len(STATISTICS),)
+    bounds = (np.array([-np.inf, -np.inf, 0, 0, 0]), np.array([np.inf, np.inf, np.inf, 1, 0.25]))  # type: ignore[assignment]
+
+    def of_levels(self, probability: Array, totals: Array) -> Array:
+        positives, rows = totals[..., 0, :].sum(axis=-1), totals.sum(axis=-2)
+        share = divide(positives, rows.sum(axis=-1), np.nan)
+        recalibrated = _brier(isotonic_shares(totals), totals)
+        # Probabilities of exactly 0 and 1 have no log-odds.
+        inner = slice(int(probability[0] == 0), len(probability) - int(probability[-1] == 1))
+        log_odds = logit(probability[inner])
+        statistics = [
+            calibration_intercept(log_odds, totals[..., inner]),
+            calibration_slope(log_odds, totals[..., inner]),
+            divide(positives, rows @ probability, np.nan),
+            np.maximum(_brier(probability, totals) - recalibrated, 0),
+            np.maximum(share * (1 - share) - recalibrated, 0),
+        ]
+        return np.stack(statistics, axis=-1)
+
+    def miscalibration_by_chance(self, sums: Array, n_rows: int) -> float:
+        """What right probabilities like these would show on so many rows."""
+        running = sums.sum(axis=0).cumsum()
+        trials = np.diff(np.rint(running / running[-1] * n_rows).astype(np.int64), prepend=0)
+        rng = np.random.default_rng(0)  # the same record always gives the same table
+        positives = rng.binomial(trials, self.grid, (_DRAWS_BY_CHANCE, len(trials)))
+        totals = np.stack([positives, trials - positives], axis=1).astype(np.float64)
+        return float(np.mean(_brier(self.grid, totals) - _brier(isotonic_shares(totals), totals)))
+
+    def bias(self, sums: Array, n_rows: int) -> Array:
+        """The isotonic fit is scored on its own rows, which raises both of its statistics."""
+        return np.array([0, 0, 0, *[self.miscalibration_by_chance(sums, n_rows)] * 2])

@@ -1,0 +1,131 @@
+"""Net benefit and cost, over a grid of thresholds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._validation import Array
+from .._binomial_bounds import wilson
+from .._levels import divide
+from ._base import Batch
+from ._curve_base import CurveKernel, effective_size
+
+
+def rows_up_to(totals: Array) -> tuple[Array, Array]:
+    """The positives and the negatives whose bin is at most each point's number."""
+    running = totals.cumsum(axis=-1)[..., :-1]
+    return running[..., 0, :], running[..., 1, :]
+
+
+@dataclass(frozen=True, eq=False)
+class NetBenefitCurve(CurveKernel):
+    """A row's bin is the number of the rising thresholds that it reaches."""
+
+    positive: int
+    thresholds: Array
+    bounds = (-np.inf, 1.0)
+    is_mean = True
+
+    @property
+    def closed_form(self) -> str:
+        return "wilson"
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self.thresholds),)
+
+    @property
+    def n_bins(self) -> int:
+        return len(self.thresholds) + 1
+
+    @property
+    def odds(self) -> Array:
+        return np.asarray(self.thresholds / (1 - self.thresholds))
+
+    def classify(self, batch: Batch) -> tuple[Array, Array]:
+        reached = self.thresholds.searchsorted(batch.response[:, self.positive], side="right")
+        return batch.y == self.positive, reached
+
+    def _shares_treated(self, totals: Array) -> tuple[Array, Array]:
+        shares = divide(totals, totals.sum(axis=(-2, -1), keepdims=True), np.nan)
+        hits, alarms = rows_up_to(shares[..., ::-1])
+        return hits[..., ::-1], alarms[..., ::-1]
+
+    def value(self, totals: Array) -> Array:
+        hits, alarms = self._shares_treated(totals)
+        return np.asarray(hits - self.odds * alarms)
+
+    def count_interval(
+        self, value: Any, sums: Array, squares: Array, scale: float, z: float
+    ) -> Any:
+        """Wilson's limits for the two shares, joined with their correlation (Zou and Donner)."""
+        hits, alarms = (share.clip(0, 1) for share in self._shares_treated(sums))
+        n = effective_size(sums.sum(), squares.sum(), scale)
+        together = np.sqrt(divide(hits * alarms, (1 - hits) * (1 - alarms)).clip(0, 1))
+
+        def reach(hit_limit: Array, alarm_limit: Array) -> Array:
+            gain, harm = np.abs(hit_limit - hits), self.odds * np.abs(alarm_limit - alarms)
+            return np.asarray(np.sqrt(gain**2 + harm**2 + 2 * together * gain * harm))
+
+        (fewest_hits, most_hits), (fewest, most) = wilson(hits, n, z), wilson(alarms, n, z)
+        return value - reach(fewest_hits, most), value + reach(most_hits, fewest)
+
+
+def cost_margins(
+    x: Array, fnr: Array, fpr: Array, n_positives: float, n_negatives: float, z: float
+) -> tuple[Array, Array]:
+    """How far below and above ``x fnr + (1 - x) fpr`` its interval reaches, from Wilson's."""
+    limits = zip(wilson(fnr, n_positives, z), wilson(fpr, n_negatives, z), strict=True)
+    below, above = (np.hypot(x * (miss - fnr), (1 - x) * (alarm - fpr)) for miss, alarm in limits)
+    return below, above
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOutCostCurve(CurveKernel):
+    """Normalised cost at the rising probability costs ``x``.
+
+    The response is each row's bin: the first point from which its threshold flags it.
+    """
+
+    positive: int
+    x: Array
+    #: Of all the test sets together.
+    pooled: Array
+    is_mean = True
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self.x),)
+
+    @property
+    def n_bins(self) -> int:
+        return len(self.x) + 1
+
+    def classify(self, batch: Batch) -> tuple[Array, Array]:
+        return batch.y == self.positive, batch.response.astype(np.intp)
+
+    @property
+    def pooled_rates(self) -> tuple[Array, Array]:
+        """The true and the false positive rate."""
+        tpr, fpr = rows_up_to(self.pooled / self.pooled.sum(axis=-1, keepdims=True))
+        return tpr.clip(0, 1), fpr.clip(0, 1)
+
+    def value(self, totals: Array) -> Array:
+        # A test set's rates are the pooled ones, plus its surplus of flagged rows over the class
+        # sizes that it has on average. So they exist even if it lacks a class, and class shares
+        # that vary add no noise of their own.
+        sizes = totals.sum(axis=-1, keepdims=True)
+        usual = sizes.sum(axis=-2, keepdims=True) * self.pooled.sum(axis=-1, keepdims=True)
+        pooled = np.stack(self.pooled_rates)
+        surplus = totals.cumsum(axis=-1)[..., :-1] - sizes * pooled
+        rates = pooled + surplus * divide(self.pooled.sum(), usual, np.nan)
+        return np.asarray(self.x * (1 - rates[..., 0, :]) + (1 - self.x) * rates[..., 1, :])
+
+    def count_interval(
+        self, value: Any, sums: Array, squares: Array, scale: float, z: float
+    ) -> Any:
+        tpr, fpr = self.pooled_rates
+        sizes = effective_size(sums.sum(axis=-1), squares.sum(axis=-1), scale)
+        below, above = cost_margins(self.x, 1 - tpr, fpr, *sizes, z=z)  # type: ignore[misc]
+        return value - below, value + above
