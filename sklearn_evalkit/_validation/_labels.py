@@ -13,6 +13,7 @@ from ._arrays import (
     check_weights,
     missing_values_error,
     read_only,
+    unwrap,
 )
 
 
@@ -22,8 +23,8 @@ def check_labels(values: ArrayLike, name: str, *, if_continuous: str = "") -> Ar
         raise ValueError(f"Complex data not supported: {name} must hold class labels.")
     if labels.dtype.kind not in "biufU":
         raise TypeError(
-            f"{name} holds labels of type {type(labels[0]).__name__}. Convert them to strings "
-            "or integers."
+            f"{name} holds labels of type {type(labels[0]).__name__}. Convert them to strings, "
+            "or to integers of at most 64 bits."
         )
     if labels.dtype.kind == "f":
         if not np.isfinite(labels).all():
@@ -49,6 +50,15 @@ def encode(labels: Array) -> tuple[Array, Array]:
     return classes, np.searchsorted(classes, labels)
 
 
+def _of_one_sign(vectors: list[Array]) -> list[Array]:
+    """NumPy would compare uint64 with signed integers as floats, which merges huge neighbours."""
+    kinds = {vector.dtype.kind for vector in vectors}
+    if kinds == {"i", "u"} and all(vector.min() >= 0 for vector in vectors):
+        is_wide = any(vector.dtype == np.uint64 for vector in vectors)
+        return [vector.astype(np.uint64) for vector in vectors] if is_wide else vectors
+    return vectors
+
+
 def encode_together(**named: ArrayLike) -> tuple[Array, list[Array]]:
     """Encode true and predicted labels over the classes that occur in any of them."""
     vectors = {name: check_labels(values, name) for name, values in named.items()}
@@ -59,7 +69,7 @@ def encode_together(**named: ArrayLike) -> tuple[Array, list[Array]]:
         raise TypeError(
             f"{text[0]} holds strings but {numeric} holds numbers. Use the same labels in both."
         )
-    encoded = [encode(vector) for vector in vectors.values()]
+    encoded = [encode(vector) for vector in _of_one_sign(list(vectors.values()))]
     classes = np.unique(np.concatenate([own for own, _ in encoded]))
     return classes, [
         codes if len(own) == len(classes) else classes.searchsorted(own).take(codes)
@@ -69,6 +79,7 @@ def encode_together(**named: ArrayLike) -> tuple[Array, list[Array]]:
 
 def codes_in(classes: Array, labels: Array, name: str) -> Array:
     """Each label's position in ``classes``, which need not be sorted."""
+    classes, labels = _of_one_sign([classes, labels])
     stray = labels[0]
     if (classes.dtype.kind == "U") == (labels.dtype.kind == "U"):
         order = classes.argsort()
@@ -101,7 +112,7 @@ def positive_index(
 
     A ``symmetric`` result is the same for either class, so the greater label will do.
     """
-    labels = classes.tolist()
+    labels, pos_label = classes.tolist(), unwrap(pos_label)
     if len(labels) > 2:
         raise ValueError(
             f"This needs two classes, but the labels hold {len(labels)}: {labels[:10]}. Compare "

@@ -170,7 +170,10 @@ def gather(
             )
         if method == "predict_proba" and _is_lone_column(parts[0]):
             _check_lone_column(target, columns, label)
-        responses[method] = stored_form(method, np.concatenate(parts), classes, columns, label)
+        # NumPy would join signed and unsigned integers as floats, and numbers and text as text.
+        kinds = {part.dtype.kind for part in parts}
+        joined = np.concatenate(parts, dtype=object if len(kinds) > 1 else None)
+        responses[method] = stored_form(method, joined, classes, columns, label)
     if classes is not None:
         responses = _completed(responses, classes)
     for method, values in responses.items():

@@ -106,7 +106,7 @@ def shuffled(rows: Array, n_rows: int, rng: np.random.Generator) -> Array:
         return rng.permutation(rows)
     # A vectorised sort on random high bits beats a shuffle's scattered swaps.
     low_bits = (1 << n_rows.bit_length()) - 1
-    keys: Array = rng.bit_generator.random_raw(len(rows)).view(np.int64)
+    keys: Array = rng.integers(2**64, size=len(rows), dtype=np.uint64).view(np.int64)
     keys &= ~low_bits
     keys |= rows
     keys.sort()

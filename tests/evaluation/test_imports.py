@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import make_scorer, roc_auc_score
 from sklearn.model_selection import KFold, cross_validate
 
 import sklearn_evalkit as ek
@@ -108,3 +109,23 @@ def test_a_lone_column_must_not_be_ambiguous():
         Evaluation.from_predictions(*given, classes=["bad", "good"], pos_label="bad")
     ev = Evaluation.from_predictions(*given, classes=["good", "bad"], pos_label="bad")
     assert ev.scores("roc_auc")["m"].tolist() == [1, 1]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("decimals", "n_classes"), [(4, 3), (2, 3), (2, 10)])
+def test_rounded_probabilities(decimals, n_classes):
+    labels = np.arange(200) % n_classes
+    exact = np.random.default_rng(0).dirichlet(np.full(n_classes, 5), 200)
+    rounded = exact.round(decimals)
+    ev = Evaluation.from_test_set(labels, {"m": {"predict_proba": rounded}})
+    whole = rounded / rounded.sum(axis=1, keepdims=True)
+    for kind in ("ovr", "ovo"):
+        expected = roc_auc_score(labels, whole, multi_class=kind)
+        assert ev.scores(f"roc_auc_{kind}")["m"] == close([expected], 1e-3)
+        own = make_scorer(
+            lambda y, p, kind=kind: roc_auc_score(y, p, multi_class=kind),
+            response_method="predict_proba",
+        )
+        assert ev.scores(own)["m"] == close([expected], 1e-3)
+    with pytest.raises(ValueError, match="do not sum to 1"):
+        Evaluation.from_test_set(labels, {"m": {"predict_proba": 0.98 * exact}})

@@ -73,3 +73,13 @@ def test_refuses(y, options, message):
 def test_needs_y():
     with pytest.raises(ValueError, match="y is needed"):
         next(RepeatedStratifiedHoldOut().split(range(9)))
+
+
+@pytest.mark.parametrize("bits", [np.random.MT19937, np.random.Philox, np.random.SFC64])
+def test_many_training_rows_are_shuffled_by_any_generator(bits):
+    y = np.arange(200_000) % 2
+    cv = RepeatedStratifiedHoldOut(1, random_state=np.random.Generator(bits(0)))
+    train, _ = next(cv.split(y, y))
+    assert (np.diff(train) > 0).mean() == pytest.approx(0.5, abs=0.01)
+    # In a random order, neighbours are a third of the range apart on average.
+    assert np.abs(np.diff(train)).mean() == pytest.approx(len(y) / 3, rel=0.02)
