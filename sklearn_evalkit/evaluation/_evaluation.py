@@ -2,39 +2,23 @@
 
 import copy
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
-from sklearn.exceptions import UndefinedMetricWarning
+from numpy.typing import ArrayLike
 
 from .._validation import Array, check_choice, read_only
 from ..metrics._kernels import Scoring
 from ._constructors import Constructors
+from ._decide import decided
 from ._derived import merged, one_vs_rest, selected
 from ._design import Design
 from ._frames import frame_of_record
-from ._measure import measure
 from ._record import Record
+from ._split_scores import confusion_matrices, split_scores
 from ._storage import save_record
-
-# On a constant target scikit-learn gives these a conventional value, mostly with no warning.
-_RELATIVE_TO_SPREAD = (
-    metrics.explained_variance_score,
-    metrics.r2_score,
-    metrics.d2_absolute_error_score,
-    metrics.d2_pinball_score,
-    metrics.d2_tweedie_score,
-    metrics.matthews_corrcoef,
-    metrics.adjusted_rand_score,
-    metrics.adjusted_mutual_info_score,
-    metrics.normalized_mutual_info_score,
-    metrics.homogeneity_score,
-    metrics.v_measure_score,
-)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,26 +111,7 @@ class Evaluation(Constructors):
             metric is undefined gets scikit-learn's value, or NaN if it has none, and a warning.
         """
         check_choice(on, "on", ("test", "train"))
-        record, scoring = self._record, Scoring.of(scoring)
-        metric = record.metric(scoring)
-        record.check_responses(metric.name, metric.methods, on)
-        measured = {name: measure(record, name, metric, on=on) for name in self.names}
-        constant = _constant_targets(record, scoring, on)
-        counts = {
-            name: int((each.undefined | (constant & ~record.models[name].failed)).sum())
-            for name, each in measured.items()
-        }
-        if any(counts.values()):
-            warnings.warn(
-                f"{metric.name} is undefined on some splits, where a class is never true or never "
-                f"predicted, or the target is constant, as it is on one row. Splits by model: "
-                f"{counts}.",
-                UndefinedMetricWarning,
-                stacklevel=2,
-            )
-        return {
-            name: each.scores[: record.models[name].n_entries] for name, each in measured.items()
-        }
+        return split_scores(self._record, Scoring.of(scoring), on)
 
     def confusion_matrices(self) -> dict[str, Array]:
         """Count each split's test rows by true class (rows) and predicted class (columns).
@@ -156,26 +121,7 @@ class Evaluation(Constructors):
         dict of str to ndarray of shape (n_splits, n_classes, n_classes)
             In the order of :attr:`classes`; weighted if the scores are; NaN for a failed fit.
         """
-        record, test = self._record, self._record.splits.test
-        if self.classes is None:
-            raise ValueError("Confusion matrices need classifiers, but the models are regressors.")
-        k, matrices = len(self.classes), {}
-        for name, model in record.models.items():
-            failed = model.failed[: model.n_entries]
-            exact = record.target.weight is None and not failed.any()
-            cells = np.zeros((len(failed), k * k), dtype=np.int64 if exact else np.float64)
-            for split in np.flatnonzero(record.usable(name)).tolist():
-                if "predict" not in model.responses["test"]:
-                    raise ValueError(
-                        f"The model {name!r} has no predicted labels. Store 'predict'."
-                    )
-                predicted = model.responses["test"]["predict"][test.span(split)]
-                batch = record.batch(test[split], "predict", predicted)
-                cells[split] = np.bincount(batch.y.astype(int) * k + predicted, batch.weight, k * k)
-            if failed.any():
-                cells[failed] = np.nan
-            matrices[name] = cells.reshape(-1, k, k)
-        return matrices
+        return confusion_matrices(self._record)
 
     def predictions(self, name: str, *, on: str = "test") -> dict[str, list[Array | None]]:
         """Return one model's stored predictions.
@@ -297,24 +243,52 @@ class Evaluation(Constructors):
         """
         return Evaluation(one_vs_rest(self._record, label))
 
+    def decide(
+        self,
+        *,
+        threshold: float | None = None,
+        cost_matrix: Any = None,
+        labels: ArrayLike | None = None,
+    ) -> "Evaluation":
+        """Predict by one decision rule on the stored probabilities, with no fit.
+
+        Parameters
+        ----------
+        threshold : float, optional
+            Predict the positive class where its probability is at least this.
+        cost_matrix : mapping or array-like, optional
+            In place of ``threshold``: predict the class of least expected cost. It is as in
+            :func:`expected_cost`, and a mapping's value may be one cost a row, by position.
+        labels : array-like, optional
+            The order of the classes in a ``cost_matrix`` that is an array.
+
+        Returns
+        -------
+        Evaluation
+            A new one, in which every model's ``predict`` follows the rule.
+
+        See Also
+        --------
+        MinimumCostClassifier : The rule of least cost as an estimator, to deploy.
+
+        Examples
+        --------
+        >>> from sklearn_evalkit import Evaluation
+        >>> ev = Evaluation.from_test_set([0, 1, 1], {"mine": {"predict_proba": [0.1, 0.3, 0.8]}})
+        >>> ev.decide(threshold=0.25).predictions("mine")["predict"][0].tolist()
+        [0, 1, 1]
+        """
+        self._record.check_responses("decide", ("predict_proba",))
+        return Evaluation(
+            decided(self._record, threshold=threshold, cost_matrix=cost_matrix, labels=labels)
+        )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one ``.npz`` file, with no pickle in it, to exactly ``path``.
 
         An interrupted save leaves any earlier file intact.
         """
         save_record(self._record, path)
-
-
-def _constant_targets(record: Record, scoring: Scoring, on: str) -> Array:
-    """The splits whose target does not vary, if the metric is relative to that variation."""
-    constant = np.zeros(len(record.splits), dtype=bool)
-    if scoring.parts.metric in _RELATIVE_TO_SPREAD:
-        rows, target = record.splits.rows(on), record.target
-        for split in np.flatnonzero(rows.sizes).tolist():
-            own = rows[split]
-            y = target.y[own if target.weight is None else own[target.weight[own] > 0]]
-            constant[split] = (y == y[:1]).all()
-    return constant
 
 
 def record_of(ev: Any) -> Record:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from joblib.hashing import NumpyHasher
 from scipy.stats import rv_continuous, rv_discrete
 
+_STANDARD_LIBRARY = "standard library"
+
 
 class Fingerprint(NamedTuple):
     key: str
@@ -34,7 +36,7 @@ class _Hasher(NumpyHasher):  # type: ignore[misc]
         if isinstance(obj, rv_continuous | rv_discrete):
             # It carries the state of NumPy's global generator, which a search does not use.
             state = obj.__getstate__() | {"_random_state": None}
-            return list, ([type(obj), state],)
+            return list, ([type(obj)],), state
         if isinstance(obj, frozenset):
             return list, (["frozenset", set(obj)],)  # joblib puts only a set in order
         if isinstance(obj, FunctionType | type):
@@ -52,9 +54,6 @@ class _Hasher(NumpyHasher):  # type: ignore[misc]
             self.has_users_code = True
             return list, ([name, *_sources(code)],)
         return list, ([name, version],)
-
-
-_STANDARD_LIBRARY = "standard library"
 
 
 def _version(code: FunctionType | type) -> str | None:
@@ -75,7 +74,7 @@ def _package_version(package: str) -> str | None:
     if "-packages" in file or package == "sklearn_evalkit":
         version = getattr(module, "__version__", None)
         return None if version is None else str(version)
-    in_python = not file or file.startswith((sysconfig.get_path("stdlib"), sys.base_prefix))
+    in_python = not file or file.startswith(sysconfig.get_path("stdlib"))
     return _STANDARD_LIBRARY if package in sys.stdlib_module_names and in_python else None
 
 

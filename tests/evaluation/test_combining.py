@@ -247,3 +247,13 @@ def test_best_params_and_fit_times(tmp_path, monkeypatch):
     assert ev.best_params == {"m": expected, "last": expected, "kinds": [{"m": "GaussianNB()"}] * 3}
     assert ev.fit_times["slow"].tolist() == [40, 40, 40]
     assert ev.select("slow").merge(imported).best_params == {"m": expected}
+
+
+def test_decide_names_its_rule_and_keeps_the_original(tmp_path):
+    ev = Evaluation.from_test_set([0, 1, 0, 1], {"a": runs(2), "b": runs(1)})
+    ev.select("b").decide(cost_matrix=[[0, 1], [4, 0]]).merge(ev.select("a")).save(tmp_path / "ev")
+    again = Evaluation.load(tmp_path / "ev")
+    # A miss costs four false alarms, so the threshold is 0.2.
+    assert again.predictions("b")["predict"][0].tolist() == [0, 1, 1, 1]
+    assert ev.predictions("b")["predict"][0].tolist() == [0, 1, 0, 1]
+    assert "least expected cost" in again._record.models["b"].decision

@@ -4,6 +4,7 @@ import weakref
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
 from sklearn import model_selection as ms
@@ -79,6 +80,11 @@ def test_a_messy_frame_reaches_the_pipeline_unchanged():
 def test_everything_follows_its_row():
     assert agrees(LogisticRegression(), sparse.coo_matrix(X), y)
     assert agrees(SVC(kernel="precomputed"), X @ X.T, y, "roc_auc")
+    for hold in (pd.DataFrame, pl.DataFrame, np.ndarray.tolist):
+        held = ek.evaluate(SVC(kernel="precomputed"), hold(X @ X.T), y, cv=3).scores("roc_auc")
+        assert held["SVC"] == close(
+            ms.cross_val_score(SVC(kernel="linear"), X, y, cv=3, scoring="roc_auc")
+        )
     weight = pd.Series(1 + 9 * y, index=np.arange(len(y))[::-1])
     assert agrees(LogisticRegression(), X, y, "recall", params={"sample_weight": weight})
     models = {"plain": LogisticRegression(), "weighted": LogisticRegression()}

@@ -41,12 +41,13 @@ def test_two_jobs(tmp_path):
     check_matches_serial(tmp_path, n_jobs=2)
 
 
-def test_dask_cluster(tmp_path):
+@pytest.mark.parametrize("n_workers", [1, 2])
+def test_dask_cluster(tmp_path, n_workers):
     from distributed import Client, LocalCluster
 
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
-        LocalCluster(n_workers=2, **local) as cluster,
+        LocalCluster(n_workers=n_workers, **local) as cluster,
         Client(cluster),
         joblib.parallel_config(backend="dask"),
     ):
@@ -95,6 +96,7 @@ def redefined(smoothing):
     return scope["Mine"]()
 
 
+@pytest.mark.filterwarnings("ignore:The model .m.")
 def test_no_change_gets_a_stale_answer(tmp_path):
     models = [
         GaussianNB(),
