@@ -2,15 +2,29 @@
 
 from ._bias_variance import BiasVarianceDisplay
 from ._comparison import ComparisonDisplay
+from ._confusion import ConfusionDisplay
 from ._cost_curve import CostCurve, CostCurveDisplay
 from ._critical_difference import CriticalDifferenceDisplay
+from ._decision_curve import DecisionCurveDisplay
+from ._learning import LearningDisplay
+from ._reliability import ReliabilityDisplay
+from ._residual import ResidualDisplay
+from ._roc import RocDisplay
+from ._score import ScoreDisplay
 from ._threshold import ThresholdDisplay
 
 __all__ = [
     "BiasVarianceDisplay",
     "ComparisonDisplay",
+    "ConfusionDisplay",
     "CostCurve",
     "CostCurveDisplay",
     "CriticalDifferenceDisplay",
+    "DecisionCurveDisplay",
+    "LearningDisplay",
+    "ReliabilityDisplay",
+    "ResidualDisplay",
+    "RocDisplay",
+    "ScoreDisplay",
     "ThresholdDisplay",
 ]

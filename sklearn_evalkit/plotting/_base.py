@@ -68,7 +68,7 @@ class Display:
             )
         if grid.total == 1:
             return [self._open(ax, height or 4.2)]
-        height = height or 0.5 + 4 / grid.n_columns
+        height = height or 0.6 + 4 / grid.n_columns
         frame = self._open(ax, 0.4 + height * grid.n_rows)
         frame.set_axis_off()
         cell = frame.get_subplotspec()
@@ -76,7 +76,7 @@ class Display:
             left, bottom, right, top = frame.get_position().extents
             cell = self.figure_.add_gridspec(left=left, bottom=bottom, right=right, top=top)[0]
         room = cell.subgridspec(2, 1, height_ratios=[1, 1e-3], hspace=0)
-        cells = room[0].subgridspec(grid.n_rows, grid.n_columns)
+        cells = room[0].subgridspec(grid.n_rows, grid.n_columns, hspace=0.07)
         self._legend_room = room
         self.axes_ = [self.figure_.add_subplot(cells[i]) for i in range(grid.total)]
         return self.axes_

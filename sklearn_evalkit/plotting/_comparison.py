@@ -138,6 +138,7 @@ class ComparisonDisplay(Display):
         method: str = "auto",
         rope: float | None = None,
         baseline: str | None = None,
+        by: Any = None,
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -148,7 +149,7 @@ class ComparisonDisplay(Display):
 
         Parameters
         ----------
-        ev, scoring, alpha, method, rope, baseline
+        ev, scoring, alpha, method, rope, baseline, by
             As in :func:`compare`.
         ax, **plot_options
             As in :meth:`plot`.
@@ -158,7 +159,9 @@ class ComparisonDisplay(Display):
         ComparisonDisplay
             The display.
         """
-        table = compare(ev, scoring, alpha=alpha, method=method, rope=rope, baseline=baseline)
+        table = compare(
+            ev, scoring, alpha=alpha, method=method, rope=rope, baseline=baseline, by=by
+        )
         return cls(table=table, name=Scoring.of(scoring).name, rope=rope).plot(ax, **plot_options)
 
 

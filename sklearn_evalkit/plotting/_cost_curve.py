@@ -16,9 +16,8 @@ from .._validation import (
     check_same_length,
     check_weights,
 )
-from ..analysis import compare_costs
 from ..analysis._costs import ratio_grid, share_of_positives
-from ..analysis._profiles import cost_difference, cost_profiles
+from ..analysis._profiles import cost_difference, cost_profiles, cost_ranges
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._fitting import features, is_pairwise
 from ..evaluation._imports import fitted_splits
@@ -31,7 +30,7 @@ from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Names, Style, Styles, as_curves, one_each, unless_single
 from ._cost_axes import CostAxes, trivial_key
-from ._scores import FromScores, estimator_scores
+from ._ranked_set import FromScores, estimator_scores
 
 
 class CostCurve(FromScores, Display):
@@ -363,10 +362,7 @@ class CostCurve(FromScores, Display):
             profiles = {f"{a} minus {b}": cost_difference(record, a, b, x, level)}
         else:
             profiles = cost_profiles(record, x, level)
-            if record.design.kind != "single_split":
-                ranges = compare_costs(
-                    ev, cost_ratio=cost_ratio_range, prevalence=share, alpha=1 - level
-                )
+            ranges = cost_ranges(ev, cost_ratio_range, share, 1 - level)
         curves = list(profiles.values())
         thresholds = [each.thresholds[:-1] for each in curves if each.thresholds is not None]
         bands = [np.array(each.band) for each in curves if each.band is not None]

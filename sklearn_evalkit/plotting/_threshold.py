@@ -20,7 +20,7 @@ from ..metrics._traces import ThresholdTrace, least_cost, prevalence_of, thresho
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
-from ._scores import FromScores
+from ._ranked_set import FromScores
 from ._threshold_axes import METRIC_STYLES, cost_axis, draw_precision_recall, mark_least_cost
 
 _KINDS = ("threshold", "pr")

@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import pickle
 from functools import partial
 
 import matplotlib.pyplot as plt
@@ -9,12 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.text import Text
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import cross_validate
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import plotting
-from tests.helpers import binary, run_python, two_models
+from sklearn_evalkit.plotting._canvas import literal
+from tests.helpers import HERE, binary, regression, run_python, two_models
 
 NAME = r"_<b> & $\broken$"
 X, y = binary()
@@ -29,7 +31,34 @@ RESULTS = cross_validate(
     MODEL, X, y, cv=ek.Bootstrap(3, random_state=0), return_estimator=True, return_indices=True
 )
 SCORES = pd.DataFrame(np.random.default_rng(0).random((9, 2)), columns=[NAME, "b"])
+VALUES = regression(len(y))
+REGRESSIONS = ek.evaluate({NAME: Ridge(), "b": Ridge(100)}, *VALUES, cv=3)
+SITE = np.where(X[:, 1] > 0, NAME, "other")
+PROBABILITY = MODEL.predict_proba(X)[:, 1]
 MAKERS = [
+    *(
+        maker
+        for kind, y_pred, options in (
+            (plotting.RocDisplay, X[:, 0], {}),
+            (plotting.ReliabilityDisplay, PROBABILITY, {"by": SITE}),
+            (plotting.DecisionCurveDisplay, PROBABILITY, {"thresholds": [0.2, 0.4]}),
+            (plotting.ConfusionDisplay, MODEL.predict(X), {}),
+            (plotting.ScoreDisplay, PROBABILITY, {"scoring": ["roc_auc", "neg_log_loss"]}),
+        )
+        for maker in (
+            partial(kind.from_estimator, MODEL, X, y, name=NAME, **options),
+            partial(kind.from_predictions, y, y_pred, name=NAME, **options),
+            partial(kind.from_evaluation, EV, **options),
+        )
+    ),
+    partial(plotting.DecisionCurveDisplay.from_evaluation, EV, difference=EV.names, by=SITE),
+    partial(plotting.ScoreDisplay.from_evaluation, EV, "f1", by={NAME: SITE}),
+    partial(plotting.ResidualDisplay.from_evaluation, REGRESSIONS, by=SITE),
+    partial(plotting.ResidualDisplay.from_estimator, Ridge().fit(*VALUES), *VALUES, name=NAME),
+    partial(plotting.ResidualDisplay.from_predictions, X[:, 0], X[:, 1], by={NAME: X[:, 2]}),
+    partial(plotting.LearningDisplay.from_estimator, {NAME: Ridge()}, *VALUES, "r2", cv=2),
+    partial(ek.ComparisonDisplay.from_evaluation, EV, "f1", by=SITE),
+    partial(ek.ThresholdDisplay.from_evaluation, EV, cost_matrix=1 - np.eye(2), plot_flagged=True),
     *(
         maker
         for kind in (ek.CostCurve, ek.ThresholdDisplay)
@@ -64,7 +93,9 @@ def make(request):
 
 
 def test_every_display_is_covered():
-    assert {maker.func.__self__ for maker in MAKERS} == {getattr(ek, n) for n in plotting.__all__}
+    assert {maker.func.__self__ for maker in MAKERS} == {
+        getattr(plotting, name) for name in plotting.__all__
+    }
 
 
 def test_init_only_stores_and_plot_redraws(make):
@@ -75,12 +106,16 @@ def test_init_only_stores_and_plot_redraws(make):
     copy, (figure, ax) = type(display)(**stored), plt.subplots()
     assert vars(copy).keys() == stored.keys()
     n_figures = len(plt.get_fignums())
-    assert copy.plot(ax, curve_kwargs={"c": "red", "lw": 4}, despine=True) is copy
+    is_image = hasattr(display, "im_")
+    look = {"im_kw": {"cmap": "Reds"}} if is_image else {"curve_kwargs": {"c": "red", "lw": 4}}
+    assert copy.plot(ax, despine=True, **look) is copy
     assert (copy.ax_, copy.figure_, len(plt.get_fignums())) == (ax, figure, n_figures)
-    assert {(line.get_color(), line.get_linewidth()) for line in np.ravel(copy.line_)} == {
-        ("red", 4)
-    }
-    assert not getattr(copy, "axes_", [ax])[0].spines["right"].get_visible()
+    if is_image:
+        assert {image.get_cmap().name for image in np.ravel(copy.im_)} == {"Reds"}
+    else:
+        looks = {(line.get_color(), line.get_linewidth()) for line in np.ravel(copy.line_)}
+        assert looks == {("red", 4)}
+    assert not copy.axes_[0].spines["right"].get_visible()
 
 
 def test_chance_level(make):
@@ -92,11 +127,64 @@ def test_chance_level(make):
         assert display.chance_level_ is None
 
 
+def texts_of(figure):
+    return [" ".join(text.get_text().split()) for text in figure.findobj(Text)]
+
+
 def test_names_stay_text(make):
     figure = make().figure_
-    figure.savefig(io.BytesIO())  # would fail on the name, if it were read as mathematics
-    texts = [text.get_text().replace(r"\$", "$") for text in figure.findobj(Text)]
+    figure.savefig(io.BytesIO(), dpi=20)  # would fail on the name, if read as mathematics
+    assert any(NAME in text.replace(r"\$", "$") for text in texts_of(figure))
+
+
+def test_names_are_not_escaped_where_mathematics_is_off(make):
+    with plt.rc_context({"text.parse_math": False}):
+        texts = texts_of(make().figure_)
     assert any(NAME in text for text in texts)
+    assert not any(r"\$" in text for text in texts)
+
+
+def test_text_is_escaped_for_tex():
+    with plt.rc_context({"text.usetex": True}):
+        assert literal("_a $5 & 10%\nb") == "\\_a \\$5 \\& 10\\%\nb"
+
+
+def test_panels_in_axes_that_belong_to_no_grid():
+    ax = plt.figure().add_axes((0.5, 0.1, 0.4, 0.8))
+    display = ek.ThresholdDisplay.from_evaluation(EV, ax=ax)
+    assert [panel.get_position().x0 >= 0.5 for panel in display.axes_] == [True, True]
+
+
+def test_a_model_looks_the_same_in_every_display_even_beside_one_that_failed():
+    splits, rng = list(EV.splits), np.random.default_rng(0)
+    said = {f"m{i}": rng.random(len(y)) for i in range(12)}
+    predictions = {
+        name: {"predict_proba": [None if name == "m1" else p[test] for _, test in splits]}
+        for name, p in said.items()
+    }
+    ev = ek.Evaluation.from_predictions(y, splits, predictions)
+    displays = [
+        ek.CostCurve.from_evaluation(ev),
+        ek.ThresholdDisplay.from_evaluation(ev, kind="pr"),
+        plotting.RocDisplay.from_evaluation(ev),
+        plotting.ReliabilityDisplay.from_evaluation(ev),
+        plotting.DecisionCurveDisplay.from_evaluation(ev),
+    ]
+    first, *others = (
+        {line.get_label().split()[0]: (line.get_color(), line.get_marker()) for line in each.line_}
+        for each in [plotting.ScoreDisplay.from_evaluation(ev, "roc_auc"), *displays]
+    )
+    assert [len(set(part)) for part in zip(*first.values(), strict=True)] == [12, 12]
+    del first["m1"]
+    assert all(looks == first for looks in others)
+    assert len({tuple(line.get_linestyle() for line in each.line_) for each in displays}) == 1
+
+
+def test_displays_pickled_by_an_earlier_release():
+    pickled = pickle.loads((HERE / "fixtures/ranks_and_displays_0.1.pickle").read_bytes())
+    assert pickled["cost"].plot().line_.get_ydata().tolist() == [0, 0.25, 0]
+    assert pickled["threshold"].plot().line_[-1].get_ydata().tolist() == [0, 0.5]
+    assert len(ek.CriticalDifferenceDisplay(table=pickled["ranks"]).plot().bars_) == 2
 
 
 def test_everything_but_drawing_works_without_matplotlib():

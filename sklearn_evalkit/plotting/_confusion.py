@@ -1,0 +1,198 @@
+"""Which classes are taken for which."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from ..analysis._confusions import Confusion, confusions
+from ..evaluation import Evaluation
+from . import _canvas as canvas
+from ._base import WIDTH, Display, Grid
+from ._canvas import Names, Style, literal, unless_single
+from ._test_set import FromTestSet
+
+# Of classes, across the figure's whole width.
+_MOST_WITH_NUMBERS = 12
+_MOST_WITH_COUNTS = 6
+_MOST_TICKS = 50
+_LABEL_WIDTH = 18
+
+
+class ConfusionDisplay(FromTestSet, Display):
+    """The share of each true class that goes to each predicted one, with a panel for each model.
+
+    A row that several splits or runs predict counts once, shared among its predictions. So the
+    counts in brackets add up to the tested rows, or to their weight. With too many classes for a
+    number in each cell, the worst confusions are named above. Build one with
+    :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of labels.
+
+    Parameters
+    ----------
+    confusions : list of Confusion
+        Each has ``model``, and ``counts`` and ``shares`` by true (row) and predicted class.
+    classes : sequence
+        The labels, in the order of those rows and columns.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn. Several panels lie inside ``ax_``.
+    axes_ : list of Axes
+        The panels.
+    im_ : AxesImage or list of AxesImage
+        The matrices.
+    chance_level_ : None
+        This display has none.
+
+    See Also
+    --------
+    summarize_classes : Each class's precision and recall, with intervals.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import ConfusionDisplay
+    >>> display = ConfusionDisplay.from_predictions(list("aabb"), list("abbb"))
+    >>> display.confusions[0].shares.tolist()
+    [[0.5, 0.5], [0.0, 1.0]]
+    """
+
+    _response = "predict"
+
+    def __init__(self, *, confusions: Sequence[Confusion], classes: Sequence[Any]) -> None:
+        self.confusions = confusions
+        self.classes = classes
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        name: Names = None,
+        im_kw: Style | None = None,
+        include_values: bool | None = None,
+        despine: bool = False,
+    ) -> Self:
+        """Draw the matrices.
+
+        Parameters
+        ----------
+        ax, name, despine
+            As in :meth:`CostCurve.plot`.
+        im_kw : dict, optional
+            Passed to matplotlib's ``imshow``, such as ``{"cmap": "Blues"}``.
+        include_values : bool, optional
+            Write the share in each cell, by default where there is room. Otherwise a colour bar
+            is drawn, whose scale spreads out the small shares.
+
+        Returns
+        -------
+        ConfusionDisplay
+            This display.
+        """
+        canvas.require_matplotlib()
+        from matplotlib.colors import PowerNorm
+
+        names = canvas.renamed([each.model for each in self.confusions], name)
+        k, total = len(self.classes), len(self.confusions)
+        labels = _short_labels(self.classes)
+        longest = max(map(len, labels))
+        fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
+        grid = Grid(total, 2 if fits_twice else 1)
+        across = k * grid.n_columns
+        if include_values is None:
+            include_values = across <= _MOST_WITH_NUMBERS
+        is_upright = longest * across > 48
+        side = min((WIDTH - 0.9 - 0.07 * longest) / grid.n_columns, 1.5 + 0.6 * k)
+        height = side + (0.07 * longest if is_upright else 0) + (0.5 if total > 1 else 0.9)
+        look = {"cmap": "Greys", "interpolation": "nearest", **(im_kw or {})}
+        if not {"vmin", "vmax", "norm"} & set(look):
+            look["norm"] = PowerNorm(1 if include_values else 0.5, 0, 1)
+
+        images, step = [], math.ceil(k / _MOST_TICKS)
+        size = "small" if k <= 25 else "xx-small"
+        panels = self._open_panels(ax, grid, height)
+        for i, (panel, confusion) in enumerate(zip(panels, self.confusions, strict=True)):
+            images.append(panel.imshow(confusion.shares, **look))
+            title = literal(names[confusion.model], grid.characters - 6)
+            if include_values:
+                _write_values(images[-1], confusion, across)
+            else:
+                _add_colorbar(images[-1])
+                title += _worst_in_words(confusion, labels)
+            panel.set_title(title, fontsize="medium")
+            ticks = range(0, k, step), [*map(literal, labels[::step])]
+            panel.set_xticks(*ticks, fontsize=size, rotation=90 if is_upright or k > 25 else 0)
+            panel.set_yticks(*ticks, fontsize=size)
+            panel.tick_params(length=2, labelleft=grid.is_left(i))
+            panel.set_xlabel("Predicted class" if grid.is_lowest(i) or not fits_twice else None)
+            panel.set_ylabel("True class" if grid.is_left(i) else None)
+        self.im_ = unless_single(images)
+        return self._finish(despine, [])
+
+    @classmethod
+    def from_evaluation(cls, ev: Evaluation, *, ax: Any = None, **plot_options: Any) -> Self:
+        """Draw each model's confusions from its stored predictions.
+
+        Parameters
+        ----------
+        ev : Evaluation
+            Of classifiers.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        ConfusionDisplay
+            The display.
+        """
+        display = cls(confusions=confusions(ev), classes=np.asarray(ev.classes).tolist())
+        return display.plot(ax, **plot_options)
+
+
+def _short_labels(classes: Sequence[Any]) -> list[str]:
+    """Long ones lose their middle, unless that would make two alike."""
+    whole, half = [" ".join(str(label).split()) for label in classes], _LABEL_WIDTH // 2
+    short = [
+        text if len(text) <= _LABEL_WIDTH + 3 else f"{text[:half]}...{text[-half:]}"
+        for text in whole
+    ]
+    return short if len(set(short)) == len(short) else whole
+
+
+def _percent(share: float) -> str:
+    """Only none and all are shown as 0% and 100%."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _write_values(image: Any, confusion: Confusion, across: int) -> None:
+    for (true, predicted), share in np.ndenumerate(confusion.shares):
+        if np.isnan(share) or (not share and across > _MOST_WITH_COUNTS):
+            continue
+        text, count = _percent(share), confusion.counts[true, predicted]
+        if across <= _MOST_WITH_COUNTS:
+            text += f"\n({count:,.0f})" if count >= 10 else f"\n({count:.2g})"
+        is_dark = np.dot(image.to_rgba(share)[:3], [0.3, 0.6, 0.1]) < 0.5
+        look = {"color": "white" if is_dark else "black", "ha": "center", "va": "center"}
+        size = "medium" if across <= 4 else "small" if across <= 8 else "x-small"
+        image.axes.text(predicted, true, literal(text), fontsize=size, **look)
+
+
+def _add_colorbar(image: Any) -> None:
+    shares = [0, 0.01, 0.1, 0.25, 0.5, 1]
+    bar = image.figure.colorbar(image, cax=image.axes.inset_axes([1.02, 0, 0.025, 1]))
+    bar.set_ticks(shares, labels=[literal(f"{share:.0%}") for share in shares], fontsize="small")
+
+
+def _worst_in_words(confusion: Confusion, labels: list[str]) -> str:
+    shares = confusion.shares
+    mistakes = [
+        f"{labels[true]} as {labels[predicted]} ({_percent(shares[true, predicted])})"
+        for true, predicted in confusion.worst(3)
+    ]
+    if not mistakes:
+        return ""
+    return "\n" + literal(textwrap.fill(f"Most mistaken: {', '.join(mistakes)}", 56))

@@ -1,0 +1,169 @@
+"""Scores against the training size."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import Seed
+from ..analysis._learning import learning_gain
+from ..metrics._kernels import Scoring
+from . import _canvas as canvas
+from ._base import Display
+from ._canvas import Styles, literal, one_each, unless_single
+
+_MOST_TICKS = 9
+
+
+class LearningDisplay(Display):
+    """Each model's score against the number of training rows, with a band.
+
+    A curve that still rises at its right end says that more data would help. Build one with
+    :meth:`from_estimator`, or from the table of :func:`learning_gain`.
+
+    Parameters
+    ----------
+    table : Table
+        From :func:`learning_gain`.
+    name : str, optional
+        The metric's name, for the axis.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn.
+    line_ : Line2D or list of Line2D
+        The curves.
+    band_ : list of Artist or None
+        The bands, if drawn.
+    chance_level_ : None
+        This display has none.
+
+    See Also
+    --------
+    learning_gain : Whether a step up is a real gain, which overlapping bands do not tell.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from sklearn_evalkit import LearningDisplay
+    >>> X, y = load_iris(return_X_y=True)
+    >>> display = LearningDisplay.from_estimator(GaussianNB(), X, y, "accuracy", cv=5)
+    >>> [row.train_size for row in display.table]
+    [15, 30, 60, 120]
+    """
+
+    def __init__(self, *, table: Sequence[Any], name: str | None = None) -> None:
+        self.table = table
+        self.name = name
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        name: str | None = None,
+        curve_kwargs: Styles = None,
+        despine: bool = False,
+        plot_band: bool | None = None,
+    ) -> Self:
+        """Draw the curves.
+
+        Parameters
+        ----------
+        ax, name, curve_kwargs, despine, plot_band
+            As in :meth:`CostCurve.plot`. The name is the metric's.
+
+        Returns
+        -------
+        LearningDisplay
+            This display.
+        """
+        models = list(dict.fromkeys(row.model for row in self.table))
+        styles = one_each(curve_kwargs, len(models), "curve_kwargs")
+        if plot_band is None:
+            plot_band = len(models) <= canvas.MOST_BANDS
+        ax, bands = self._open(ax), []
+        for position, (model, style) in enumerate(zip(models, styles, strict=True)):
+            own = [
+                (r.train_size, r.estimate, r.low, r.high) for r in self.table if r.model == model
+            ]
+            size, estimate, low, high = np.array(own, dtype=np.float64).T  # None becomes NaN
+            look = canvas.model_style(position) if len(models) > 1 else {"marker": "o"}
+            look = canvas.restyled(look | {"label": canvas.legend_label(model)}, style)
+            self.line_ += ax.plot(size, estimate, **look)
+            if plot_band and np.isfinite(low).any():
+                shade = {"color": self.line_[-1].get_color(), "alpha": 0.15, "linewidth": 0}
+                bands.append(ax.fill_between(size, low, high, **shade))
+        self.line_, self.band_ = unless_single(self.line_), bands or None
+        ticks = _spaced(sorted({row.train_size for row in self.table}))
+        ax.set(
+            xscale="log", xlabel="Training rows", ylabel=literal(name or self.name or "Score", 44)
+        )
+        ax.set_xticks(ticks, [f"{size:,}" for size in ticks])
+        ax.set_xticks([], minor=True)
+        return self._finish(despine, inside="best")
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        scoring: Any,
+        *,
+        train_sizes: ArrayLike = (0.125, 0.25, 0.5, 1.0),
+        cv: Any = None,
+        groups: ArrayLike | None = None,
+        pos_label: Any = None,
+        n_jobs: int | None = None,
+        memory: Any = None,
+        random_state: Seed = None,
+        confidence_level: float = 0.95,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Fit at each training size, and draw the result of :func:`learning_gain`.
+
+        Parameters
+        ----------
+        estimator : estimator, or a dict of them by name
+            As ``estimators`` in :func:`learning_gain`.
+        X, y, scoring, train_sizes, cv, groups, pos_label
+            As in :func:`learning_gain`.
+        n_jobs, memory, random_state, confidence_level
+            As in :func:`learning_gain`.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        LearningDisplay
+            The display.
+        """
+        canvas.require_matplotlib()  # before the fits, not after
+        table = learning_gain(
+            estimator,
+            X,
+            y,
+            scoring,
+            train_sizes=train_sizes,
+            cv=cv,
+            groups=groups,
+            pos_label=pos_label,
+            n_jobs=n_jobs,
+            memory=memory,
+            random_state=random_state,
+            confidence_level=confidence_level,
+        )
+        return cls(table=table, name=Scoring.of(scoring).name).plot(ax, **plot_options)
+
+
+def _spaced(sizes: list[int]) -> list[int]:
+    """From the largest down, the sizes whose labels do not touch on a log axis."""
+    least_step, ticks = (sizes[-1] / sizes[0]) ** (1 / _MOST_TICKS), [sizes[-1]]
+    for size in sizes[-2::-1]:
+        if ticks[-1] / size >= least_step:
+            ticks.append(size)
+    return ticks[::-1]

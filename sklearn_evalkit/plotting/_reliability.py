@@ -1,0 +1,118 @@
+"""Are the probabilities right?"""
+
+from typing import Any, Self
+
+from ..analysis._curves import Curve, reliability_curves
+from ..evaluation import Evaluation
+from ._base import Grid
+from ._canvas import Style
+from ._curves import CurvesDisplay
+
+# The histogram stands below the curves, in the units of their axis.
+_FLOOR, _HISTOGRAM_HEIGHT = -0.22, 0.17
+
+
+class ReliabilityDisplay(CurvesDisplay):
+    """How often the event happens at each predicted probability, over their histogram.
+
+    The curve is an isotonic fit, so there are no bins to choose. Below the diagonal the
+    probabilities are too high. With many classes it is that of the most probable one. Build one
+    with :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of
+    probabilities.
+
+    Parameters
+    ----------
+    curves : list of Curve
+        Each has ``model``, ``part`` (its subgroup or class), ``x``, ``y``, and the band's limits
+        ``low`` and ``high``. Its ``histogram`` holds the edges and shares of some bins.
+    models : list of str, optional
+        As in :class:`CostCurve`.
+    pos_label : label, optional
+        The positive class, for the axis.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn. Several panels lie inside ``ax_``.
+    axes_ : list of Axes
+        The panels.
+    line_ : Line2D or list of Line2D
+        The models' curves, panel by panel.
+    band_ : list of Artist or None
+        The bands, if drawn.
+    chance_level_ : Line2D or None
+        The diagonal of perfect calibration, if drawn.
+
+    See Also
+    --------
+    calibration : The same question, in numbers.
+
+    References
+    ----------
+    Dimitriadis, Gneiting and Jordan (2021). Stable reliability diagrams for probabilistic
+    classifiers. PNAS 118.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import ReliabilityDisplay
+    >>> display = ReliabilityDisplay.from_predictions([1] * 6 + [0] * 4, [0.3] * 10)
+    >>> display.line_.get_xydata().round(2).tolist()
+    [[0.3, 0.6]]
+    """
+
+    _legend_corner = "upper left"
+
+    @classmethod
+    def from_evaluation(
+        cls,
+        ev: Evaluation,
+        *,
+        by: Any = None,
+        confidence_level: float = 0.95,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw each model's curve from its pooled predictions, with a pointwise band.
+
+        Parameters
+        ----------
+        ev : Evaluation
+            Of classifiers that give probabilities.
+        by : array-like, DataFrame or dict, optional
+            As in :func:`summarize`. Each subgroup gets a panel.
+        confidence_level : float, default=0.95
+            Of the bands, at each point.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        ReliabilityDisplay
+            The display.
+        """
+        curves = reliability_curves(ev, by=by, confidence_level=confidence_level)
+        return cls._of(ev, curves).plot(ax, **plot_options)
+
+    def _axis_labels(self) -> tuple[str, str]:
+        if self.pos_label is None:
+            return "Probability of the predicted class", "Share that is right"
+        return "Predicted probability", "Observed share"
+
+    def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
+        look = {"color": "0.5", "label": "Perfect calibration"}
+        self._draw_chance(panel.plot, [0, 1], [0, 1], style=style, **look)
+
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+        histograms = [(c.histogram, line) for c, line in drawn if c.histogram is not None]
+        tallest = max((shares.max() for (_, shares), _ in histograms), default=1)
+        for (edges, shares), line in histograms:
+            heights = _FLOOR + _HISTOGRAM_HEIGHT * shares / tallest
+            look = {"color": line.get_color(), "linestyle": line.get_linestyle(), "linewidth": 1}
+            if len(histograms) == 1:
+                look |= {"fill": True, "alpha": 0.4}
+            panel.stairs(heights, edges, baseline=_FLOOR, **look)
+        ticks = [0, 0.2, 0.4, 0.6, 0.8, 1] if grid.total == 1 else [0, 0.5, 1]
+        panel.axhline(-0.03, color="0.7", linewidth=0.6)
+        panel.set(xlim=(-0.02, 1.02), ylim=(_FLOOR, 1.02), xticks=ticks, yticks=ticks)
+        panel.set_yticks([_FLOOR + _HISTOGRAM_HEIGHT / 2], ["Rows"], minor=True, size="x-small")
+        panel.tick_params(axis="y", which="minor", length=0)

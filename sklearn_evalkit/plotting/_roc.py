@@ -1,0 +1,112 @@
+"""Mean ROC curves."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from ..analysis._curves import Curve, roc_curves
+from ..evaluation import Evaluation
+from . import _canvas as canvas
+from ._base import Grid
+from ._canvas import Style
+from ._curves import CurvesDisplay
+
+
+class RocDisplay(CurvesDisplay):
+    """Each model's mean ROC curve, with a pointwise band and its AUC.
+
+    With many classes there is a panel for each class against the rest. Build one with
+    :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of scores.
+
+    Parameters
+    ----------
+    curves : list of Curve
+        Each has ``model``, ``part`` (its subgroup or class), ``x``, ``y``, and the band's limits
+        ``low`` and ``high``. Its ``score`` is the AUC.
+    models : list of str, optional
+        As in :class:`CostCurve`.
+    pos_label : label, optional
+        The positive class, for the axis.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn. Several panels lie inside ``ax_``.
+    axes_ : list of Axes
+        The panels.
+    line_ : Line2D or list of Line2D
+        The models' curves, panel by panel.
+    band_ : list of Artist or None
+        The bands, if drawn.
+    chance_level_ : Line2D or None
+        The diagonal, if drawn.
+
+    See Also
+    --------
+    CostCurve : The same rankings, in terms of cost.
+    compare : Whether two AUCs differ, which overlapping bands do not tell.
+
+    References
+    ----------
+    Fawcett (2006). An introduction to ROC analysis. Pattern Recognition Letters 27.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import RocDisplay
+    >>> RocDisplay.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).curves[0].score
+    0.75
+    """
+
+    _response = "decision_function"
+    _legend_corner = "lower right"
+
+    @classmethod
+    def from_evaluation(
+        cls, ev: Evaluation, *, confidence_level: float = 0.95, ax: Any = None, **plot_options: Any
+    ) -> Self:
+        """Draw the splits' mean true positive rate at each false positive rate.
+
+        Parameters
+        ----------
+        ev : Evaluation
+            Of classifiers that give scores.
+        confidence_level : float, default=0.95
+            Of the bands, at each point.
+        ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        RocDisplay
+            The display.
+        """
+        curves = roc_curves(ev, confidence_level=confidence_level)
+        return cls._of(ev, curves).plot(ax, **plot_options)
+
+    def _axis_labels(self) -> tuple[str, str]:
+        return "False positive rate", "True positive rate"
+
+    def _title(self, part: str) -> str:
+        return f"Class {part}"
+
+    def _note(self, model: str) -> str:
+        own = [curve.score for curve in self.curves if curve.model == model]
+        scores = [score for score in own if score is not None]
+        if not scores:
+            return ""
+        return f"{'AUC' if len(own) == 1 else 'mean AUC'} {np.mean(scores):.3f}"
+
+    def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
+        self._draw_chance(panel.plot, [0, 1], [0, 1], style=style, color="0.5")
+
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+        panel.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+        for curve, line in drawn:  # the hits that come before any false alarm
+            panel.plot([0, 0], [0, curve.y[0]], color=line.get_color(), lw=line.get_linewidth())
+        if grid.total == 1:
+            return
+        panel.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        if len(drawn) <= canvas.MOST_BANDS:
+            labels = ["no AUC" if c.score is None else f"AUC {c.score:.3f}" for c, _ in drawn]
+            look = {"fontsize": "x-small", "frameon": False, "borderaxespad": 0.1}
+            panel.legend([line for _, line in drawn], labels, loc="lower right", **look)
