@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sklearn.metrics import get_scorer
 from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils.metaestimators import _safe_split as split_rows
 from sklearn.utils.validation import _num_samples as count_rows
@@ -15,6 +16,7 @@ __all__ = [
     "ScorerParts",
     "add_scorer_name",
     "count_rows",
+    "metric_of",
     "replace_metric",
     "scorer_parts",
     "split_rows",
@@ -43,6 +45,12 @@ def scorer_parts(scorer: Any) -> ScorerParts | None:
         scorer._sign,
         (methods,) if isinstance(methods, str) else tuple(methods),
     )
+
+
+def metric_of(name: str) -> Callable[..., Any]:
+    """The function inside one of scikit-learn's scorers, which may have no public name."""
+    metric: Callable[..., Any] = get_scorer(name)._score_func
+    return metric
 
 
 def replace_metric(scorer: Any, metric: Callable[..., Any], kwargs: dict[str, Any]) -> Any:

@@ -8,6 +8,13 @@ from ._curves import (
     probability_cost,
     roc_convex_hull,
 )
+from ._decisions import (
+    net_benefit_score,
+    precision_at_top_score,
+    recall_at_top_score,
+    sensitivity_at_specificity_score,
+    specificity_at_sensitivity_score,
+)
 from ._dominance import curve_dominance
 from ._minimum_cost import MinimumCostClassifier
 from ._risk import empirical_risk, pointwise_loss, structural_risk
@@ -24,9 +31,14 @@ __all__ = [
     "expected_cost",
     "get_scorer",
     "make_cost_scorer",
+    "net_benefit_score",
     "pointwise_loss",
+    "precision_at_top_score",
     "probability_cost",
+    "recall_at_top_score",
     "register_scorer",
     "roc_convex_hull",
+    "sensitivity_at_specificity_score",
+    "specificity_at_sensitivity_score",
     "structural_risk",
 ]

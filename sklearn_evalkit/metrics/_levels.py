@@ -67,11 +67,36 @@ def average_precision(positives: Array, negatives: Array) -> Array:
     return divide(_dot(precision, positives), true_positives[..., -1])
 
 
-def share_in_top(positives: Array, negatives: Array) -> Array:
-    """How much of each level lies among the top ``n_positives`` rows."""
+def share_in_top(positives: Array, negatives: Array, n_top: Array | None = None) -> Array:
+    """How much of each level lies among the top rows: by default, as many as are positive."""
     rows = positives + negatives
-    room = positives.sum(axis=-1, keepdims=True) - (rows.cumsum(axis=-1) - rows)
-    return divide(room, rows).clip(0, 1)
+    if n_top is None:
+        n_top = positives.sum(axis=-1)
+    return divide(n_top[..., None] - (rows.cumsum(axis=-1) - rows), rows).clip(0, 1)
+
+
+def precision_at_top(positives: Array, negatives: Array, top: float) -> Array:
+    n_top = top * (positives + negatives).sum(axis=-1)
+    hits = _dot(share_in_top(positives, negatives, n_top), positives)
+    return np.asarray(np.minimum(divide(hits, n_top, np.nan), 1))
+
+
+def recall_at_top(positives: Array, negatives: Array, top: float) -> Array:
+    n_top = top * (positives + negatives).sum(axis=-1)
+    hits = _dot(share_in_top(positives, negatives, n_top), positives)
+    return np.asarray(np.minimum(divide(hits, positives.sum(axis=-1), np.nan), 1))
+
+
+def sensitivity_at_specificity(positives: Array, negatives: Array, specificity: float) -> Array:
+    hits, alarms = positives.cumsum(axis=-1), negatives.cumsum(axis=-1)
+    # 1 - 0.9 is a little under 0.1, and must still allow one alarm in ten.
+    allowed = alarms <= (1 - specificity + 1e-12) * alarms[..., -1:]
+    best = divide(np.where(allowed, hits, 0).max(axis=-1), hits[..., -1], np.nan)
+    return np.where(alarms[..., -1] > 0, best, np.nan)
+
+
+def specificity_at_sensitivity(positives: Array, negatives: Array, sensitivity: float) -> Array:
+    return sensitivity_at_specificity(negatives[..., ::-1], positives[..., ::-1], sensitivity)
 
 
 def break_even_point(positives: Array, negatives: Array) -> Array:

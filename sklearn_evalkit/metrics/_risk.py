@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -220,7 +221,8 @@ def _complexity(model: Any, kind: str) -> float:
     while isinstance(model, Pipeline) or hasattr(model, "best_estimator_"):
         model = model[-1] if isinstance(model, Pipeline) else model.best_estimator_
     if kind in _NORMS and hasattr(model, "coef_"):
-        return float(_NORMS[kind](model.coef_))
+        coefficients = model.coef_.toarray() if sparse.issparse(model.coef_) else model.coef_
+        return float(_NORMS[kind](np.asarray(coefficients)))
     members = getattr(model, "estimators_", [model])
     trees = members.ravel() if isinstance(members, np.ndarray) else members
     if kind == "n_leaves" and all(hasattr(tree, "get_n_leaves") for tree in trees):

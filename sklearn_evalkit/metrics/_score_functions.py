@@ -23,6 +23,7 @@ from .._validation import (
 )
 from ._classification import expected_cost
 from ._curves import break_even_point_score, undefined
+from ._decisions import net_benefit_score
 from ._risk import empirical_risk
 
 Weights = ArrayLike | None
@@ -86,8 +87,19 @@ def break_even(
 
 
 def mean_cost(
-    y_true: ArrayLike, y_pred: ArrayLike, *, costs: Any, sample_weight: Weights = None
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    costs: Any,
+    pos_label: Any = None,
+    sample_weight: Weights = None,
 ) -> float:
+    """``pos_label`` is only for ``TunedThresholdClassifierCV``, which reads it from the scorer."""
+    if any(np.ndim(cost) for cost in costs.values()):
+        raise ValueError(
+            "This scorer has one cost a row, and scikit-learn does not tell a scorer which rows "
+            "it scores. Use sklearn_evalkit.evaluate, and pass the scorer to summarize or compare."
+        )
     return expected_cost(y_true, y_pred, cost_matrix=costs, sample_weight=sample_weight)
 
 
@@ -102,6 +114,12 @@ def labels_of_class(
     """Serve a metric that always takes the greater label as positive."""
     true, predicted = _as_masks(y_true, y_pred, pos_label, metric.__name__)
     return metric(true, predicted, **_weights_if_given(sample_weight))
+
+
+def unweighted_labels_of_class(
+    y_true: ArrayLike, y_pred: ArrayLike, *, metric: Callable[..., float], pos_label: Any
+) -> float:
+    return labels_of_class(y_true, y_pred, metric=metric, pos_label=pos_label)
 
 
 def scores_of_class(
@@ -130,12 +148,40 @@ def scores_of_class(
     if probabilities is None:
         probabilities = bool(y_score.min() >= 0 and y_score.max() <= 1)
     turned = 1 - y_score if probabilities else -y_score
+    if metric is net_benefit_score:
+        # 1 - 0.8 is a little under 0.2, and must still reach a threshold of 0.2.
+        turned = np.minimum(turned + np.finfo(turned.dtype).eps, 1)
     if not is_positive.all():
         return score(y_score if positive_class > labels[is_positive.argmin()] else turned)
     value = score(y_score)
     if np.isnan(value) or np.isclose(value, score(turned)):
         return value
     return undefined("y_true holds only the positive class, which hides whose scores these are")
+
+
+def unweighted_scores_of_class(
+    y_true: ArrayLike,
+    y_score: Array,
+    *,
+    metric: Callable[..., float],
+    metric_kwargs: dict[str, Any],
+    positive_class: Any,
+    probabilities: bool | None,
+) -> float:
+    return scores_of_class(
+        y_true,
+        y_score,
+        metric=metric,
+        metric_kwargs=metric_kwargs,
+        positive_class=positive_class,
+        probabilities=probabilities,
+    )
+
+
+def accepts(metric: Callable[..., Any], keyword: str) -> bool:
+    """By name, or among any keywords."""
+    parameters = inspect.signature(metric).parameters.values()
+    return any(each.name == keyword or each.kind is each.VAR_KEYWORD for each in parameters)
 
 
 def takes(metric: Callable[..., Any], argument: str) -> bool:

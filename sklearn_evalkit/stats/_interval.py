@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit, logit
 from sklearn.exceptions import UndefinedMetricWarning
 
 from .._validation import (
@@ -20,6 +21,7 @@ from .._validation import (
     check_numbers,
     check_probabilities,
     check_same_length,
+    codes_in,
     encode,
     encode_together,
     make_rng,
@@ -29,6 +31,7 @@ from ..metrics._kernels import (
     Batch,
     Kernel,
     LossKernel,
+    Measured,
     Metric,
     Scoring,
     SmoothKernel,
@@ -36,6 +39,8 @@ from ..metrics._kernels import (
 from ..metrics._levels import divide
 from ._bootstrap import draw_totals
 from ._results import critical_value
+
+_FEW_VALUES = 20
 
 
 @dataclass(frozen=True)
@@ -71,9 +76,10 @@ def score_interval(
     scoring : str or scorer
         A scorer's name or a ``make_scorer`` object. The result keeps its sign.
     method : {"auto", "bootstrap"}, default="auto"
-        ``"auto"`` is Wilson's interval for a proportion, Newcombe's for ROC AUC, and else the
-        bootstrap: studentized for a mean loss, by percentiles for the rest, and widened where
-        a class has too few rows or errors to show its doubt.
+        ``"auto"`` is Wilson's interval for a proportion, Newcombe's for ROC AUC, a normal one
+        on the logit scale for the AUC of many classes, and else the bootstrap: studentized for a
+        mean loss, by percentiles for the rest, and widened where a class has too few rows or
+        errors to show its doubt.
     confidence_level : float, default=0.95
         The intended coverage.
     n_resamples : int, default=1000
@@ -131,9 +137,7 @@ def _as_batch(
         classes, (y, response) = encode_together(y_true=true, y_pred=y_pred)
         classes, y, response = _with_two_classes(classes, pos_label, y, response)
     else:
-        classes, y = encode(check_labels(true, "y_true"))
-        if len(classes) < 2:
-            raise ValueError("y_true holds only one class. Pass a test set with all the classes.")
+        classes, y = _scored_classes(check_labels(true, "y_true"), y_pred, scoring, pos_label)
         k = len(classes)
         favoured = positive_index(classes, pos_label, symmetric=True) if k == 2 else 1
         is_table = as_array(y_pred, "y_pred").shape[1:] not in ((), (1,))
@@ -143,7 +147,32 @@ def _as_batch(
             method = "decision_function"
             response = check_numbers(y_pred, "y_pred", vector=k == 2) * (1 if favoured else -1)
     check_same_length(y_true=y, y_pred=response)
-    return classes, Batch.single(y, method, response, None)
+    return classes, replace(Batch.single(y, method, response, None), rows=np.arange(len(y)))
+
+
+def _scored_classes(
+    labels: Array, y_pred: ArrayLike, scoring: Scoring, pos_label: Any
+) -> tuple[Array, Array]:
+    """The classes that scores speak of, which a test set need not all hold, and its codes."""
+    named = scoring.parts.kwargs.get("labels")
+    if named is not None:
+        classes = np.unique(check_labels(named, "labels"))
+        return classes, codes_in(classes, labels, "y_true")
+    classes, y = encode(labels)
+    if len(classes) > 1:
+        return classes, y
+    only = classes[0].item()
+    if "decision_function" in scoring.parts.methods:
+        raise ValueError("y_true holds only one class. Pass a test set with all the classes.")
+    is_vector = as_array(y_pred, "y_pred").shape[1:] in ((), (1,))
+    # The other class's name matters only for the order of a table's columns.
+    if only not in (-1, 0, 1) and (pos_label is None or (pos_label == only and not is_vector)):
+        raise ValueError(
+            f"y_true holds only one class, {only!r}, which hides whose probabilities y_pred holds. "
+            "Pass one column of them, and name its class with pos_label."
+        )
+    classes, y = _with_two_classes(classes, pos_label, y)
+    return classes, y
 
 
 def _with_two_classes(classes: Array, pos_label: Any, *codes: Array) -> tuple[Array, ...]:
@@ -175,22 +204,41 @@ def interval_of_batch(
     if math.isnan(value):
         return ScoreInterval(value, value, value, "undefined"), True
     limits, name = [value], "bootstrap"
-    if method == "auto" and isinstance(kernel, SmoothKernel):
+    if method == "auto":
         squares = measured.sums
-        if batch.weight is not None:
+        if batch.weight is not None and squares.size:
             squares = kernel.measure(replace(batch, weight=batch.weight**2)).sums
         limits += kernel.count_interval(value, measured.sums[0], squares[0], 1.0, z) or ()
         name = kernel.closed_form or name
+        if isinstance(kernel, SmoothKernel) and kernel.has_logit_interval:
+            limits += _logit_interval(kernel, batch, measured, z)
+            name = "logit"
     if name == "bootstrap":
         tails, drawn = np.array([1 - confidence_level, 1 + confidence_level]) / 2, None
         if isinstance(kernel, LossKernel) and (classes is None or batch.method != "predict"):
             drawn = _studentized(kernel, batch, tails, n_resamples, rng)
         limits += drawn or _percentile(kernel, batch, tails, n_resamples, rng)
-        if classes is not None and np.isclose(min(limits), max(limits), rtol=1e-12, atol=0):
-            doubted = _with_contrary_rows(batch, len(classes))
+        # A user's function may score classes that are given as numbers.
+        may_be_bounded = classes is not None or kernel.is_slow
+        if may_be_bounded and np.isclose(min(limits), max(limits), rtol=1e-12, atol=0):
+            doubted = _with_contrary_rows(batch, classes)
             limits += _percentile(kernel, doubted, tails, n_resamples, rng)
     low, high = metric.signed(min(limits), max(limits))
     return ScoreInterval(metric.sign * value + 0.0, low, high, name), bool(measured.undefined[0])
+
+
+def _logit_interval(
+    kernel: SmoothKernel, batch: Batch, measured: Measured, z: float
+) -> tuple[float, float]:
+    value, weight = float(measured.values[0]), batch.weight_or_ones
+    if not 1e-12 < value < 1 - 1e-12:
+        return value, value
+    effects = weight / weight.sum() * kernel.influence(measured.terms, batch.y, measured.sums[0])
+    # Each class's rows are measured from their own mean, which costs one of them.
+    sizes = np.bincount(batch.y, weight > 0)[batch.y]
+    error = math.sqrt(effects**2 @ (sizes / np.maximum(sizes - 1, 1)))
+    margin = z * error / (value * (1 - value))
+    return float(expit(logit(value) - margin)), float(expit(logit(value) + margin))
 
 
 def _percentile(
@@ -207,7 +255,7 @@ def _studentized(
     kernel: LossKernel, batch: Batch, tails: Array, n_resamples: int, rng: np.random.Generator
 ) -> tuple[float, float] | None:
     """Losses are skewed, and percentiles cut their interval short. None if they hardly vary."""
-    losses = kernel.loss(batch.y, batch.response)
+    losses = kernel.row_values(batch)
     mean = np.average(losses, weights=batch.weight)
     powers = np.column_stack([np.ones(len(losses)), losses - mean, (losses - mean) ** 2])
     chunks = draw_totals(kernel.cells(batch), n_resamples, rng)
@@ -217,28 +265,38 @@ def _studentized(
         return None
     pivots = np.quantile(divide(total, np.sqrt(spread)), tails)
     deviation = math.sqrt(np.average(powers[:, 2], weights=batch.weight))
-    high, low = kernel.finish(np.maximum(mean - pivots * deviation, 0))
+    high, low = kernel.finish(np.maximum(mean - pivots * deviation, kernel.bounds[0]))
     return float(low), float(high)
 
 
-def _with_contrary_rows(batch: Batch, n_classes: int) -> Batch:
+def _with_contrary_rows(batch: Batch, classes: Array | None) -> Batch:
     """Add a right and a wrong row of each class.
 
     Every resample of a perfect score is perfect. A row that is there once turns up three times
     or more in 8% of resamples, so this gives about the width of the rule of three.
     """
-    codes = np.arange(n_classes)
+    codes = _values_as_classes(batch.y) if classes is None else np.arange(len(classes))
     predicted = np.concatenate([codes, np.roll(codes, 1)])
     if batch.method == "predict":
         added = predicted
     elif batch.response.ndim == 1:
         added = np.array([batch.response.min() - 1, batch.response.max() + 1])[predicted]
     else:
-        added = np.eye(n_classes, dtype=batch.response.dtype)[predicted]
-    weight = batch.weight
-    return Batch.single(
+        added = np.eye(len(codes), dtype=batch.response.dtype)[predicted]
+    weight, size = batch.weight, len(batch.y) + len(added)
+    return Batch(
         np.concatenate([batch.y, codes, codes]),
         batch.method,
         np.concatenate([batch.response, added]),
         None if weight is None else np.append(weight, np.full(len(added), weight.mean())),
+        np.array([size]),
+        None if batch.rows is None else np.resize(batch.rows, size),  # they borrow rows' costs
     )
+
+
+def _values_as_classes(y: Array) -> Array:
+    """The distinct values if they are few, and else the two extremes."""
+    values = np.unique(y)
+    if len(values) == 1:
+        return np.append(values, float(values[0] != 1))
+    return values if len(values) <= _FEW_VALUES else values[[0, -1]]

@@ -117,6 +117,11 @@ CALLS = {
     "cost_curve": of_scores(ek.cost_curve),
     "cost_curve_area": of_scores(ek.cost_curve_area),
     "break_even_point_score": of_scores(ek.break_even_point_score),
+    "net_benefit_score": of_scores(ek.net_benefit_score),
+    "sensitivity_at_specificity_score": of_scores(ek.sensitivity_at_specificity_score),
+    "specificity_at_sensitivity_score": of_scores(ek.specificity_at_sensitivity_score),
+    "precision_at_top_score": of_scores(ek.precision_at_top_score),
+    "recall_at_top_score": of_scores(ek.recall_at_top_score),
     "probability_cost": lambda d: ek.probability_cost(0.2, d.folds_a),
     "curve_dominance": lambda d: ek.curve_dominance(
         d.y, d.score_a, d.score_b, pos_label=d.positive, sample_weight=d.weight

@@ -175,7 +175,13 @@ def test_one_class_is_undefined(name):
     only = {"y": np.zeros(N, dtype=int)}
     if name == "pointwise_loss":
         assert run(name, **only) == close(-np.log(1 - CLEAN["score_a"]))
-    elif name in ("cost_curve_area", "break_even_point_score"):
+    elif name == "net_benefit_score":
+        assert run(name, **only) == close(
+            -np.average(CLEAN["score_a"] >= 0.5, None, CLEAN["weight"])
+        )
+    elif name == "precision_at_top_score":
+        assert run(name, **only) == 0
+    elif name == "cost_curve_area" or name.endswith("_score"):
         with pytest.warns(UndefinedMetricWarning):
             assert np.isnan(run(name, **only))
     else:

@@ -21,6 +21,13 @@ BY_HAND = {
         ek.cost_curve_area, greater_is_better=False, **SCORES
     ),
     "break_even_point": metrics.make_scorer(ek.break_even_point_score, **SCORES),
+    **{
+        name: metrics.make_scorer(getattr(ek, f"{name}_score"), **SCORES)
+        for name in ("sensitivity_at_specificity", "precision_at_top")
+    },
+    "net_benefit": metrics.make_scorer(
+        lambda y, p: np.mean((p >= 0.5) * np.where(y == 1, 1, -1)), response_method="predict_proba"
+    ),
     "neg_error_rate": metrics.make_scorer(metrics.zero_one_loss, greater_is_better=False),
     "specificity": metrics.make_scorer(lambda y, p: np.mean(p[y != 1] != 1)),
     "neg_false_positive_rate": metrics.make_scorer(lambda y, p: -np.mean(p[y != 1] == 1)),
@@ -42,7 +49,7 @@ def _register():
 @pytest.mark.parametrize("name", BY_HAND)
 @pytest.mark.parametrize("consumer", CONSUMERS)
 def test_string_works_in(consumer, name):
-    if consumer == "TunedThresholdClassifierCV" and name in list(BY_HAND)[:2]:
+    if consumer == "TunedThresholdClassifierCV" and name in list(BY_HAND)[:5]:
         pytest.skip("it tunes scorers of predicted labels only")
     found = CONSUMERS[consumer](X, y, name, 2)
     assert np.isfinite(found).all()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import make_scorer, zero_one_loss
+from sklearn.metrics import fbeta_score, make_scorer, precision_score, recall_score, zero_one_loss
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.metrics._kernels import Batch, Scoring, SmoothKernel
@@ -23,10 +23,16 @@ CASES = [
         (name, 3)
         for name in ("matthews_corrcoef", "f1_macro", "precision_weighted", "jaccard_micro")
     ),
-    (make_scorer(zero_one_loss), 3),
+    (make_scorer(zero_one_loss, greater_is_better=False), 3),
     (ek.make_cost_scorer(COSTS), 3),
-    (make_scorer(ek.expected_cost, cost_matrix=COSTS), 3),
+    (make_scorer(ek.expected_cost, greater_is_better=False, cost_matrix=COSTS), 3),
     ("recall_macro", 20),
+    ("neg_mean_absolute_percentage_error", 0),
+    (ek.get_scorer("neg_mean_pinball_loss", alpha=0.8), 0),
+    *((name, 4) for name in ("roc_auc_ovr", "roc_auc_ovr_weighted")),
+    (ek.get_scorer("net_benefit", threshold=0.3, pos_label=0), 2),
+    *((name, 2) for name in ("sensitivity_at_specificity", "specificity_at_sensitivity")),
+    *((name, 2) for name in ("precision_at_top", "recall_at_top")),
 ]
 
 
@@ -43,7 +49,7 @@ def case(request):
     else:
         response = (y + rng.normal(size=60)).round(1)
     kernel = scoring.metric(y, classes, None, "").kernel
-    assert isinstance(kernel, SmoothKernel)
+    assert not kernel.is_slow
     replay = replayed(scoring.name, scoring.scorer, classes)
     return kernel, replay, Batch.single(y, method, response, rng.uniform(0.5, 2, 60)), scoring.name
 
@@ -69,6 +75,11 @@ def test_resamples(case, sizes):
     assert np.isnan(values[0, 0]) == (len(sizes) == 2)
 
 
+def test_the_kernel_keeps_to_the_declared_range(case):
+    kernel, replay, _, _ = case
+    assert replay.bounds[0] <= kernel.bounds[0] < kernel.bounds[1] <= replay.bounds[1]
+
+
 def test_no_information_is_the_score_of_all_pairs(case):
     kernel, replay, batch, _ = case
     left, right = np.divmod(np.arange(3600), 60)
@@ -80,6 +91,8 @@ def test_no_information_is_the_score_of_all_pairs(case):
 
 def test_influence_is_the_derivative_in_a_row_s_weight(case):
     kernel, replay, batch, name = case
+    if not isinstance(kernel, SmoothKernel):
+        pytest.skip("it is resampled")
     if name == "break_even_point":
         pytest.skip("it has a smooth stand-in, tested below")
     found = kernel.measure(batch)
@@ -120,3 +133,25 @@ def test_merging_runs_of_one_class_changes_no_resample(name):
     assert cells.size < 2 * 2 * 50
     found = cells.score(np.bincount(cells.index, weight, cells.size)[None])
     assert found[0] == close(kernel.measure(replace(batch, weight=weight)).values)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.UndefinedMetricWarning")
+@pytest.mark.parametrize("predicted", [[0, 1, 2], [0, 1, 3]])
+@pytest.mark.parametrize("name", ["f1_macro", "precision_macro", "jaccard_macro", "f1_weighted"])
+def test_a_class_that_only_weightless_rows_name(name, predicted):
+    y, weight, scoring = np.arange(3), np.array([1.0, 1, 0]), Scoring.of(name)
+    batch = Batch.single(y, "predict", np.array(predicted), weight)
+    kernel, parts = scoring.metric(y, np.arange(5), None, "").kernel, scoring.parts
+    expected = parts.metric(y, predicted, sample_weight=weight, **parts.kwargs)
+    cells = kernel.cells(batch)
+    resampled = cells.score(np.bincount(cells.index, weight, cells.size)[None])
+    assert (kernel.measure(batch).values[0], resampled[0, 0]) == close((expected, expected))
+
+
+@pytest.mark.parametrize("average", ["binary", "macro"])
+@pytest.mark.parametrize(("beta", "metric"), [(np.inf, recall_score), (0, precision_score)])
+def test_f_beta_at_its_limits(beta, metric, average):
+    y, predicted = [1, 1, 1, 0, 0], [1, 0, 0, 0, 0]
+    scorer = make_scorer(fbeta_score, beta=beta, average=average)
+    estimate = ek.score_interval(y, predicted, scoring=scorer, n_resamples=10).estimate
+    assert estimate == close(metric(y, predicted, average=average))

@@ -88,3 +88,15 @@ def test_probability_losses_use_the_model_s_classes():
     assert structural_risk(model, X[y == 2], y[y == 2], **options) == close(expected)
     with pytest.raises(ValueError, match="predict_proba"):
         structural_risk(LinearSVC().fit(X, y), X, y, **options)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("complexity", ["l0", "l1", "l2"])
+def test_sparse_coefficients(complexity, n_classes):
+    """With three classes they are square, where a product of matrices would not even fail."""
+    X, y = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % n_classes
+    options = {"loss": "zero_one", "complexity": complexity, "alpha": 1}
+    model = LogisticRegression().fit(X, y)
+    size = (np.abs(model.coef_) ** int(complexity[1])).sum()
+    expected = 1 - model.score(X, y) + size
+    assert structural_risk(model.sparsify(), X, y, **options) == close(expected)

@@ -6,7 +6,13 @@ from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_score, cross_validate
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    TunedThresholdClassifierCV,
+    cross_val_score,
+    cross_validate,
+)
 
 import sklearn_evalkit as ek
 from tests.helpers import binary, close, named
@@ -96,3 +102,37 @@ def test_warns_if_the_registry_has_moved(monkeypatch):
     with pytest.warns(UserWarning, match="get_scorer"):
         ek.register_scorer("moved", ek.make_cost_scorer([[0, 1], [1, 0]]))
     assert ek.get_scorer("moved")(LogisticRegression().fit(X, y), X, y) < 0
+
+
+def test_options_reach_the_metric_and_leave_the_string_alone():
+    model = LogisticRegression().fit(X, y)
+    for options in ({"alpha": 0.9}, {}):
+        expected = -metrics.mean_pinball_loss(y, model.predict(X), **options)
+        assert ek.get_scorer("neg_mean_pinball_loss", **options)(model, X, y) == close(expected)
+    ek.register_scorer("top_of_0", ek.get_scorer("precision_at_top", pos_label=0))
+    expected = ek.precision_at_top_score(y, -model.decision_function(X), top=0.7, pos_label=0)
+    assert ek.get_scorer("top_of_0", top=0.7)(model, X, y) == close(expected)
+    with pytest.raises(TypeError, match=r"no option 'treshold'.*'threshold'"):
+        ek.get_scorer("net_benefit", treshold=0.1)
+    ek.register_scorer("n_rows", lambda model, X, y: len(y))
+    with pytest.raises(TypeError, match="takes no options"):
+        ek.get_scorer("n_rows", top=0.1)
+
+
+def mean_probability(y_true, y_prob, pos_label=1):
+    return y_prob[y_true == pos_label].mean()
+
+
+@pytest.mark.filterwarnings("ignore:The scoring")
+@pytest.mark.parametrize("name", ["positive_likelihood_ratio", "mean_probability"])
+def test_a_bound_scorer_claims_no_weights_that_its_metric_refuses(name):
+    scorer = metrics.make_scorer(mean_probability, response_method="predict_proba")
+    ek.register_scorer("mean_probability", scorer)
+    scores = [
+        GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, cv=KFold(2))
+        .fit(X, labels, sample_weight=1 + np.arange(len(y)) % 3)
+        .best_score_
+        for scoring, labels in ((name, y), (ek.get_scorer(name, pos_label="bad"), named(y)))
+    ]
+    assert np.isfinite(scores[0])
+    assert scores[1] == close(scores[0], 1e-6)

@@ -121,3 +121,54 @@ def test_a_scorer_keeps_its_class_even_if_its_metric_is_symmetric(name):
     found = score_interval(named(Y), PROBA, scoring=get_scorer(name, pos_label="bad"))
     expected = metrics.roc_auc_score(Y, PROBA) if name == "roc_auc" else -metrics.log_loss(Y, PROBA)
     assert found.estimate == close(expected)
+
+
+@pytest.mark.parametrize(
+    ("y", "proba", "pos_label"),
+    [
+        ([1, 1], [0.9, 0.8], None),
+        ([0, 0], [0.1, 0.2], None),
+        ([1, 1], [[0.1, 0.9], [0.2, 0.8]], None),
+        (["bad", "bad"], [0.9, 0.8], "bad"),
+        (["good", "good"], [0.1, 0.2], "bad"),
+    ],
+)
+def test_probabilities_of_one_class(y, proba, pos_label):
+    result = score_interval(y, proba, scoring="neg_brier_score", pos_label=pos_label)
+    assert result.low < result.estimate == close(-0.025)
+
+
+def test_probabilities_of_one_class_with_no_name():
+    with pytest.raises(ValueError, match="pos_label"):
+        score_interval(["bad", "bad"], [0.9, 0.8], scoring="neg_brier_score")
+
+
+@pytest.mark.parametrize("options", [{}, {"normalize": True}])
+def test_a_scorer_s_labels_name_the_columns(options):
+    proba = [[0.6, 0.3, 0.1], [0.3, 0.4, 0.3], [0.4, 0.5, 0.1], [0.2, 0.6, 0.2]]
+    scorer = get_scorer("neg_log_loss", labels=[0, 1, 2], **options)
+    result = score_interval([0, 0, 1, 1], proba, scoring=scorer, n_resamples=20)
+    assert result.estimate == close(np.log([0.6, 0.3, 0.5, 0.6]).mean())
+
+
+@pytest.mark.parametrize(
+    ("y", "metric"),
+    [
+        (Y[:80], lambda y, p: np.mean(y == p)),
+        (named(Y[:80]), lambda y, p: np.mean(y == p)),
+        (np.ones(80), lambda y, p: np.mean(y == p)),
+        (np.arange(240) % 3, lambda y, p: np.mean(p[y == 1] == 1)),
+        (SCORE[:80], lambda y, p: np.mean(np.abs(y - p) < 0.5)),
+    ],
+)
+def test_a_perfect_score_of_one_s_own_has_about_wilson_s_width(y, metric):
+    result = score_interval(y, y, scoring=metrics.make_scorer(metric), random_state=0)
+    wilson = stats.binomtest(80, 80).proportion_ci(method="wilson").low
+    assert (result.low, result.high) == pytest.approx((wilson, 1), abs=0.02)
+    assert result.low < 1
+
+
+def test_a_regressor_s_values_may_be_ranked():
+    scorer = metrics.make_scorer(metrics.roc_auc_score)
+    result = score_interval(Y, SCORE, scoring=scorer, n_resamples=5)
+    assert result.estimate == close(metrics.roc_auc_score(Y, SCORE))

@@ -113,6 +113,8 @@ class Kernel(ABC):
     is_optimistic = False
     #: Each resample is a call of the user's function, so few can be afforded.
     is_slow = False
+    #: On one test set, a normal interval of its logit, from the influence, spares a bootstrap.
+    has_logit_interval = False
     #: The test that compares two models on one plain test set: "mcnemar" or "delong".
     classic_test: str | None = None
 

@@ -1,195 +1,175 @@
-"""Which kernel computes which metric."""
+"""Every metric that we know, declared once. Any other function is replayed."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn import metrics as sk
 
-from ..._sklearn import ScorerParts
-from ..._validation import Array, check_costs
+from ..._sklearn import metric_of
+from .. import _decisions as decisions
 from .. import _score_functions as ours
 from .._classification import expected_cost
 from .._curves import break_even_point_score, cost_curve_area
-from .._risk import brier_losses, brier_scale
+from . import _builders as build
 from . import _confusion as confusion
-from . import _losses as losses
+from . import _operating_points as points
 from . import _ranking as ranking
-from ._base import Kernel
-from ._confusion import ConfusionKernel, Proportion
-from ._losses import LossKernel
+from ._declaration import Declaration, Takes
 
-_RATIOS = {
-    sk.precision_score: confusion.precision,
-    sk.recall_score: confusion.recall,
-    sk.jaccard_score: confusion.jaccard,
-}
-_F_SCORES = (sk.f1_score, sk.fbeta_score, ours.f_beta)
-_RANKINGS: dict[Callable[..., Any], Callable[[int], Kernel]] = {
-    sk.roc_auc_score: ranking.RocAucKernel,
-    sk.average_precision_score: ranking.AveragePrecisionKernel,
-    cost_curve_area: ranking.CostAreaKernel,
-    break_even_point_score: ranking.BreakEvenKernel,
-    ours.break_even: ranking.BreakEvenKernel,
-}
-_SQUARED = (losses.squared_error, losses.squared_error_by_chance)
-_REGRESSION: dict[Callable[..., Any], Kernel] = {
-    sk.mean_squared_error: LossKernel(*_SQUARED),
-    sk.root_mean_squared_error: LossKernel(*_SQUARED, root=True),
-    sk.mean_absolute_error: LossKernel(losses.absolute_error, losses.absolute_error_by_chance),
-}
+VALUES, LABELS, RANKS, PROBABILITIES = Takes
+SHARE, SIGNED, UP_TO_ONE, FROM_ZERO = (0.0, 1.0), (-1.0, 1.0), (-np.inf, 1.0), (0.0, np.inf)
+ANY = (-np.inf, np.inf)
 
-#: Metrics that make no sense for a regression.
-OF_CLASSES = {
-    *_RATIOS,
-    *_F_SCORES,
-    sk.accuracy_score,
-    sk.balanced_accuracy_score,
-    sk.matthews_corrcoef,
-    sk.cohen_kappa_score,
-    sk.zero_one_loss,
-    expected_cost,
-    ours.error_rate,
-    ours.specificity,
-    ours.false_positive_rate,
-    ours.mean_cost,
-}
-#: Metrics with a ``pos_label`` whose value is the same for either class.
-SYMMETRIC = {sk.brier_score_loss, cost_curve_area, getattr(sk, "d2_brier_score", None)}
+score = Declaration
+loss = partial(Declaration, greater_is_better=False)
 
-_RANGES = {
-    (0.0, 1.0): "average_precision_score balanced_accuracy_score completeness_score f1_score "
-    "fbeta_score fowlkes_mallows_score homogeneity_score jaccard_score precision_score "
-    "normalized_mutual_info_score rand_score recall_score roc_auc_score top_k_accuracy_score "
-    "v_measure_score",
-    (-1.0, 1.0): "adjusted_mutual_info_score adjusted_rand_score cohen_kappa_score",
-    (-np.inf, 1.0): "d2_absolute_error_score d2_brier_score d2_log_loss_score d2_pinball_score "
-    "d2_tweedie_score explained_variance_score r2_score",
-    (0.0, np.inf): "log_loss max_error mean_absolute_error mean_absolute_percentage_error "
-    "mean_gamma_deviance mean_pinball_loss mean_poisson_deviance mean_squared_error "
-    "mean_squared_log_error median_absolute_error mutual_info_score negative_likelihood_ratio "
-    "positive_likelihood_ratio root_mean_squared_error root_mean_squared_log_error",
-}
+_OF_LABELS = [
+    score(sk.accuracy_score, LABELS, SHARE, build.accuracy),
+    score(sk.balanced_accuracy_score, LABELS, SHARE, build.balanced_accuracy),
+    score(sk.matthews_corrcoef, LABELS, SIGNED, build.matthews),
+    score(sk.cohen_kappa_score, LABELS, SIGNED),
+    score(sk.precision_score, LABELS, SHARE, build.ratio(confusion.precision)),
+    score(sk.recall_score, LABELS, SHARE, build.ratio(confusion.recall)),
+    score(sk.jaccard_score, LABELS, SHARE, build.ratio(confusion.jaccard)),
+    score(sk.f1_score, LABELS, SHARE, build.f_score),
+    score(sk.fbeta_score, LABELS, SHARE, build.f_score),
+    score(
+        ours.f_beta,
+        LABELS,
+        SHARE,
+        build.f_score,
+        strings={"f2": {"beta": 2}, "f0_5": {"beta": 0.5}},
+    ),
+    loss(sk.zero_one_loss, LABELS, SHARE, build.error_rate),
+    loss(sk.hamming_loss, LABELS, SHARE, build.error_rate),
+    loss(ours.error_rate, LABELS, SHARE, build.error_rate, strings={"neg_error_rate": {}}),
+    score(
+        ours.specificity,
+        LABELS,
+        SHARE,
+        build.of_negatives(confusion.recall),
+        strings={"specificity": {}},
+    ),
+    loss(
+        ours.false_positive_rate,
+        LABELS,
+        SHARE,
+        build.of_negatives(confusion.miss_rate),
+        strings={"neg_false_positive_rate": {}},
+    ),
+    score(metric_of("positive_likelihood_ratio"), LABELS, FROM_ZERO, positive_class="greater"),
+    loss(metric_of("neg_negative_likelihood_ratio"), LABELS, FROM_ZERO, positive_class="greater"),
+    loss(expected_cost, LABELS, ANY, build.cost("cost_matrix"), is_cost=True),
+    loss(ours.mean_cost, LABELS, ANY, build.cost("costs"), positive_class="none", is_cost=True),
+]
 
+_OF_RANKS = [
+    score(sk.roc_auc_score, RANKS, SHARE, build.roc_auc),
+    score(sk.average_precision_score, RANKS, SHARE, build.ranking(ranking.AveragePrecisionKernel)),
+    score(sk.top_k_accuracy_score, RANKS, SHARE),
+    loss(
+        cost_curve_area,
+        RANKS,
+        (0.0, 0.25),
+        build.ranking(ranking.CostAreaKernel),
+        positive_class="either",
+        strings={"neg_cost_curve_area": {}},
+    ),
+    score(break_even_point_score, RANKS, SHARE, build.ranking(ranking.BreakEvenKernel)),
+    score(
+        ours.break_even,
+        RANKS,
+        SHARE,
+        build.ranking(ranking.BreakEvenKernel),
+        strings={"break_even_point": {}},
+    ),
+    score(
+        decisions.sensitivity_at_specificity_score,
+        RANKS,
+        SHARE,
+        build.operating_point(points.SensitivityKernel, "specificity"),
+        strings={"sensitivity_at_specificity": {}},
+    ),
+    score(
+        decisions.specificity_at_sensitivity_score,
+        RANKS,
+        SHARE,
+        build.operating_point(points.SpecificityKernel, "sensitivity"),
+        strings={"specificity_at_sensitivity": {}},
+    ),
+    score(
+        decisions.precision_at_top_score,
+        RANKS,
+        SHARE,
+        build.at_top(points.TopPrecisionKernel),
+        strings={"precision_at_top": {}},
+    ),
+    score(
+        decisions.recall_at_top_score,
+        RANKS,
+        SHARE,
+        build.at_top(points.TopRecallKernel),
+        strings={"recall_at_top": {}},
+    ),
+]
 
-def range_of(parts: ScorerParts) -> tuple[float, float]:
-    """The values that a replayed metric can take, where we know them."""
-    if getattr(parts.metric, "__module__", "").startswith("sklearn.") and not parts.kwargs.get(
-        "adjusted"
-    ):
-        for bounds, names in _RANGES.items():
-            if parts.metric.__name__ in names.split():
-                return bounds
-    return -np.inf, np.inf
-
-
-def fast_kernel(
-    parts: ScorerParts, y: Array, classes: Array | None, positive: int
-) -> Kernel | None:
-    """The kernel for an unbound scorer; None if its metric or any option is new to us."""
-    metric, options = parts.metric, parts.kwargs
-    if classes is None:
-        if options:
-            return None
-        return (
-            losses.R2Kernel(float(y.mean())) if metric is sk.r2_score else _REGRESSION.get(metric)
-        )
-    if parts.methods == ("predict",):
-        return _of_labels(metric, options, classes, positive)
-    k = len(classes)
-    if metric in _RANKINGS and k == 2 and set(options) <= {"multi_class", "average"}:
-        return _RANKINGS[metric](positive)
-    if options or parts.methods != ("predict_proba",):
-        return None
-    if metric is sk.log_loss:
-        return LossKernel(losses.log_loss, losses.class_by_class(losses.log_loss))
-    if metric is sk.brier_score_loss:
-        worst = 2 * brier_scale(k)
-        return LossKernel(brier_losses, losses.class_by_class(brier_losses), (0.0, worst))
-    return None
-
-
-def _of_labels(
-    metric: Callable[..., Any], options: dict[str, Any], classes: Array, positive: int
-) -> Kernel | None:
-    k = len(classes)
-    if metric is ours.mean_cost:
-        return _cost_kernel(check_costs(options["costs"], None).among(classes))
-    if metric is expected_cost:
-        costs = check_costs(options.get("cost_matrix"), options.get("labels"))
-        return _cost_kernel(costs.among(classes))
-    if (metric in _RATIOS or metric in _F_SCORES) and set(options) <= {
-        "average",
-        "beta",
-        "zero_division",
-    }:
-        if options.get("zero_division", 0) not in (0, "warn"):
-            return None
-        return _ratio_kernel(metric, options, k, positive)
-    if options:
-        return None
-    if metric is sk.accuracy_score:
-        return _proportion_kernel(k, confusion.recall, None)
-    if metric in (ours.error_rate, sk.zero_one_loss):
-        return _proportion_kernel(k, confusion.miss_rate, None)
-    if metric in (ours.specificity, ours.false_positive_rate):
-        ratio = confusion.recall if metric is ours.specificity else confusion.miss_rate
-        return _proportion_kernel(k, ratio, 1 - positive, np.nan, follows_one_class=True)
-    if metric is sk.balanced_accuracy_score:
-        return ConfusionKernel(k, confusion.averaged(confusion.recall, "present"))
-    if metric is sk.matthews_corrcoef:
-        return ConfusionKernel(k, confusion.matthews, bounds=(-1.0, 1.0))
-    return None
-
-
-def _cost_kernel(matrix: Array) -> Kernel:
-    def cost(y: Array, predicted: Array) -> Array:
-        costs: Array = matrix[y, predicted]
-        return costs
-
-    return LossKernel(cost, losses.class_by_class(cost), (matrix.min(), matrix.max()))
-
-
-def _proportion_kernel(
-    k: int,
-    ratio: confusion.Ratio,
-    label: int | None,
-    otherwise: float = 0.0,
-    follows_one_class: bool = False,
-) -> Kernel:
-    formula = confusion.of_class(ratio, label, otherwise)
-    return ConfusionKernel(
-        k,
-        formula,
-        Proportion(ratio, label),
-        per_row=label is None,
-        follows_one_class=follows_one_class,
-        is_mean=label is None,
-        classic_test="mcnemar" if label is None else None,
+_OF_PROBABILITIES = [
+    loss(sk.log_loss, PROBABILITIES, FROM_ZERO, build.log_loss),
+    loss(sk.brier_score_loss, PROBABILITIES, (0.0, 2.0), build.brier, positive_class="either"),
+    score(sk.d2_log_loss_score, PROBABILITIES, UP_TO_ONE),
+    score(
+        decisions.net_benefit_score,
+        PROBABILITIES,
+        UP_TO_ONE,
+        build.net_benefit,
+        strings={"net_benefit": {}},
+    ),
+]
+if hasattr(sk, "d2_brier_score"):  # from scikit-learn 1.8
+    _OF_PROBABILITIES.append(
+        score(sk.d2_brier_score, PROBABILITIES, UP_TO_ONE, positive_class="either")
     )
 
+_OF_VALUES = [
+    score(sk.r2_score, VALUES, UP_TO_ONE, build.r2),
+    score(sk.explained_variance_score, VALUES, UP_TO_ONE),
+    score(sk.d2_absolute_error_score, VALUES, UP_TO_ONE),
+    score(sk.d2_pinball_score, VALUES, UP_TO_ONE),
+    score(sk.d2_tweedie_score, VALUES, UP_TO_ONE),
+    loss(sk.mean_squared_error, VALUES, FROM_ZERO, build.squared_error),
+    loss(sk.root_mean_squared_error, VALUES, FROM_ZERO, build.root_squared_error),
+    loss(sk.mean_absolute_error, VALUES, FROM_ZERO, build.absolute_error),
+    loss(sk.mean_absolute_percentage_error, VALUES, FROM_ZERO, build.relative_error),
+    loss(
+        sk.mean_pinball_loss,
+        VALUES,
+        FROM_ZERO,
+        build.pinball,
+        strings={"neg_mean_pinball_loss": {"alpha": 0.5}},
+    ),
+    loss(sk.median_absolute_error, VALUES, FROM_ZERO),
+    loss(sk.max_error, VALUES, FROM_ZERO),
+    loss(sk.mean_squared_log_error, VALUES, FROM_ZERO),
+    loss(sk.root_mean_squared_log_error, VALUES, FROM_ZERO),
+    loss(sk.mean_gamma_deviance, VALUES, FROM_ZERO),
+    loss(sk.mean_poisson_deviance, VALUES, FROM_ZERO),
+    loss(sk.mean_tweedie_deviance, VALUES, FROM_ZERO),
+    # Agreement of two clusterings.
+    score(sk.adjusted_mutual_info_score, VALUES, SIGNED),
+    score(sk.adjusted_rand_score, VALUES, SIGNED),
+    score(sk.completeness_score, VALUES, SHARE),
+    score(sk.fowlkes_mallows_score, VALUES, SHARE),
+    score(sk.homogeneity_score, VALUES, SHARE),
+    score(sk.mutual_info_score, VALUES, FROM_ZERO),
+    score(sk.normalized_mutual_info_score, VALUES, SHARE),
+    score(sk.rand_score, VALUES, SHARE),
+    score(sk.v_measure_score, VALUES, SHARE),
+]
 
-def _ratio_kernel(
-    metric: Callable[..., Any], options: dict[str, Any], k: int, positive: int
-) -> Kernel | None:
-    average, beta = options.get("average", "binary"), options.get("beta", 1)
-    ratio = _RATIOS.get(metric) or confusion.f_score(beta)
-    follows_one_class = metric is not sk.precision_score
-    if average in ("macro", "weighted"):
-        return ConfusionKernel(
-            k, confusion.averaged(ratio, average), follows_one_class=follows_one_class
-        )
-    if average == "micro" and metric is not sk.jaccard_score:
-        return _proportion_kernel(k, confusion.recall, None)  # it is accuracy
-    if average == "micro":
-        return ConfusionKernel(k, confusion.of_class(ratio, None))
-    if average != "binary":
-        return None
-    if metric in _RATIOS:
-        return _proportion_kernel(k, ratio, positive, follows_one_class=follows_one_class)
-    # F1 is 2j / (1 + j) for the Jaccard index j, which is a proportion.
-    via_jaccard = Proportion(confusion.jaccard, positive, lambda j: 2 * j / (1 + j))
-    formula = confusion.of_class(ratio, positive)
-    return ConfusionKernel(
-        k, formula, via_jaccard if beta == 1 else None, follows_one_class=follows_one_class
-    )
+DECLARATIONS = (*_OF_LABELS, *_OF_RANKS, *_OF_PROBABILITIES, *_OF_VALUES)
+
+
+def declaration_of(function: Callable[..., Any]) -> Declaration | None:
+    return next((each for each in DECLARATIONS if each.function is function), None)

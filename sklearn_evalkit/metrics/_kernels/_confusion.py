@@ -1,7 +1,8 @@
 """Metrics of the confusion matrix.
 
 They depend only on its diagonal and margins, so the sums have shape (..., 3, classes): hits,
-true rows and predicted rows.
+true rows and predicted rows. A macro average has a fourth row: above 0 for a class that
+rows without weight name.
 """
 
 from collections.abc import Callable
@@ -66,7 +67,8 @@ def averaged(ratio: Ratio, average: str) -> Formula:
     def formula(sums: Array) -> tuple[Array, Array]:
         hits, true, predicted = _unstack(sums)
         top, bottom = ratio(hits, true, predicted)
-        weight = {"macro": true + predicted > 0, "weighted": true, "present": true > 0}[average]
+        is_named = sums[..., 1:, :].sum(axis=-2) > 0
+        weight = {"macro": is_named, "weighted": true, "present": true > 0}[average]
         value = divide((divide(top, bottom) * weight).sum(axis=-1), weight.sum(axis=-1))
         return value, ((bottom == 0) & (weight > 0)).any(axis=-1)
 
@@ -104,6 +106,8 @@ class ConfusionKernel(SmoothKernel):
     follows_one_class: bool = False
     is_mean: bool = False
     classic_test: str | None = None
+    #: scikit-learn's macro averages count a class that only rows without weight name, as 0.
+    counts_weightless: bool = False
 
     @property
     def closed_form(self) -> str | None:
@@ -131,10 +135,20 @@ class ConfusionKernel(SmoothKernel):
             ]
         return np.stack(margins, axis=1, dtype=np.float64)
 
+    def _weightless(self, batch: Batch) -> Array:
+        """The fourth row of each test set's sums; no row if the metric has none."""
+        named = np.zeros((len(batch.sizes), int(self.counts_weightless), self.n_classes))
+        if self.counts_weightless and batch.weight is not None:
+            rows = np.flatnonzero(batch.weight == 0)
+            for codes in (batch.y, batch.response):
+                named[batch.split[rows], 0, codes[rows]] = 1
+        return named
+
     def measure(self, batch: Batch) -> Measured:
         pairs = self._pairs(batch)
         n_sets = len(batch.sizes)
         sums = self._sums(batch.split if n_sets > 1 else 0, pairs, batch.weight, n_sets)
+        sums = np.concatenate([sums, self._weightless(batch)], axis=1)
         return Measured(*self.formula(sums), sums, pairs)
 
     def pooled(self, sums: Array) -> float:
@@ -146,6 +160,7 @@ class ConfusionKernel(SmoothKernel):
         slopes = []
         for some in np.array_split(pairs, 1 + len(pairs) * self.n_classes // 2**18):
             one_row = self._sums(np.arange(len(some)), some, None, len(some))
+            one_row = np.pad(one_row, [(0, 0), (0, len(sums) - 3), (0, 0)])
             # The step is relative to each cell's own margins, so that rare classes keep precision.
             reach = np.where(one_row > 0, shares, np.inf).min(axis=(1, 2), keepdims=True)
             reach = np.maximum(1e-5 * reach, 1e-20)
@@ -163,19 +178,22 @@ class ConfusionKernel(SmoothKernel):
         else:
             filled = np.arange(n_sets * n_pairs)
         split, pairs = np.divmod(filled.astype(np.intp), n_pairs)
+        weightless = self._weightless(batch)
 
         def score(totals: Array) -> Array:
             n = len(totals)
             group = (n_sets * np.arange(n)[:, None] + split).ravel()
             sums = self._sums(group, np.tile(pairs, n), totals.ravel(), n * n_sets)
+            sums = np.concatenate([sums, np.tile(weightless, (n, 1, 1))], axis=1)
             values = np.where(sums[:, 1].any(axis=1), self.formula(sums)[0], np.nan)
             return values.reshape(n, n_sets)
 
         return Cells(index, batch.weight, len(filled), score)
 
     def no_information(self, batch: Batch) -> float:
-        _, true, predicted = self.measure(batch).sums[0]
-        return self.pooled(np.stack([true * predicted / true.sum(), true, predicted]))
+        sums = self.measure(batch).sums[0]
+        sums[0] = sums[1] * sums[2] / sums[1].sum()
+        return self.pooled(sums)
 
     def count_interval(
         self, value: float, sums: Array, squares: Array, scale: float, z: float
@@ -194,7 +212,7 @@ class ConfusionKernel(SmoothKernel):
         self, value: float, sums: Array, squares: Array, scale: float, z: float
     ) -> tuple[float, float]:
         """Move each class's recall to its Wilson limits, and add the effects in squares."""
-        (hits, true, predicted), effects = sums, np.zeros(2)
+        (hits, true, predicted), effects = _unstack(sums), np.zeros(2)
         pooled = self.pooled(sums)
         for label in np.flatnonzero(true).tolist():
             size = scale * true[label] ** 2 / squares[1, label]

@@ -1,5 +1,6 @@
 """Means of a per-row loss, and R²."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,6 +28,22 @@ def absolute_error(y: Array, predicted: Array) -> Array:
     return sizes
 
 
+def _size_of(y: Array) -> Array:
+    """As in scikit-learn, a target of 0 gives a huge relative error, not an infinite one."""
+    sizes: Array = np.maximum(np.abs(y), np.finfo(np.float64).eps)
+    return sizes
+
+
+def relative_error(y: Array, predicted: Array) -> Array:
+    errors: Array = absolute_error(y, predicted) / _size_of(y)
+    return errors
+
+
+def pinball(alpha: float, y: Array, predicted: Array) -> Array:
+    losses: Array = np.maximum(alpha * (y - predicted), (1 - alpha) * (predicted - y))
+    return losses
+
+
 def log_loss(y: Array, proba: Array) -> Array:
     """Of two columns a scorer passes on the last, which matters where that is nearly 1."""
     if proba.shape[1] == 2:
@@ -39,14 +56,34 @@ def squared_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
     return float(share @ np.square(y - centre) + share @ np.square(predicted - centre))
 
 
-def absolute_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
+def _shortfall_and_excess(
+    y: Array, y_share: Array, predicted: Array, predicted_share: Array
+) -> tuple[float, float]:
+    """Over all pairs, the weighted sums of how far a prediction is below, and above, a target."""
     # A gap between two sorted values counts for every pair that lies on both sides of it.
-    values, nothing = np.concatenate([y, predicted]), np.zeros_like(share)
+    values, nothing = np.concatenate([y, predicted]), np.zeros(len(y))
     order = values.argsort()
-    y_below = np.concatenate([share, nothing])[order].cumsum()[:-1]
-    predicted_below = np.concatenate([nothing, share])[order].cumsum()[:-1]
-    straddling = y_below * (1 - predicted_below) + predicted_below * (1 - y_below)
-    return float(np.diff(values[order]) @ straddling)
+    gaps = np.diff(values[order])
+
+    def pairs_across(lower: Array, upper: Array) -> float:
+        return float(gaps @ (lower.cumsum()[:-1] * upper[::-1].cumsum()[-2::-1]))
+
+    targets = np.concatenate([y_share, nothing])[order]
+    predictions = np.concatenate([nothing, predicted_share])[order]
+    return pairs_across(predictions, targets), pairs_across(targets, predictions)
+
+
+def absolute_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
+    return sum(_shortfall_and_excess(y, share, predicted, share))
+
+
+def relative_error_by_chance(y: Array, predicted: Array, share: Array) -> float:
+    return sum(_shortfall_and_excess(y, share / _size_of(y), predicted, share))
+
+
+def pinball_by_chance(alpha: float, y: Array, predicted: Array, share: Array) -> float:
+    shortfall, excess = _shortfall_and_excess(y, share, predicted, share)
+    return alpha * shortfall + (1 - alpha) * excess
 
 
 def class_by_class(loss: Loss) -> LossByChance:
@@ -57,23 +94,25 @@ def class_by_class(loss: Loss) -> LossByChance:
     return by_chance
 
 
-@dataclass(frozen=True)
 class LossKernel(SmoothKernel):
-    loss: Loss
-    by_chance: LossByChance
-    bounds: tuple[float, float] = (0.0, np.inf)
-    root: bool = False
+    """The mean of one loss or gain a row, or its root. The sums are the total and the weight."""
+
+    root = False
     per_row = True
 
     @property
     def is_mean(self) -> bool:  # type: ignore[override]
         return not self.root
 
+    @abstractmethod
+    def row_values(self, batch: Batch) -> Array:
+        """Each prediction's loss or gain."""
+
     def finish(self, mean: Array) -> Array:
         return np.sqrt(mean) if self.root else mean
 
     def measure(self, batch: Batch) -> Measured:
-        losses = self.loss(batch.y, batch.response)
+        losses = self.row_values(batch)
         sums = np.column_stack([batch.total(losses), batch.total_weight])
         values = self.finish(divide(sums[:, 0], sums[:, 1], np.nan))
         return Measured(values, np.isnan(values), sums, losses)
@@ -86,7 +125,7 @@ class LossKernel(SmoothKernel):
         return divide(centred, 2 * self.pooled(sums)) if self.root else centred
 
     def cells(self, batch: Batch) -> Cells:
-        losses = self.loss(batch.y, batch.response)
+        losses = self.row_values(batch)
 
         def score(totals: Array) -> Array:
             total, weight = batch.resampled_total(totals, losses), batch.resampled_total(totals)
@@ -94,16 +133,27 @@ class LossKernel(SmoothKernel):
 
         return Cells(np.arange(len(losses)), batch.weight, len(losses), score)
 
-    def no_information(self, batch: Batch) -> float:
-        share = batch.weight_or_ones / batch.total_weight
-        return float(self.finish(np.asarray(self.by_chance(batch.y, batch.response, share))))
-
     def count_interval(
         self, value: float, sums: Array, squares: Array, scale: float, z: float
     ) -> tuple[float, float] | None:
         if np.isinf(self.bounds[1]):
             return None
         return unseen_rows(value, float(scale * sums[1] ** 2 / squares[1]), z, self.bounds)
+
+
+@dataclass(frozen=True)
+class PointwiseKernel(LossKernel):
+    loss: Loss
+    by_chance: LossByChance
+    bounds: tuple[float, float] = (0.0, np.inf)
+    root: bool = False
+
+    def row_values(self, batch: Batch) -> Array:
+        return self.loss(batch.y, batch.response)
+
+    def no_information(self, batch: Batch) -> float:
+        share = batch.weight_or_ones / batch.total_weight
+        return float(self.finish(np.asarray(self.by_chance(batch.y, batch.response, share))))
 
 
 @dataclass(frozen=True)

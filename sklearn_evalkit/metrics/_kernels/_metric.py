@@ -1,25 +1,21 @@
 """From a user's ``scoring`` to a metric that can score stored predictions."""
 
+import warnings
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
-from .._scorers import (
-    NAMED_CLASS,
-    bind,
-    bound_class,
-    defaults_of,
-    has_positive_class,
-    look_up,
-    unbound,
-)
 from ._base import Kernel
-from ._catalogue import OF_CLASSES, SYMMETRIC, fast_kernel, range_of
+from ._binding import NAMED_CLASS, bind, bound_class, defaults_of, has_positive_class, unbound
+from ._catalogue import declaration_of
+from ._declaration import Declaration, Takes
+from ._names import look_up
 from ._replay import ReplayKernel
+from ._traps import traps_of
 
 
 @dataclass(frozen=True)
@@ -31,6 +27,8 @@ class Metric:
     methods: tuple[str, ...]
     #: Sentences for a table's footer: a scorer's traps, and what its value does not say.
     cautions: tuple[str, ...] = ()
+    #: Its value is in the units of a cost matrix.
+    is_cost: bool = False
 
     @property
     def scores_labels(self) -> bool:
@@ -45,9 +43,12 @@ class Metric:
         for method in self.methods:
             if method in stored:
                 return method
+        way_out = "a model with that method"
+        if "predict_proba" in self.methods:
+            way_out = "wrap the model in CalibratedClassifierCV, which gives probabilities"
         raise ValueError(
             f"{self.name} needs {' or '.join(self.methods)}, but the model {model!r} has only "
-            f"{' and '.join(stored)}. Use another scoring, or a model with that method."
+            f"{' and '.join(stored)}. Use another scoring, or {way_out}."
         )
 
     def signed(self, low: float, high: float) -> tuple[float, float]:
@@ -65,6 +66,8 @@ class Scoring:
     scorer: Any
     parts: ScorerParts
     bound_to: Any
+    #: A question may fit its scoring to many views, and should warn of each trap once.
+    _warned: set[str] = field(default_factory=set, compare=False, repr=False)
 
     @classmethod
     def of(cls, scoring: Any, name: str | None = None) -> "Scoring":
@@ -82,8 +85,7 @@ class Scoring:
             )
         parts = unbound(wrapped)
         if name is None:
-            called = getattr(parts.metric, "__name__", "score")
-            name = scoring if isinstance(scoring, str) else "neg_" * (parts.sign < 0) + called
+            name = scoring if isinstance(scoring, str) else _name_of(parts)
         return cls(name, scorer, parts, bound_class(wrapped))
 
     @property
@@ -92,17 +94,18 @@ class Scoring:
         return getattr(self.scorer, NAMED_CLASS, None) if self.bound_to is None else self.bound_to
 
     @property
+    def declared(self) -> Declaration | None:
+        return declaration_of(self.parts.metric)
+
+    @property
     def needs_classes(self) -> bool:
-        parts = self.parts
-        return (
-            "predict" not in parts.methods
-            or parts.metric in OF_CLASSES
-            or has_positive_class(parts)
-        )
+        if self.declared is not None and self.declared.takes is Takes.LABELS:
+            return True
+        return "predict" not in self.parts.methods or has_positive_class(self.parts)
 
     def metric(self, y: Array, classes: Array | None, pos_label: Any, fix: str) -> Metric:
         """Fit the scoring to a target. ``pos_label`` binds a scorer that has none of its own."""
-        parts, scorer, positive = self.parts, self.scorer, 1
+        parts, declared, scorer, positive = self.parts, self.declared, self.scorer, 1
         if classes is None and self.needs_classes:
             raise ValueError(
                 f"{self.name} scores classifiers, but this is a regression. Use a regression "
@@ -114,14 +117,34 @@ class Scoring:
             and has_positive_class(parts)
             and (len(classes) == 2 or parts.methods == ("predict",) or self.bound_to is not None)
         ):
-            symmetric = parts.metric in SYMMETRIC
+            symmetric = declared is not None and declared.positive_class == "either"
             wanted = pos_label if self.bound_to is None else self.bound_to
-            found = positive_index(classes, wanted, symmetric=symmetric, fix=fix)
-            positive = 1 if symmetric else found
+            named = positive_index(classes, wanted, symmetric=symmetric, fix=fix)
+            positive = 1 if symmetric else named
             if self.bound_to is None:
                 scorer = bind(scorer, classes[positive].item())
-        kernel = fast_kernel(parts, y, classes, positive) or replayed(self.name, scorer, classes)
-        return Metric(self.name, kernel, parts.sign, parts.methods)
+        kernel = declared and declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
+        kernel = kernel or replayed(self.name, scorer, classes)
+        cautions = traps_of(
+            self.name,
+            parts,
+            kernel,
+            y,
+            classes,
+            is_bound=self.bound_to is not None or has_positive_class(parts),
+            pos_label=pos_label if self.favours is None else self.favours,
+        )
+        for caution in cautions:
+            if caution not in self._warned:
+                self._warned.add(caution)
+                warnings.warn(caution, stacklevel=4)
+        is_cost = declared is not None and declared.is_cost
+        return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost)
+
+
+def _name_of(parts: ScorerParts) -> str:
+    name = getattr(parts.metric, "__name__", "score")
+    return f"neg_{name}" if parts.sign < 0 else name
 
 
 def replayed(name: str, scorer: Any, classes: Array | None) -> ReplayKernel:
@@ -138,9 +161,9 @@ def replayed(name: str, scorer: Any, classes: Array | None) -> ReplayKernel:
             options = {**options, "pos_label": label}
         else:  # it takes the greater label as positive
             labels = np.arange(2) == scored_class
-    return ReplayKernel(
-        name, parts.metric, options, labels, scored_class, parts.methods, range_of(parts)
-    )
+    declared = declaration_of(parts.metric)
+    bounds = (-np.inf, np.inf) if declared is None else declared.bounds_for(options)
+    return ReplayKernel(name, parts.metric, options, labels, scored_class, parts.methods, bounds)
 
 
 def several_scorings(scoring: Any) -> list[Scoring]:

@@ -10,7 +10,7 @@ from ..._validation import Array
 from .. import _levels as levels
 from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
-from ._base import Batch, Cells, Measured, SmoothKernel
+from ._base import Batch, Cells, Kernel, Measured, SmoothKernel
 
 #: Classes, test sets and levels.
 Shape = tuple[int, int, int]
@@ -26,23 +26,17 @@ def scores_of(positive: int, method: str, response: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class RankingKernel(SmoothKernel):
-    """The sums have shape (2, 2): the weight and the weighted terms of positives and negatives."""
+class LevelKernel(Kernel):
+    """A metric of the class totals at each distinct score."""
 
     positive: int
     poolable = False
-    #: The class shares do not matter, so each class's terms are measured from their own mean.
-    ignores_prevalence = True
     #: Neighbouring levels of only positives score as if they were tied.
     merges_positives = True
 
     @abstractmethod
     def value(self, positives: Array, negatives: Array) -> Array:
         """The metric, from the totals at each level."""
-
-    @abstractmethod
-    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
-        """At each level, the derivative in a positive's and in a negative's share of its class."""
 
     def _index(self, batch: Batch) -> tuple[Array, Shape]:
         """Each prediction's cell in an array of shape (class, test set, level)."""
@@ -71,6 +65,30 @@ class RankingKernel(SmoothKernel):
         run += n_runs * np.arange(2 * n_sets).reshape(2, n_sets, 1)
         return run.take(index), (2, n_sets, n_runs)
 
+    def is_defined(self, positives: Array, negatives: Array) -> Array:
+        return np.asarray(positives.any(axis=-1) & negatives.any(axis=-1))
+
+    def cells(self, batch: Batch) -> Cells:
+        index, shape = self._with_runs_merged(*self._index(batch))
+
+        def score(totals: Array) -> Array:
+            positives, negatives = totals.reshape(-1, *shape).swapaxes(0, 1)
+            defined = self.is_defined(positives, negatives)
+            return np.where(defined, self.value(positives, negatives), np.nan)
+
+        return Cells(index, batch.weight, math.prod(shape), score)
+
+
+class RankingKernel(LevelKernel, SmoothKernel):
+    """The sums have shape (2, 2): the weight and the weighted terms of positives and negatives."""
+
+    #: The class shares do not matter, so each class's terms are measured from their own mean.
+    ignores_prevalence = True
+
+    @abstractmethod
+    def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
+        """At each level, the derivative in a positive's and in a negative's share of its class."""
+
     def measure(self, batch: Batch) -> Measured:
         index, shape = self._index(batch)
         totals = np.bincount(index, batch.weight, math.prod(shape)).reshape(shape)
@@ -85,16 +103,6 @@ class RankingKernel(SmoothKernel):
         centre = divide(sums[1], sums[0]) * self.ignores_prevalence
         influence: Array = (terms - centre[side]) * divide(sums[0].sum(), sums[0])[side]
         return influence
-
-    def cells(self, batch: Batch) -> Cells:
-        index, shape = self._with_runs_merged(*self._index(batch))
-
-        def score(totals: Array) -> Array:
-            positives, negatives = totals.reshape(-1, *shape).swapaxes(0, 1)
-            both = positives.any(axis=-1) & negatives.any(axis=-1)
-            return np.where(both, self.value(positives, negatives), np.nan)
-
-        return Cells(index, batch.weight, math.prod(shape), score)
 
     def no_information(self, batch: Batch) -> float:
         # Unrelated scores have the same class shares at every level, as if all were tied.

@@ -1,6 +1,5 @@
 """Any other metric: its own function, called on what its scorer would pass."""
 
-import inspect
 import math
 import warnings
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from sklearn import config_context
 from sklearn.exceptions import UndefinedMetricWarning
 
 from ..._validation import Array
+from .._score_functions import accepts
 from ._base import Batch, Cells, Kernel, Measured
 from ._probes import follows_one_class
 from ._ranking import scores_of
@@ -50,10 +50,7 @@ class ReplayKernel(Kernel):
 
     @cached_property
     def _takes_weights(self) -> bool:
-        return any(
-            each.name == "sample_weight" or each.kind is each.VAR_KEYWORD
-            for each in inspect.signature(self.function).parameters.values()
-        )
+        return accepts(self.function, "sample_weight")
 
     def _arguments(self, batch: Batch) -> tuple[Array, Array]:
         """The function's ``y_true`` and ``y_pred``, for the whole batch."""

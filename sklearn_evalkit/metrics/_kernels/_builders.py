@@ -1,0 +1,215 @@
+"""From a scorer's options to the kernel that computes its metric."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ..._validation import check_costs, check_fraction
+from .._decisions import check_top
+from .._risk import brier_losses, brier_scale
+from . import _confusion as confusion
+from . import _losses as losses
+from ._base import Kernel
+from ._confusion import ConfusionKernel, Proportion, Ratio
+from ._declaration import Builder, Task
+from ._losses import PointwiseKernel
+from ._multiclass_auc import MulticlassAucKernel
+from ._payoffs import CostKernel, NetBenefitKernel
+from ._ranking import RocAucKernel
+
+
+def without_options(build: Builder) -> Builder:
+    return lambda task: None if task.options else build(task)
+
+
+def _share_of_rows(task: Task, ratio: Ratio) -> Kernel:
+    return ConfusionKernel(
+        task.n_classes,
+        confusion.of_class(ratio, None),
+        Proportion(ratio, None),
+        per_row=True,
+        is_mean=True,
+        classic_test="mcnemar",
+    )
+
+
+@without_options
+def accuracy(task: Task) -> Kernel:
+    return _share_of_rows(task, confusion.recall)
+
+
+@without_options
+def error_rate(task: Task) -> Kernel:
+    return _share_of_rows(task, confusion.miss_rate)
+
+
+@without_options
+def balanced_accuracy(task: Task) -> Kernel:
+    return ConfusionKernel(task.n_classes, confusion.averaged(confusion.recall, "present"))
+
+
+@without_options
+def matthews(task: Task) -> Kernel:
+    return ConfusionKernel(task.n_classes, confusion.matthews, bounds=(-1.0, 1.0))
+
+
+def of_negatives(ratio: Ratio) -> Builder:
+    def build(task: Task) -> Kernel:
+        negative = 1 - task.positive
+        formula = confusion.of_class(ratio, negative, np.nan)
+        return ConfusionKernel(2, formula, Proportion(ratio, negative), follows_one_class=True)
+
+    return without_options(build)
+
+
+def ratio(of_margins: Ratio) -> Builder:
+    return lambda task: _by_average(task, of_margins, Proportion(of_margins, task.positive))
+
+
+def f_score(task: Task) -> Kernel | None:
+    beta = task.options.get("beta", 1)
+    if beta == np.inf:
+        return ratio(confusion.recall)(task)
+    # F1 is 2j / (1 + j) for the Jaccard index j, which is a proportion.
+    via_jaccard = Proportion(confusion.jaccard, task.positive, lambda j: 2 * j / (1 + j))
+    return _by_average(task, confusion.f_score(beta), via_jaccard if beta == 1 else None)
+
+
+def _by_average(task: Task, ratio: Ratio, if_binary: Proportion | None) -> Kernel | None:
+    if not task.has_only("average", "beta", "zero_division"):
+        return None
+    if task.options.get("zero_division", 0) not in (0, "warn"):
+        return None
+    k, average = task.n_classes, task.options.get("average", "binary")
+    follows_one_class = ratio is not confusion.precision
+    if average == "binary":
+        formula = confusion.of_class(ratio, task.positive)
+        return ConfusionKernel(k, formula, if_binary, follows_one_class=follows_one_class)
+    if average in ("macro", "weighted"):
+        return ConfusionKernel(
+            k,
+            confusion.averaged(ratio, average),
+            follows_one_class=follows_one_class,
+            counts_weightless=average == "macro",
+        )
+    if average != "micro":
+        return None
+    if ratio is confusion.jaccard:
+        return ConfusionKernel(k, confusion.of_class(ratio, None))
+    return _share_of_rows(task, confusion.recall)  # it is accuracy
+
+
+def cost(argument: str) -> Builder:
+    def build(task: Task) -> Kernel:
+        costs = check_costs(task.options.get(argument), task.options.get("labels"), by_row=True)
+        return CostKernel(costs.for_data(task.classes, len(task.y)))
+
+    return build
+
+
+def ranking(kernel: Callable[[int], Kernel]) -> Builder:
+    def build(task: Task) -> Kernel | None:
+        is_plain = task.n_classes == 2 and task.has_only("multi_class", "average")
+        return kernel(task.positive) if is_plain else None
+
+    return build
+
+
+def roc_auc(task: Task) -> Kernel | None:
+    if task.n_classes == 2:
+        return ranking(RocAucKernel)(task)
+    scheme, average = task.options.get("multi_class", "raise"), task.options.get("average", "macro")
+    if scheme == "raise":
+        raise ValueError(
+            f"roc_auc needs two classes, but there are {task.n_classes}. Use 'roc_auc_ovr' (each "
+            "class against the rest) or 'roc_auc_ovo' (each pair), or set multi_class."
+        )
+    is_known = scheme in ("ovr", "ovo") and average in ("macro", "weighted")
+    if is_known and task.has_only("multi_class", "average") and task.methods == ("predict_proba",):
+        return MulticlassAucKernel(task.n_classes, scheme == "ovo", average == "weighted")
+    return None
+
+
+def _two_classes(task: Task) -> None:
+    if task.n_classes > 2:
+        raise ValueError(
+            f"This scoring needs two classes, but there are {task.n_classes}. Compare one class "
+            "with the rest, through Evaluation.one_vs_rest or as in y == label."
+        )
+
+
+def operating_point(kernel: Callable[[int, float], Kernel], option: str) -> Builder:
+    def build(task: Task) -> Kernel | None:
+        _two_classes(task)
+        least = check_fraction(task.options.get(option, 0.9), option, closed=True)
+        return kernel(task.positive, least) if task.has_only(option) else None
+
+    return build
+
+
+def at_top(kernel: Callable[[int, float], Kernel]) -> Builder:
+    def build(task: Task) -> Kernel | None:
+        _two_classes(task)
+        top = check_top(task.options.get("top", 0.1))
+        return kernel(task.positive, top) if task.has_only("top") else None
+
+    return build
+
+
+def net_benefit(task: Task) -> Kernel | None:
+    _two_classes(task)
+    threshold = check_fraction(task.options.get("threshold", 0.5), "threshold", closed=True)
+    if threshold == 1 or not task.has_only("threshold"):
+        return None
+    return NetBenefitKernel(task.positive, threshold)
+
+
+def _names_only_the_classes(task: Task) -> bool:
+    classes = task.classes.tolist()
+    return task.has_only("labels") and np.array_equal(task.options.get("labels", classes), classes)
+
+
+def log_loss(task: Task) -> Kernel | None:
+    if not _names_only_the_classes(task):
+        return None
+    return PointwiseKernel(losses.log_loss, losses.class_by_class(losses.log_loss))
+
+
+def brier(task: Task) -> Kernel | None:
+    if not _names_only_the_classes(task):
+        return None
+    worst = 2 * brier_scale(task.n_classes)
+    return PointwiseKernel(brier_losses, losses.class_by_class(brier_losses), (0.0, worst))
+
+
+@without_options
+def r2(task: Task) -> Kernel:
+    return losses.R2Kernel(float(task.y.mean()))
+
+
+@without_options
+def squared_error(task: Task) -> Kernel:
+    return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance)
+
+
+@without_options
+def root_squared_error(task: Task) -> Kernel:
+    return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance, root=True)
+
+
+@without_options
+def absolute_error(task: Task) -> Kernel:
+    return PointwiseKernel(losses.absolute_error, losses.absolute_error_by_chance)
+
+
+@without_options
+def relative_error(task: Task) -> Kernel:
+    return PointwiseKernel(losses.relative_error, losses.relative_error_by_chance)
+
+
+def pinball(task: Task) -> Kernel | None:
+    if not task.has_only("alpha"):
+        return None
+    alpha = check_fraction(task.options.get("alpha", 0.5), "alpha", closed=True)
+    return PointwiseKernel(partial(losses.pinball, alpha), partial(losses.pinball_by_chance, alpha))

@@ -1,0 +1,49 @@
+"""The scorers behind scoring strings."""
+
+import difflib
+import functools
+from typing import Any
+
+import sklearn.metrics
+
+from ._catalogue import DECLARATIONS
+
+
+def _response_method(methods: tuple[str, ...]) -> str | tuple[str, ...]:
+    return methods if len(methods) > 1 else methods[0]
+
+
+OURS = {
+    name: sklearn.metrics.make_scorer(
+        declared.function,
+        greater_is_better=declared.greater_is_better,
+        response_method=_response_method(declared.takes.methods),
+        **options,
+    )
+    for declared in DECLARATIONS
+    for name, options in declared.strings.items()
+    if name not in sklearn.metrics.get_scorer_names()
+}
+REGISTERED: dict[str, Any] = {}
+
+
+def look_up(name: str) -> Any:
+    """The shared scorer of that name: copy it before changing it."""
+    if not isinstance(name, str):
+        raise TypeError(f"name must be a scorer's name; got {name!r}.")
+    # Our own copy, in case this scikit-learn did not take the names.
+    known = {**OURS, **REGISTERED}
+    return known[name] if name in known else _scikit_learn_scorer(name)
+
+
+@functools.cache
+def _scikit_learn_scorer(name: str) -> Any:
+    names = sklearn.metrics.get_scorer_names()
+    if name not in names:
+        close = difflib.get_close_matches(name, names)
+        raise ValueError(
+            f"{name!r} is not a scoring name. "
+            + (f"Did you mean {' or '.join(map(repr, close))}? " if close else "")
+            + "sklearn.metrics.get_scorer_names() lists them all."
+        )
+    return sklearn.metrics.get_scorer(name)

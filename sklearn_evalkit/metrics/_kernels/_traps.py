@@ -1,0 +1,54 @@
+"""Scorers that run, and silently score something other than what was meant."""
+
+from typing import Any
+
+from ..._sklearn import ScorerParts
+from ..._validation import Array
+from ._base import Kernel
+from ._catalogue import declaration_of
+from ._probes import direction, is_symmetric
+
+
+def traps_of(
+    name: str,
+    parts: ScorerParts,
+    kernel: Kernel,
+    y: Array,
+    classes: Array | None,
+    *,
+    is_bound: bool,
+    pos_label: Any,
+) -> tuple[str, ...]:
+    """A sentence for each trap, with its fix. ``is_bound``: the function is told the class."""
+    declared = declaration_of(parts.metric)
+    if declared is not None:
+        is_right = declared.greater_is_better == (parts.sign > 0)
+        return () if is_right else (_backwards(name, parts.sign),)
+
+    method = "predict_proba" if "predict_proba" in parts.methods else parts.methods[0]
+    rewards = parts.sign * direction(kernel, method, y, classes)
+    if classes is None or len(classes) > 2 or method == "predict" or is_bound:
+        return (_backwards(name, parts.sign),) if rewards < 0 else ()
+
+    lesser, greater = classes.tolist()
+    given = f"the {'probabilities' if method == 'predict_proba' else 'scores'} of {greater!r}"
+    fix = (
+        "Give the function an argument pos_label=None and compare y_true with it: it then gets "
+        "the positive class and that class's scores."
+    )
+    if pos_label == lesser and not (rewards and is_symmetric(kernel, method)):
+        return (f"{name} is given {given}, not those of pos_label={lesser!r}. {fix}",)
+    if rewards >= 0:
+        return ()
+    if greater == 1 and pos_label != lesser:  # of 0/1 labels, functions expect the scores of 1
+        return (_backwards(name, parts.sign),)
+    other_cause = f"Or it is given {given}, and expects those of {lesser!r}. {fix}"
+    return (f"{_backwards(name, parts.sign)} {other_cause}",)
+
+
+def _backwards(name: str, sign: int) -> str:
+    kind, meant = ("a loss", False) if sign > 0 else ("a score", True)
+    return (
+        f"{name} rates perfect predictions below wrong ones, so the worst model looks best. For "
+        f"{kind}, pass greater_is_better={meant} to make_scorer."
+    )
