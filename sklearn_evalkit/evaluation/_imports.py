@@ -174,7 +174,7 @@ def _target(
 
 
 def _are_of_classes(y: Array, models: list[Mapping[str, Any]]) -> bool:
-    if y.dtype.kind == "U" or any(method in model for model in models for method in SCORE_METHODS):
+    if y.dtype.kind in "US" or any(method in model for model in models for method in SCORE_METHODS):
         return True
     # Fractions predicted for a true-or-false target are a regression.
     return y.dtype.kind == "b" and not any(_has_fractions(model.get("predict")) for model in models)

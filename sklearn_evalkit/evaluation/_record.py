@@ -163,6 +163,12 @@ class Record:
 
     def metric(self, scoring: Scoring) -> Metric:
         target = self.target
+        if target.classes is None and scoring.needs_classes and not (target.y % 1).any():
+            raise ValueError(
+                f"{scoring.name} scores classifiers, but this is a regression. Use a regression "
+                "scoring, such as 'r2'; or, if these are imported predictions of labels, pass "
+                "classes=[...] when making the Evaluation."
+            )
         metric = scoring.metric(target.y, target.classes, target.pos_label, _BIND_POSITIVE)
         self.check_responses(metric.name, metric.methods)
         return metric
@@ -185,6 +191,8 @@ class Record:
 
     def responses(self, name: str, on: str) -> Responses:
         if on not in self.model(name).responses:
+            if self.splits.is_fitted:
+                raise ValueError("Fitted models have no training rows here. Leave out on='train'.")
             raise ValueError(
                 f"The training rows' predictions of {name!r} were not stored. Pass "
                 "include_train=True to evaluate."

@@ -205,3 +205,11 @@ def test_what_is_not_frozen():
     models = {"refit": make_pipeline(FITTED_PCA, BAYES), "eager": Eager()}
     assert not any(each.frozen for each in ek.evaluate(models, X, y, cv=2)._record.models.values())
     assert not prefit({"m": FROZEN})._record.models["m"].frozen
+
+
+def test_questions_that_a_test_set_cannot_answer_say_why():
+    ev = Evaluation.from_test_set([0, 1], {"m": {"predict": [0, 1]}})
+    with pytest.raises(ValueError, match=r"regression.*pass classes="):
+        ev.scores("accuracy")
+    with pytest.raises(ValueError, match="no training rows"):
+        ev.scores("r2", on="train")
