@@ -152,6 +152,16 @@ def test_fits_of_two_versions_never_mix(before, between, edit, tmp_path):
     assert frame_of(edit(parts, 2), memory=store).equals(frame_of(edit(parts, 2)))
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.FitFailedWarning")
+def test_a_run_with_no_stored_fit_to_check_trusts_none(edit, tmp_path):
+    parts = {"value": "project.features.make() + 0 / (len(X) - 5)"}
+    fails, options = (range(5), [9]), {"error_score": np.nan, "memory": tmp_path / "store"}
+    frame_of(edit(parts, 1), [fails, FOLDS[1]], **options)
+    frame_of(edit(parts, 2), [fails, FOLDS[0]], **options)
+    resumed = frame_of(edit(parts, 2), [fails, *FOLDS], **options)
+    assert resumed.equals(frame_of(edit(parts, 2), [fails, *FOLDS], error_score=np.nan))
+
+
 SETTINGS = {}
 
 
