@@ -130,7 +130,7 @@ class RankTable(Table[RankRow]):
             metric = self._settings.metric.removeprefix("neg_" if sign < 0 else "")
         title = None
         if metric is not None:
-            title = f"{metric}, lower is better (rank)" if as_loss else f"{metric} (rank)"
+            title = f"{metric} (rank)"
             title += f" [{100 * level:g}% interval]" if limits else ""
         return rank_tabular(columns, self.data_sets, title, digits, dict.fromkeys(notes))
 

@@ -47,7 +47,7 @@ def rank_tabular(
 
     head = [["Data set", *(latex_text(column.model) for column in columns)]]
     if title is not None:
-        head.insert(0, ["", f"\\multicolumn{{{len(columns)}}}{{c}}{{{latex_text(title)}}}"])
+        head.insert(0, [f"\\multicolumn{{{len(columns) + 1}}}{{c}}{{{latex_text(title)}}}"])
     body = []
     for position, name in enumerate(data_sets):
         cells = [column.cells[position] for column in columns]

@@ -75,8 +75,10 @@ class Display:
         if cell is None:
             left, bottom, right, top = frame.get_position().extents
             cell = self.figure_.add_gridspec(left=left, bottom=bottom, right=right, top=top)[0]
-        room = cell.subgridspec(2, 1, height_ratios=[1, 1e-3], hspace=0)
-        cells = room[0].subgridspec(grid.n_rows, grid.n_columns, hspace=0.07)
+        # Constrained layout adds the room that labels take. Otherwise the gaps must hold them.
+        gap = 0.03 if self.figure_.get_constrained_layout() else 0.45
+        room = cell.subgridspec(2, 1, height_ratios=[1, 1e-3], hspace=gap - 0.03)
+        cells = room[0].subgridspec(grid.n_rows, grid.n_columns, hspace=gap + 0.04, wspace=gap)
         self._legend_room = room
         self.axes_ = [self.figure_.add_subplot(cells[i]) for i in range(grid.total)]
         return self.axes_
@@ -108,7 +110,10 @@ class Display:
 
     def _legend_under_panels(self, handles: Sequence[Any], room: Any) -> None:
         above = self._inches(self.figure_ if self._owns_figure else self.ax_)[1]
-        height = self._add_legend(handles, loc="lower center", borderaxespad=0)
+        slot = self.figure_.add_subplot(room[1])
+        slot.set_axis_off()
+        place = {"bbox_to_anchor": (0.5, 0), "bbox_transform": slot.transAxes, "borderaxespad": 0}
+        height = self._add_legend(handles, loc="lower center", **place)
         room.set_height_ratios([above, height])
 
     def _legend_under_axes(self, handles: Sequence[Any]) -> None:

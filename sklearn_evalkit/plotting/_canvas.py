@@ -111,11 +111,17 @@ def renamed(models: Sequence[str], name: Names) -> dict[str, str]:
 
 def as_curves(value: Any) -> list[Any]:
     """Displays hold one curve as an array and several as a list of them, as scikit-learn's do."""
-    return value if isinstance(value, list) and hasattr(value[0], "__len__") else [value]
+    is_several = isinstance(value, list) and (value[0] is None or hasattr(value[0], "__len__"))
+    return list(value) if is_several else [value]
 
 
 def unless_single(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
+
+
+def unless_absent(values: list[Any]) -> Any:
+    """A part that only some curves may have: None if none has it."""
+    return None if all(each is None for each in values) else unless_single(values)
 
 
 def legend_label(name: Any, note: str = "") -> str:

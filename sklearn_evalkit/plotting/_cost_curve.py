@@ -32,13 +32,15 @@ from ._canvas import Names, Style, Styles, as_curves, one_each, unless_single
 from ._cost_axes import CostAxes, trivial_key
 from ._ranked_set import FromScores, estimator_scores
 
+_FOLD_STYLE: Style = {"alpha": 0.5, "linewidth": 1}
+
 
 class CostCurve(FromScores, Display):
     """Cost curves: the normalised expected cost under every operating condition.
 
     Build one with :meth:`from_estimator`, :meth:`from_predictions`, :meth:`from_cv_results` or
     :meth:`from_evaluation`. ``CostCurveDisplay`` is another name for this class. For several
-    curves, each of the first six parameters is a list.
+    curves, each of the first six parameters is a list, with None for a curve that lacks it.
 
     Parameters
     ----------
@@ -191,7 +193,9 @@ class CostCurve(FromScores, Display):
         places, n_models = canvas.places(own_names, self.models)
         drawn: list[Any] = []
         for x, cost, place, label, chosen in zip(xs, costs, places, labels, styles, strict=True):
-            style = {"alpha": 0.5, "linewidth": 1} if folds else canvas.curve_style(place, n_models)
+            style = dict(_FOLD_STYLE) if folds else canvas.curve_style(place, n_models)
+            if self.is_difference and self._owns_figure:
+                style["color"] = "black"  # any other is some model's
             if folds and drawn:
                 style["color"] = drawn[0].get_color()
             drawn += ax.plot(
@@ -205,6 +209,7 @@ class CostCurve(FromScores, Display):
             self.band_ = [
                 ax.fill_between(*axes.trace(x, *band), color=line.get_color(), alpha=0.15, lw=0)
                 for x, band, line in zip(xs, as_curves(self.band), drawn, strict=True)
+                if band is not None
             ]
         if plot_lines:
             pairs = zip(as_curves(self.lines), drawn, strict=True)
@@ -244,8 +249,9 @@ class CostCurve(FromScores, Display):
     ) -> None:
         heights = [float(np.interp(x, *curve)) for curve in zip(xs, costs, strict=True)]
         shown = range(len(xs)) if folds else [int(np.argmin(heights))]
-        if self.thresholds is not None:
-            best = sorted(as_curves(self.thresholds)[i][segment_at(xs[i], x)] for i in shown)
+        thresholds = as_curves([None] * len(xs) if self.thresholds is None else self.thresholds)
+        if all(thresholds[i] is not None for i in shown):
+            best = sorted(thresholds[i][segment_at(xs[i], x)] for i in shown)
             what = "median threshold" if folds else "threshold"
             label += f": {what} {best[len(best) // 2]:.4g}"
         self.operating_point_ = axes.operating_point(x, np.take(heights, shown).mean(), label)
@@ -364,13 +370,13 @@ class CostCurve(FromScores, Display):
             profiles = cost_profiles(record, x, level)
             ranges = cost_ranges(ev, cost_ratio_range, share, 1 - level)
         curves = list(profiles.values())
-        thresholds = [each.thresholds[:-1] for each in curves if each.thresholds is not None]
-        bands = [np.array(each.band) for each in curves if each.band is not None]
+        thresholds = [None if each.thresholds is None else each.thresholds[:-1] for each in curves]
+        bands = [None if each.band is None else np.array(each.band) for each in curves]
         display = cls(
             probability_cost=unless_single([x] * len(curves)),
             normalized_cost=unless_single([each.cost for each in curves]),
-            thresholds=unless_single(thresholds) if thresholds else None,
-            band=unless_single(bands) if bands else None,
+            thresholds=canvas.unless_absent(thresholds),
+            band=canvas.unless_absent(bands),
             name=unless_single(list(profiles)),
             pos_label=record.target.positive_label(),
             prevalence=share,

@@ -86,7 +86,7 @@ class DecisionCurveDisplay(CurvesDisplay):
         difference : (str, str), optional
             Draw the first model's net benefit minus the second's: above zero the first is better.
         by : array-like, DataFrame or dict, optional
-            As in :func:`summarize`. Each subgroup gets a panel.
+            As in :func:`summarize`. Each subgroup gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
         ax, **plot_options

@@ -79,7 +79,7 @@ class ReliabilityDisplay(CurvesDisplay):
         ev : Evaluation
             Of classifiers that give probabilities.
         by : array-like, DataFrame or dict, optional
-            As in :func:`summarize`. Each subgroup gets a panel.
+            As in :func:`summarize`. Each subgroup gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
         ax, **plot_options

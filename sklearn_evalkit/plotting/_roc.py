@@ -15,7 +15,7 @@ from ._curves import CurvesDisplay
 class RocDisplay(CurvesDisplay):
     """Each model's mean ROC curve, with a pointwise band and its AUC.
 
-    With many classes there is a panel for each class against the rest. Build one with
+    With many classes there is a panel for each class against the rest, up to 120. Build one with
     :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of scores.
 
     Parameters

@@ -18,6 +18,7 @@ class ScoreDisplay(FromTestSet, Display):
 
     Build one with :meth:`from_evaluation`. :meth:`from_estimator` and :meth:`from_predictions`
     take ``scoring`` as a keyword, and the latter takes whatever that metric scores.
+    A figure holds up to 1,500 estimates.
 
     Parameters
     ----------

@@ -80,7 +80,7 @@ def test_marks_and_losses_in_a_table_of_scores():
     errors = ek.rank_models(ERRORS, method="nemenyi", greater_is_better=False)
     latex = errors.to_latex(mark_ties=True, as_loss=True, metric="error_%")
     assert r"Average rank & 1.00 & 2.12$^\dagger$ & 2.88 \\" in latex
-    assert r"\multicolumn{3}{c}{error\_\%, lower is better (rank)}" in latex
+    assert r"\multicolumn{4}{c}{error\_\% (rank)}" in latex
     negated = ek.rank_models(-ERRORS, method="nemenyi")
     assert negated.to_latex(mark_ties=True, as_loss=True, metric="error_%") == latex
     with pytest.raises(ValueError, match="negated loss"):
@@ -96,7 +96,7 @@ def test_intervals_and_marks_on_each_data_set():
     table = ek.rank_models(results, "neg_brier_score")
     options = {"intervals": True, "mark_ties": True, "as_loss": True, "confidence_level": 0.9}
     lines = table.to_latex(**options).splitlines()
-    assert r"{brier\_score, lower is better (rank) {[}90\% interval{]}}" in lines[2]
+    assert r"{brier\_score (rank) {[}90\% interval{]}}" in lines[2]
     summary = {
         r.model: r for r in ek.summarize(results[0], "neg_brier_score", confidence_level=0.9)
     }

@@ -117,3 +117,12 @@ def test_the_strip_s_grey_is_explained():
     assert "always 0" in {row.model for row in display.ranges}
     assert any("no model beats 'always 0'" in text for text in legend_of(display))
     assert "none" not in [text.get_text() for text in display.strip_.texts]
+
+
+def test_a_threshold_stays_with_its_model_where_another_has_several_runs():
+    runs = [{"decision_function": X[:, 1]}, {"decision_function": X[:, 2]}]
+    ev = ek.Evaluation.from_test_set(y, {"runs": runs, "perfect": {"decision_function": 4.0 * y}})
+    display = CostCurve.from_evaluation(ev, cost_ratio=2)
+    assert legend_of(display)[-1] == "Cost ratio 2: threshold 4"
+    alone = CostCurve.from_evaluation(ev.select(["runs"]), cost_ratio=2)
+    assert legend_of(alone)[-1] == "Cost ratio 2"
