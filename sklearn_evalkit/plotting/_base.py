@@ -115,6 +115,8 @@ class Display:
         place = {"bbox_to_anchor": (0.5, 0), "bbox_transform": slot.transAxes, "borderaxespad": 0}
         height = self._add_legend(handles, loc="lower center", **place)
         room.set_height_ratios([above, height])
+        for axes in (*self.axes_, slot):  # without a layout engine, nothing else would move them
+            axes.set_subplotspec(axes.get_subplotspec())
 
     def _legend_under_axes(self, handles: Sequence[Any]) -> None:
         from matplotlib.transforms import blended_transform_factory, offset_copy

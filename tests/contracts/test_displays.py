@@ -209,3 +209,13 @@ for draw in (
         print(error)
 """
     assert run_python(code).count("sklearn-evalkit[plot]") == 5
+
+
+@pytest.mark.parametrize("layout", ["constrained", None, "own figure"])
+def test_the_legend_clears_the_panels(layout):
+    ax = None if layout == "own figure" else plt.subplots(layout=layout)[1]
+    display = plotting.ReliabilityDisplay.from_evaluation(EV, by=SITE, ax=ax)
+    display.figure_.draw_without_rendering()
+    legend = display.ax_.get_legend().get_window_extent()
+    assert legend.y0 >= 0
+    assert all(legend.y1 <= panel.get_tightbbox().y0 for panel in display.axes_)
