@@ -6,54 +6,68 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from .. import results
-from . import report
-from .designs import scenarios, simulate
+from . import pair_report, report
+from .designs import scenarios
+from .pairs import contests
+from .runs import simulate
 from .studies import STUDIES, run_study
 
 
-def run_designs(designs, options, parallel):
-    chosen = [each for each in scenarios() if each.design in designs]
+def fresh_and_kept(name, settings, designs, options, parallel):
+    """The cells of the chosen designs, run anew, beside the stored cells of the others."""
+    chosen = [each for each in settings if each.design in designs]
     jobs = (delayed(simulate)(each, options.replications, options.seed) for each in chosen)
-    fresh = [cell for found in tqdm(parallel(jobs), total=len(chosen)) for cell in found]
-    kept = [c for c in results.read(options.output, "validity_cells") if c["design"] not in designs]
-    cells = sorted(kept + fresh, key=lambda cell: -report.number(cell, "false_positives"))
-    results.write(options.output, "validity_cells", cells, show=False)
-    for name, rows in report.tables(cells).items():
-        results.write(options.output, name, rows)
-    judged = [cell for cell in cells if cell["remark"] != "known miss"]
-    misses = [str(cell) for cell in judged if not report.keeps_its_limits(cell)]
-    return misses + ["power kept"] * bool(report.power_kept(judged) < report.LEAST_POWER_KEPT)
+    fresh = [cell for cells in tqdm(parallel(jobs), total=len(chosen)) for cell in cells]
+    kept = [cell for cell in results.read(options.output, name) if cell["design"] not in designs]
+    return kept + fresh
+
+
+def publish(name, cells, reporter, options):
+    results.write(options.output, name, cells, show=False)
+    for table, rows in reporter.tables(cells).items():
+        results.write(options.output, table, rows)
+    return reporter.misses(cells)
+
+
+def run_twins(designs, options, parallel):
+    cells = fresh_and_kept("validity_cells", scenarios(), designs, options, parallel)
+    cells.sort(key=lambda cell: -report.number(cell, "false_positives"))
+    return publish("validity_cells", cells, report, options)
+
+
+def run_pairs(parts, options, parallel):
+    designs = [part.removeprefix("pairs: ") for part in parts]
+    cells = fresh_and_kept("validity_pair_cells", contests(), designs, options, parallel)
+    return publish("validity_pair_cells", cells, pair_report, options)
 
 
 def run_studies(names, options, parallel):
     jobs = (delayed(run_study)(name, options.replications, options.seed) for name in names)
-    findings = [
-        (name, each) for name, found in zip(names, parallel(jobs), strict=True) for each in found
-    ]
-    rows = [
-        row for row in results.read(options.output, "validity_studies") if row["Part"] not in names
-    ]
-    rows += [
-        {
-            "Part": name,
-            "Finding": each.what,
-            "Measured": f"{each.value:.3f} ± {each.error:.3f}",
-            "Limit": each.limit,
-        }
-        for name, each in findings
-    ]
-    rows.sort(key=lambda row: list(STUDIES).index(row["Part"]))
-    results.write(options.output, "validity_studies", rows)
-    return [each.what for _, each in findings if not each.holds]
+    misses = []
+    for name, findings in zip(names, parallel(jobs), strict=True):
+        rows = [
+            {
+                "Finding": each.what,
+                "Measured": f"{each.value:.3f} ± {each.error:.3f}",
+                "Limit": each.limit,
+            }
+            for each in findings
+        ]
+        results.write(options.output, f"study_{name}", rows)
+        misses += [each.what for each in findings if not each.holds]
+    return misses
 
 
 def main():
-    designs = list(dict.fromkeys(each.design for each in scenarios()))
-    options = results.command_line(
-        __doc__, [*designs, *STUDIES], replications=1000, seed=0, jobs=-1
-    )
-    parallel, misses = Parallel(options.jobs, return_as="generator"), []
-    for run, names in ((run_designs, designs), (run_studies, STUDIES)):
+    parts = {
+        run_twins: list(dict.fromkeys(each.design for each in scenarios())),
+        run_pairs: list(dict.fromkeys(f"pairs: {each.design}" for each in contests())),
+        run_studies: list(STUDIES),
+    }
+    every_part = [name for names in parts.values() for name in names]
+    options = results.command_line(__doc__, every_part, replications=1000, seed=0, jobs=-1)
+    parallel, misses = Parallel(options.jobs, return_as="generator", batch_size=1), []
+    for run, names in parts.items():
         if chosen := [name for name in names if name in options.parts]:
             misses += run(chosen, options, parallel)
     return results.report(misses)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.special import expit
 from sklearn import config_context
 from sklearn import model_selection as sk
 
@@ -14,13 +15,13 @@ from sklearn_evalkit import (
     Bootstrap,
     Evaluation,
     RepeatedStratifiedHoldOut,
-    compare,
     ftest_5x2cv,
     resampled_ttest,
-    summarize,
     ttest_5x2cv,
 )
 
+from . import own_metrics
+from .runs import Questions, columns
 from .worlds import GROUP_SIZE, LEARNERS, VIEWS, World, true_scores
 
 MAIN_DESIGNS = ("30 hold-outs", "10-fold", "5 x 2-fold", "10 x 5-fold", "50 bootstraps")
@@ -38,6 +39,10 @@ def splitter(design, classify, seed):
         "5 x 2-fold": lambda: folds(n_splits=2, n_repeats=5, random_state=seed),
         "10 x 5-fold": lambda: folds(n_splits=5, n_repeats=10, random_state=seed),
         "50 bootstraps": lambda: Bootstrap(50, random_state=seed),
+        "30 bootstraps": lambda: Bootstrap(30, random_state=seed),
+        "30 small training sets": lambda: sk.ShuffleSplit(
+            30, train_size=50, test_size=182, random_state=seed
+        ),
         "leave-one-out": sk.LeaveOneOut,
         "time series": lambda: sk.TimeSeriesSplit(10),
         "group 5-fold": lambda: sk.GroupKFold(5),
@@ -68,7 +73,8 @@ class Scenario:
 
     def fresh_scores(self, rng, X, y):
         y_new, views = self.world.draw(rng, FRESH_ROWS)
-        return true_scores(y_new, self.output("a", X, y, views["a"]), self.world.classify)
+        scored = y_new, self.output("a", X, y, views["a"]), self.world.classify
+        return (own_metrics.true_scores if self.remark == "own metric" else true_scores)(*scored)
 
     def targets(self, rng):
         """The learner's expected scores at the design's training size, from fresh data."""
@@ -79,8 +85,7 @@ class Scenario:
             found.append(self.fresh_scores(rng, views["a"][train], y[train]))
         return {metric: np.mean([each[metric] for each in found]) for metric in self.metrics}
 
-    def evaluations(self, y, views, groups, splits):
-        """Of the equal pair, and of the unequal pair."""
+    def evaluation(self, y, views, groups, splits):
         responses = {}
         for view in VIEWS:
             # One split speaks of fitted models, so there the equal pair is one fit on two views.
@@ -90,13 +95,62 @@ class Scenario:
             if self.world.classify:
                 labels = [(each > 0).astype(int) for each in outputs]
                 responses[view] = {"predict": labels, "decision_function": outputs}
+                if self.learner == "linear":
+                    responses[view]["predict_proba"] = [expit(each) for each in outputs]
         classes = [0, 1] if self.world.classify else None
-        return [
-            Evaluation.from_predictions(
-                y, splits, {v: responses[v] for v in ("a", other)}, classes=classes, groups=groups
-            )
-            for other in ("b", "weaker")
-        ]
+        return Evaluation.from_predictions(y, splits, responses, classes=classes, groups=groups)
+
+    def answers(self, replications, seed):
+        """By metric and by what was asked."""
+        rng = np.random.default_rng([seed, zlib.crc32(repr(self).encode())])
+        answers, others = defaultdict(list), defaultdict(list)
+        scorings = {metric: own_metrics.SCORERS.get(metric, metric) for metric in self.metrics}
+        with (
+            warnings.catch_warnings(action="ignore"),
+            config_context(skip_parameter_validation=True),
+        ):
+            targets = None if self.design == "single split" else self.targets(rng)
+            for _ in range(replications):
+                y, views, groups, splits = self.draw(rng)
+                ev, train = self.evaluation(y, views, groups, splits), splits[0][0]
+                truth = targets or self.fresh_scores(rng, views["a"][train], y[train])
+                for metric, questions in Questions.for_each(ev, scorings).items():
+                    answers[metric, "score"].append(questions.score("a"))
+                    answers[metric, "equal"].append(questions.gap("a", "b"))
+                    others[metric, "truth"].append(truth[metric])
+                    rivals = {"false_positives": "b"}
+                    if (
+                        self.remark != "own metric"
+                    ):  # which are too slow to replay for a third model
+                        rivals["power"] = "weaker"
+                        gap = questions.gap("a", "weaker", with_parts=False)
+                        others[metric, "power"].append(
+                            gap.pvalue is not None and gap.pvalue <= 0.05
+                        )
+                    for outcome, rival in rivals.items():
+                        for test, pvalue in classic_pvalues(questions, rival, self.design).items():
+                            others[metric, f"{test}_{outcome}"].append(pvalue <= 0.05)
+        return {key: columns(each) for key, each in answers.items()} | dict(others)
+
+    def cells(self, answers):
+        """One row of results for each metric."""
+        for metric in self.metrics:
+            own = {asked: each for (name, asked), each in answers.items() if name == metric}
+            score, equal, truth = own.pop("score"), own.pop("equal"), np.array(own.pop("truth"))
+            events = {
+                "coverage": (score.low <= truth) & (truth <= score.high),
+                "false_positives": equal.pvalue <= 0.05,
+            }
+            yield {
+                "design": self.design,
+                "learner": self.learner,
+                "task": self.world.task,
+                "signal": self.world.signal,
+                "n": self.n,
+                "metric": metric,
+                "remark": self.remark,
+                "replications": len(truth),
+            } | {key: round(float(np.mean(values)), 4) for key, values in (events | own).items()}
 
 
 def scenarios():
@@ -139,58 +193,32 @@ def scenarios():
         yield Scenario("single split", learner, World("15% positives", 2, overlap=0), n, OF_CLASSES)
     for learner, n in product(("linear", "1-NN"), (100, 300)):
         yield Scenario(
-            MAIN_DESIGNS[0], learner, World("15% positives", 0), n, ("f1",), "known miss"
+            MAIN_DESIGNS[0], learner, World("15% positives", 0), n, ("f1",), "weak learner"
         )
     for design, task, signal in product(MAIN_DESIGNS[:2], tasks[:2], (0.5, 1)):
-        yield Scenario(design, "linear", World(task, signal), 1000, ("recall",), "known miss")
+        yield Scenario(design, "linear", World(task, signal), 1000, ("recall",), "weak learner")
+    faint = World("balanced", 0.35, n_features=3, overlap=0)  # a shift of 0.2 in each feature
+    for design, learner in product(MAIN_DESIGNS[:2], ("linear", "1-NN", "tree")):
+        yield Scenario(design, learner, faint, 600, ("recall", "f1"), "weak learner")
+    for design, n in product(MAIN_DESIGNS, (100, 300)):
+        world = World("balanced", 0, overlap=0)
+        yield Scenario(design, "linear", world, n, ("accuracy", "roc_auc"), "no signal")
+    for design in MAIN_DESIGNS:
+        of_classes, of_values = tuple(own_metrics.OF_CLASSES), tuple(own_metrics.OF_VALUES)
+        yield Scenario(design, "linear", World("30% positives", 1.5), 200, of_classes, "own metric")
+        yield Scenario(design, "linear", World("regression", 1), 200, of_values, "own metric")
 
 
-def classic_pvalues(ev, metric, design):
-    a, b = ev.scores(metric).values()
+def classic_pvalues(questions, rival, design):
+    a, b = (questions.measured[name].measurement.scores for name in ("a", rival))
     shared = ~np.isnan(a + b)
     if design in ("leave-one-out", "single split") or shared.sum() < 2:
         return {}
-    ratios = {"nadeau_bengio": ev.design.test_train_ratio, "paired_t": 0}
-    found = {
+    ratios = {"nadeau_bengio": questions.inquiry.record.design.test_train_ratio, "paired_t": 0}
+    pvalues = {
         name: resampled_ttest(a[shared], b[shared], test_train_ratio=ratio).pvalue
         for name, ratio in ratios.items()
     }
-    if design == "5 x 2-fold":
-        found |= {"5x2cv_t": ttest_5x2cv(a, b).pvalue, "5x2cv_f": ftest_5x2cv(a, b).pvalue}
-    return found
-
-
-def simulate(scenario, replications, seed):
-    """One row of results for each of the scenario's metrics."""
-    rng = np.random.default_rng([seed, zlib.crc32(repr(scenario).encode())])
-    events = {metric: defaultdict(list) for metric in scenario.metrics}
-    with warnings.catch_warnings(action="ignore"), config_context(skip_parameter_validation=True):
-        targets = None if scenario.design == "single split" else scenario.targets(rng)
-        for _ in range(replications):
-            y, views, groups, splits = scenario.draw(rng)
-            equal, unequal = scenario.evaluations(y, views, groups, splits)
-            train = splits[0][0]
-            truth = targets or scenario.fresh_scores(rng, views["a"][train], y[train])
-            for row in summarize(equal, list(scenario.metrics))[: len(scenario.metrics)]:
-                seen = events[row.metric]
-                seen["coverage"].append(
-                    row.low is not None and row.low <= truth[row.metric] <= row.high
-                )
-                for outcome, ev in (("false_positives", equal), ("power", unequal)):
-                    seen[outcome].append(compare(ev, row.metric)[0].winner is not None)
-                    for test, pvalue in classic_pvalues(ev, row.metric, scenario.design).items():
-                        seen[f"{test}_{outcome}"].append(pvalue <= 0.05)
-    return [
-        {
-            "design": scenario.design,
-            "learner": scenario.learner,
-            "task": scenario.world.task,
-            "signal": scenario.world.signal,
-            "n": scenario.n,
-            "metric": metric,
-            "remark": scenario.remark,
-            "replications": replications,
-        }
-        | {key: round(float(np.mean(values)), 4) for key, values in seen.items()}
-        for metric, seen in events.items()
-    ]
+    if design == "5 x 2-fold" and shared.all():
+        pvalues |= {"5x2cv_t": ttest_5x2cv(a, b).pvalue, "5x2cv_f": ftest_5x2cv(a, b).pvalue}
+    return pvalues

@@ -3,8 +3,9 @@
 import numpy as np
 
 from .designs import MAIN_DESIGNS
+from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES
 
-MOST_FALSE_POSITIVES, LEAST_COVERAGE, LEAST_COVERAGE_HEAVY_TAILS = 0.075, 0.90, 0.88
+LEAST_COVERAGE_HEAVY_TAILS, MOST_MEAN_FALSE_POSITIVES = 0.88, 0.05
 LEAST_POWER_KEPT = 0.75
 CLASSIC_TESTS = {
     "nadeau_bengio": "Nadeau-Bengio t",
@@ -19,15 +20,31 @@ def number(cell, key):
     return float(cell[key]) if cell.get(key, "") != "" else np.nan
 
 
+def slack(rate, cell):
+    """Two Monte Carlo standard errors of a cell that is exactly at that rate."""
+    return 2 * np.sqrt(rate * (1 - rate) / number(cell, "replications"))
+
+
 def keeps_its_limits(cell):
-    """Within two Monte Carlo standard errors of a cell that is exactly at the limit."""
-
-    def slack(rate):
-        return 2 * np.sqrt(rate * (1 - rate) / number(cell, "replications"))
-
     least = LEAST_COVERAGE_HEAVY_TAILS if cell["task"] == "t(5) noise" else LEAST_COVERAGE
-    is_safe = number(cell, "false_positives") <= MOST_FALSE_POSITIVES + slack(MOST_FALSE_POSITIVES)
-    return is_safe and number(cell, "coverage") >= least - slack(least)
+    most = MOST_FALSE_POSITIVES + slack(MOST_FALSE_POSITIVES, cell)
+    return number(cell, "false_positives") <= most and number(cell, "coverage") >= least - slack(
+        least, cell
+    )
+
+
+def is_judged(cell):
+    return cell["remark"] != "known miss"
+
+
+def misses(cells):
+    judged = [*filter(is_judged, cells)]
+    broken = [str(cell) for cell in judged if not keeps_its_limits(cell)]
+    if power_kept(judged) < LEAST_POWER_KEPT:
+        broken.append("power kept")
+    if np.mean([number(cell, "false_positives") for cell in judged]) > MOST_MEAN_FALSE_POSITIVES:
+        broken.append("mean false positives")
+    return broken
 
 
 def power_kept(cells):
@@ -40,7 +57,7 @@ def power_kept(cells):
     return np.mean(ratios) if ratios else np.nan
 
 
-def _text(value, digits=3):
+def text(value, digits=3):
     return "" if np.isnan(value) else f"{value:.{digits}f}"
 
 
@@ -55,13 +72,16 @@ def by_design(cells):
         {
             "Design": design,
             "Cells": len(group),
-            "Worst false positives: ours": _text(worst(group, "false_positives")),
+            "Mean false positives": text(
+                np.mean([number(cell, "false_positives") for cell in group])
+            ),
+            "Worst: ours": text(worst(group, "false_positives")),
             **{
-                name: _text(worst(group, f"{key}_false_positives"))
+                name: text(worst(group, f"{key}_false_positives"))
                 for key, name in CLASSIC_TESTS.items()
             },
-            "Worst coverage": _text(min(number(cell, "coverage") for cell in group)),
-            "Power kept": _text(power_kept(group), 2),
+            "Worst coverage": text(min(number(cell, "coverage") for cell in group)),
+            "Power kept": text(power_kept(group), 2),
         }
         for design, group in (groups | {"all": cells}).items()
         if group
@@ -85,16 +105,20 @@ def described(cells):
                 )
             ),
             "Metric": cell["metric"].replace("neg_mean_squared_error", "MSE"),
-            "False positives": _text(number(cell, "false_positives")),
-            "Nadeau-Bengio's": _text(number(cell, "nadeau_bengio_false_positives")),
-            "Coverage": _text(number(cell, "coverage")),
+            "False positives": text(number(cell, "false_positives")),
+            "Nadeau-Bengio's": text(number(cell, "nadeau_bengio_false_positives")),
+            "Coverage": text(number(cell, "coverage")),
         }
         for cell in cells
     ]
 
 
 def tables(cells):
-    judged = [cell for cell in cells if cell["remark"] != "known miss"]
+    def with_remark(*remarks):
+        chosen = [cell for cell in cells if cell["remark"] in remarks]
+        return sorted(chosen, key=lambda cell: (cell["metric"], cell["learner"], cell["design"]))
+
+    judged = [*filter(is_judged, cells)]
     by_errors = sorted(judged, key=lambda cell: -number(cell, "false_positives"))
     by_coverage = sorted(judged, key=lambda cell: number(cell, "coverage"))
     stated = [
@@ -109,5 +133,6 @@ def tables(cells):
         "validity_worst_false_positives": described(by_errors[:WORST_SHOWN]),
         "validity_worst_coverage": described(by_coverage[:WORST_SHOWN]),
         "validity_default_design": described(stated),
-        "validity_known_misses": described([cell for cell in cells if cell not in judged]),
+        "validity_own_metrics": described(with_remark("own metric")),
+        "validity_weak_learners": described(with_remark("weak learner", "known miss")),
     }

@@ -1,7 +1,6 @@
 """The smaller studies. Each returns findings: a measured figure beside its limit."""
 
 import warnings
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -9,31 +8,9 @@ from sklearn.model_selection import StratifiedKFold
 
 import sklearn_evalkit as ek
 
+from . import deceptive_splits, probabilities, subgroups, training
+from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import linear
-
-
-class Finding(NamedTuple):
-    what: str
-    value: float
-    #: The Monte Carlo standard error.
-    error: float
-    least: float = -np.inf
-    most: float = np.inf
-
-    @property
-    def limit(self):
-        if self.least == self.most:
-            return f"= {self.least:.3f}"
-        limits = (("≥", self.least), ("≤", self.most))
-        return " ".join(f"{sign} {value:g}" for sign, value in limits if np.isfinite(value))
-
-    @property
-    def holds(self):
-        return self.least - 2 * self.error <= self.value <= self.most + 2 * self.error
-
-
-def mean_of(what, values, **limits):
-    return Finding(what, np.mean(values), np.std(values, ddof=1) / np.sqrt(len(values)), **limits)
 
 
 def one_test_set(replications, rng):
@@ -63,7 +40,7 @@ def selection(replications, rng):
     y, findings = np.arange(100) % 2, []
     splits = list(StratifiedKFold(5).split(y, y))
     for scoring in ("accuracy", "roc_auc"):
-        scores = []
+        scores, limits = [], []
         for _ in range(replications):
             predictions = {}
             for number in range(50):
@@ -72,12 +49,25 @@ def selection(replications, rng):
             ev = ek.Evaluation.from_predictions(y, splits, predictions, classes=[0, 1])
             (row,) = ek.select_best(ev, scoring, n_resamples=100, random_state=rng)
             scores.append((row.score - 0.5, row.corrected_score - 0.5))
+            limits.append((row.low, row.high))
         before, after = np.transpose(scores)
         findings += [
             mean_of(f"Optimism of the best of 50 on noise, {scoring}", before),
             mean_of("Share of it that select_best removes", 1 - after / before.mean(), least=0.7),
+            coverage("Its interval covers the truth", limits, 0.5),
         ]
-    return findings
+    accuracies, limits, truths = np.linspace(0.7, 0.8, 10), [], []
+    for _ in range(replications):
+        labels = y ^ (rng.random((10, 100)) > accuracies[:, None])
+        predictions = {
+            str(i): {"predict": [each[j] for _, j in splits]} for i, each in enumerate(labels)
+        }
+        ev = ek.Evaluation.from_predictions(y, splits, predictions, classes=[0, 1])
+        (row,) = ek.select_best(ev, "accuracy", n_resamples=100, random_state=rng)
+        limits.append((row.low, row.high))
+        truths.append(accuracies[int(row.model)])
+    what = "select_best covers its pick's accuracy, among ten from 0.7 to 0.8"
+    return [*findings, coverage(what, limits, np.array(truths))]
 
 
 def _percentile_band(negatives, positives, x, rng):
@@ -160,7 +150,11 @@ def cost_winners(replications, rng):
             where = f"{design}, {prevalence:.0%} positives"
             what = f"compare_costs resolves a winner between equals; {where}"
             findings.append(
-                mean_of(what, [any(row.resolved for row in t) for t in tables], most=0.08)
+                mean_of(
+                    what,
+                    [any(row.resolved for row in t) for t in tables],
+                    most=MOST_FALSE_POSITIVES,
+                )
             )
         tables = (_costs_of_linear_models(rng, (1.9, 1.2), cv) for _ in range(replications))
         found = [any(row.resolved and row.model == "a" for row in table) for table in tables]
@@ -201,7 +195,26 @@ def least_squares(replications, rng):
 
 STUDIES = {
     study.__name__: study
-    for study in (cost_band, cost_winners, selection, one_test_set, least_squares)
+    for study in (
+        deceptive_splits.wrapped_metrics,
+        deceptive_splits.copies,
+        deceptive_splits.windows,
+        deceptive_splits.tilted_shares,
+        deceptive_splits.small_tables,
+        training.training_runs,
+        subgroups.subgroup_scores,
+        subgroups.subgroup_gaps,
+        subgroups.class_scores,
+        probabilities.calibration,
+        probabilities.operating_points,
+        probabilities.bands,
+        cost_band,
+        cost_winners,
+        selection,
+        training.learning_gains,
+        one_test_set,
+        least_squares,
+    )
 }
 
 

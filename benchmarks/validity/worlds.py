@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 VIEWS = ("a", "b", "weaker")
 GROUP_SIZE = 6
-PREVALENCE = {"balanced": 0.5, "15% positives": 0.15}
+PREVALENCE = {"balanced": 0.5, "30% positives": 0.3, "15% positives": 0.15}
 AUTOCORRELATION = 0.7
 
 

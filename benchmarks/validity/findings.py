@@ -1,0 +1,43 @@
+"""What a smaller study returns: a measured figure beside its limit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+MOST_FALSE_POSITIVES, LEAST_COVERAGE = 0.075, 0.90
+
+
+class Finding(NamedTuple):
+    what: str
+    value: float
+    #: The Monte Carlo standard error.
+    error: float
+    least: float = -np.inf
+    most: float = np.inf
+
+    @property
+    def limit(self):
+        if self.least == self.most:
+            return f"= {self.least:.3f}"
+        limits = (("≥", self.least), ("≤", self.most))
+        return " ".join(f"{sign} {value:g}" for sign, value in limits if np.isfinite(value))
+
+    @property
+    def holds(self):
+        return self.least - 2 * self.error <= self.value <= self.most + 2 * self.error
+
+
+def mean_of(what, values, **limits):
+    return Finding(what, np.mean(values), np.std(values, ddof=1) / np.sqrt(len(values)), **limits)
+
+
+def false_winners(what, rows):
+    return mean_of(what, [row.winner is not None for row in rows], most=MOST_FALSE_POSITIVES)
+
+
+def coverage(what, limits, truth, least=LEAST_COVERAGE):
+    """Of (low, high) pairs, one a run; for bands, at the worst point. No interval is a miss."""
+    low, high = np.moveaxis(np.array(limits, dtype=float), 1, 0)
+    covered = ((low <= truth) & (truth <= high)).reshape(len(low), -1)
+    width = f"mean width {np.nanmean(high - low):.3g}"
+    return mean_of(f"{what} ({width})", covered[:, covered.mean(axis=0).argmin()], least=least)
