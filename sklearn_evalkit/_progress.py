@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 SECONDS_BEFORE_PROGRESS = 3.0
 
 
-def with_progress(items: Iterable[Item], total: int, what: str) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int | None, what: str) -> Iterator[Item]:
     """Yield the items, with a bar once they have taken a few seconds."""
     deadline, remaining = time.monotonic() + SECONDS_BEFORE_PROGRESS, iter(items)
     # Most loops are over in a millisecond, which is less than making a hidden bar costs.

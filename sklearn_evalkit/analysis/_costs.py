@@ -1,8 +1,7 @@
 """Which model is cheapest at which costs?"""
 
-import functools
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
-from ..inference import Evidence, Inquiry, difference_band, interval, simultaneous_level
+from ..inference import Evidence, Inquiry, Interval, difference_band, interval, simultaneous_level
 from ..metrics import probability_cost
 from . import _notes
 from ._held_out_costs import CostStudy, HeldOutCosts, response_method
@@ -173,28 +172,46 @@ def _limits_of_savings(
 
     Their shape is (2, rivals, grid). None if the rows are too few.
     """
-    is_asked = np.isin(np.arange(len(best)), points)
     models = {i: rival.evidence for i, rival in enumerate(rivals) if rival.evidence is not None}
-    weights = np.array([1.0 * (second == i) - (best == i) for i in models]) * is_asked
-    level = simultaneous_level(list(models.values()), weights, 1 - alpha)
-
-    @functools.cache
-    def band(i: int) -> Array:
-        if i not in models:
-            return np.array([rivals[i].cost] * 2)
-        result = interval(inquiry, models[i], level)
-        return np.array([result.low, result.high], dtype=np.float64).reshape(2, -1)
-
+    curves, is_asked = list(models.values()), np.isin(np.arange(len(best)), points)
+    is_best, is_second = (np.array([rank == i for i in models]) for rank in (best, second))
     limits = np.zeros((2, len(rivals), len(best)))
-    for cheapest in np.unique(best[is_asked]).tolist():
-        for other in set(range(len(rivals))) - {cheapest}:
-            if cheapest in models and other in models:
-                gap = difference_band(inquiry, models[other], models[cheapest], level)
-                saving = np.array([gap.low, gap.high], dtype=np.float64).reshape(2, -1)
-            else:  # a trivial classifier's cost is known exactly
-                saving = band(other) - band(cheapest)[::-1]
-            limits[:, other] = np.where(best == cheapest, saving, limits[:, other])
+
+    def fill(other: int, cheapest: int, saving: Array) -> None:
+        limits[:, other] = np.where(best == cheapest, saving, limits[:, other])
+
+    # A trivial classifier's cost is known exactly, so against it only a model's own band counts.
+    leader = np.argmin([curve.estimate for curve in curves], axis=0)
+    level = simultaneous_level(
+        curves, (np.arange(len(curves))[:, None] == leader) * is_asked, 1 - alpha
+    )
+    bands = [
+        np.array([rival.cost] * 2)
+        if rival.evidence is None
+        else _pair(interval(inquiry, rival.evidence, level))
+        for rival in rivals
+    ]
+    winners = np.unique(best[is_asked]).tolist()
+    for cheapest, other in product(winners, range(len(rivals))):
+        if cheapest != other and not (cheapest in models and other in models):
+            fill(other, cheapest, bands[other] - bands[cheapest][::-1])
+
+    # Only where a model beats both of them can it be named falsely over another model.
+    is_open = is_asked & (limits[0, :2] > _ROUNDING).all(axis=0)
+    level = simultaneous_level(curves, (1.0 * is_second - is_best) * is_open, 1 - alpha)
+    for cheapest, other in product(set(winners) & set(models), models):
+        if cheapest != other:
+            fill(
+                other,
+                cheapest,
+                _pair(difference_band(inquiry, models[other], models[cheapest], level)),
+            )
     return None if np.isnan(limits).any() else limits
+
+
+def _pair(band: Interval) -> Array:
+    """NaN if there is no band."""
+    return np.array([band.low, band.high], dtype=np.float64).reshape(2, -1)
 
 
 def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None) -> list[str]:

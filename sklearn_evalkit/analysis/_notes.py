@@ -162,7 +162,7 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
     for rule, names in by_rule.items():
         whose = "" if len(by_rule) == 1 else f" of {listed(names)}"
         notes.append(f"The decisions{whose} come from {rule or _OWN_PREDICT}.")
-    if None in by_rule and any(getattr(each, "is_cost", False) for each in of_labels):
+    if None in by_rule and any(each.is_cost for each in of_labels):
         notes.append(
             "predict usually cuts at a probability of 0.5, whatever the costs. For the decisions "
             "of least cost, ask this of ev.decide(cost_matrix=...)."

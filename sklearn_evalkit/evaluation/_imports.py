@@ -145,7 +145,8 @@ def _check_lengths(runs: dict[str, Any], n_rows: int) -> None:
         for method, (values,) in run.items():
             if hasattr(values, "__len__") and len(values) != n_rows:
                 raise ValueError(
-                    f"{label}[{method!r}] has {len(values)} rows, but y has {n_rows}. Pass one "
+                    f"The inputs differ in length: {label}[{method!r}] has {len(values)} rows, but "
+                    f"y has {n_rows}. Pass one "
                     "prediction for each row, and several training runs as a list of dicts."
                 )
 

@@ -37,7 +37,7 @@ def measure(
     responses, usable = record.responses(name, on), ~record.models[name].failed & (rows.sizes > 0)
     if chosen is not None:
         usable &= chosen
-    scores = np.full((len(usable), *getattr(kernel, "shape", ())), np.nan)
+    scores = np.full((len(usable), *kernel.shape), np.nan)
     undefined, scored = np.zeros((2, len(usable)), dtype=bool)
     if not usable.any():
         return Measurement(scores, undefined, None, None)
@@ -68,7 +68,7 @@ def measure_pooled(
     method = metric.method_among(record.responses(name, "test"), name)
     rows, batch = record.batch_of_splits(name, method, chosen, pooled=True)
     measured, terms = kernel.measure(batch), None
-    scores = np.full((len(chosen), *getattr(kernel, "shape", ())), np.nan)
+    scores = np.full((len(chosen), *kernel.shape), np.nan)
     scores[chosen] = _signed_values(metric, measured, batch)
     if influence and isinstance(kernel, SmoothKernel) and not np.isnan(scores).all():
         terms = np.zeros(len(record.splits.test.values))

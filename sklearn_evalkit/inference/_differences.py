@@ -7,10 +7,11 @@ import numpy as np
 from .._validation import Array
 from ..metrics._kernels import Metric
 from ..stats import ftest_5x2cv, resampled_ttest, ttest_5x2cv
-from ..stats._results import difference_test
+from ..stats._results import critical_value, difference_test
 from ..stats._ties import differences, unless_noise
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
+from ._intervals import least_doubt
 from ._one_test_set import classic_outcome, classic_test, swapped_spread
 from ._outcome import Outcome
 from ._rules import Rule
@@ -63,11 +64,26 @@ def difference(
     spread = inquiry.spread(contrast)
     if spread and is_one_run_each and a.record.target.classes is not None and metric.scores_labels:
         spread = widest(spread, swapped_spread(a, b) or spread)
+    if spread and spread.error <= contrast.noise and not _are_twins(a, b):
+        spread = _spread_of_counts(inquiry, contrast, alpha)
     outcome = tested(estimate, spread, contrast.noise, rule.method, alpha)
     if outcome.limits[0] is None:
         return outcome
     reach = float(metric.kernel.bounds[1] - metric.kernel.bounds[0])
     return replace(outcome, limits=(max(outcome.limits[0], -reach), min(outcome.limits[1], reach)))
+
+
+def _are_twins(a: Evidence, b: Evidence) -> bool:
+    return np.array_equal(a.batch().response, b.batch().response)
+
+
+def _spread_of_counts(inquiry: Inquiry, contrast: Contrast, alpha: float) -> Spread:
+    """Two scores that no row moves, such as two perfect ones, keep the doubt of their counts."""
+    z, variance = critical_value(1 - alpha), 0.0
+    for side in contrast.sides:
+        limits = side.metric.sign * np.array(least_doubt(inquiry, side, z))
+        variance = max(variance, (np.abs(limits - side.estimate).max(initial=0) / z) ** 2)
+    return Spread(variance, contrast.first.tested.n_units - 1)
 
 
 def tested(

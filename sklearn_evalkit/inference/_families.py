@@ -12,7 +12,7 @@ from ._inquiry import Inquiry
 from ._intervals import Interval
 from ._resampling import Draws
 
-_MULTIPLIER_DRAWS = 4000
+_MULTIPLIER_DRAWS = 2000
 _ROUNDING = 1e-12
 
 
@@ -37,14 +37,17 @@ def simultaneous_level(curves: list[Evidence], weights: Array, level: float) -> 
     The contrast is the sum of the curves, times ``weights`` of shape (curves, points). The largest
     of its standardised errors is simulated by giving each resample a Gaussian multiplier.
     """
-    effects = [curve.effects for curve in curves]
-    if not all(isinstance(each, Draws) for each in effects):
+    draws = [curve.effects for curve in curves if isinstance(curve.effects, Draws)]
+    if len(draws) < len(curves):
         return level
-    errors = sum(each.of_mean() * weight for each, weight in zip(effects, weights, strict=True))  # type: ignore[union-attr]
+    errors = np.sum([each.of_mean() for each in draws] * weights[:, None], axis=0)
+    errors = errors[:, np.any(weights, axis=0)]
+    if not errors.size:
+        return level
     length = np.linalg.norm(errors, axis=0)
     directions = divide(errors, length * (length > _ROUNDING))
     rng = np.random.default_rng(0)  # the same record always gives the same table
-    multipliers = rng.standard_normal((_MULTIPLIER_DRAWS, len(directions)))
+    multipliers = rng.standard_normal((_MULTIPLIER_DRAWS, len(directions)), dtype=np.float32)
     largest = np.quantile(np.abs(multipliers @ directions).max(axis=1), level)
     return max(float(2 * special.ndtr(largest) - 1), level)
 

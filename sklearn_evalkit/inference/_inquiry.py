@@ -85,7 +85,7 @@ class Inquiry:
         kernel = metric.kernel
         if self.rule.is_one_test_set or not kernel.poolable:
             return False
-        if self.record.design.one_row_tests or getattr(kernel, "needs_all_rows", False):
+        if self.record.design.one_row_tests or kernel.needs_all_rows:
             return True
         if self.whole is None:
             return False

@@ -63,7 +63,7 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
     if rule.is_one_test_set and inquiry.units is None and evidence.n_scores == 1:
         if metric.kernel.closed_form:
             return [*evidence.count_interval(1.0, z)], metric.kernel.closed_form  # type: ignore[misc]
-        if not np.ndim(evidence.estimate) and evidence.tested.n_rows <= _MOST_ROWS_TO_BOOTSTRAP:
+        if not metric.kernel.shape and evidence.tested.n_rows <= _MOST_ROWS_TO_BOOTSTRAP:
             rng = np.random.default_rng(0)  # the same record always gives the same table
             classes = inquiry.record.target.classes
             result, _ = interval_of_batch(metric, evidence.batch(), classes, level, rng)
@@ -76,8 +76,7 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
         return (counted if is_one_row else []), "counts"
     value = metric.sign * evidence.estimate
     low, high = _about(value, spread.margin(level), log_scale=_is_skewed(evidence))
-    if hasattr(metric.kernel, "bias"):
-        low = low - metric.kernel.bias(evidence.measurement.sums, evidence.tested.n_rows)
+    low = low - metric.kernel.bias(evidence.measurement.sums, evidence.tested.n_rows)
     return [low, high, *counted], rule.method.replace("paired", "one-sample")
 
 
@@ -87,8 +86,12 @@ def least_doubt(inquiry: Inquiry, evidence: Evidence, z: float) -> list[Any]:
     inflation = inquiry.rule.floor(kernel)
     counted = evidence.count_interval(inflation, z)
     is_classifier = inquiry.record.target.classes is not None
-    is_a_number = not np.ndim(evidence.estimate)
-    if counted is None and is_classifier and is_a_number and not isinstance(kernel, SmoothKernel):
+    if (
+        counted is None
+        and is_classifier
+        and not kernel.shape
+        and not isinstance(kernel, SmoothKernel)
+    ):
         counted = unseen_rows_interval(evidence, inflation, z)
     return list(counted or ())
 

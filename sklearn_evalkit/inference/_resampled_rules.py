@@ -46,7 +46,7 @@ def _of_mean(values: Array) -> Spread:
 
 class HoldOuts(Rule):
     of_difference: ClassVar[Sharpness] = Sharpness(1.4, 1.0)
-    of_score: ClassVar[Sharpness] = Sharpness(2.0, 1.5)
+    of_score: ClassVar[Sharpness] = Sharpness(2.0, 2.0)
 
     @property
     def classic_tests(self) -> tuple[str, ...]:
@@ -121,6 +121,9 @@ class HoldOuts(Rule):
 
 
 class KFold(HoldOuts):
+    # Every repeat tests every row, so M is small, and covers less of what is unseen.
+    of_difference = Sharpness(1.6, 1.2)
+
     @property
     def classic_tests(self) -> tuple[str, ...]:
         tests = super().classic_tests
@@ -150,9 +153,6 @@ class KFold(HoldOuts):
 
 
 class Bootstraps(HoldOuts):
-    of_difference = Sharpness(1.4, 1.5)
-    of_score = Sharpness(2.0, 2.0)
-
     @property
     def subject(self) -> str:
         return f"{super().subject} drawn with repeats"

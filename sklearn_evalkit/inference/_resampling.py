@@ -1,6 +1,8 @@
 """The effect of the rows on any metric, by drawing them again."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from scipy import sparse
 
 from .._progress import with_progress
 from .._validation import Array
+from ..evaluation._record import Record
 from ..metrics._kernels import Metric
 from ..metrics._levels import divide
 from ..stats._bootstrap import chunk_sizes, draw_counts
@@ -15,6 +18,9 @@ from ._effects import Tested, Variances, lasting_variance
 from ._spread import Spread
 
 _FEW_DRAWS, _MANY_DRAWS = 60, 200
+#: How many test sets are scored again, over all the draws.
+_SLOW_SCORES, _QUICK_SCORES = 1800, 3000
+_BLOCKS_AT_ONCE = 16
 # More splits than this add little to a variance of the rows.
 _MOST_SPLITS = 30
 _CHEAP_PREDICTIONS = 50_000
@@ -36,17 +42,22 @@ class Draws:
     def __sub__(self, other: "Draws") -> "Draws":
         return Draws(self.tested, self.values - other.values, self.n_rows)
 
+    @cached_property
     def _deviations(self) -> Array:
         """From each test set's mean, scaled so that their squares add up to its variance."""
-        known = np.isfinite(self.values)
-        count, values = known.sum(axis=0), np.where(known, self.values, 0.0)
-        n_units = self.tested.n_units
-        scale = np.sqrt(divide(n_units / (n_units - 1), np.maximum(count - 1, 0)))
-        return np.asarray((values - divide(values.sum(axis=0), count)) * known * scale)
+        known, n_units = np.isfinite(self.values), self.tested.n_units
+        count: Any = len(known)
+        if known.all():
+            deviations = self.values - self.values.mean(axis=0)
+        else:
+            count, values = known.sum(axis=0), np.where(known, self.values, 0.0)
+            deviations = (values - divide(values.sum(axis=0), count)) * known
+        deviations *= np.sqrt(divide(n_units / (n_units - 1), np.maximum(count - 1, 0)))
+        return np.asarray(deviations)
 
     def of_mean(self) -> Array:
         """Each draw's deviation in the mean over the test sets."""
-        return np.asarray(self._deviations().mean(axis=1))
+        return np.asarray(self._deviations.mean(axis=1))
 
     def _spread(self, variance: Any) -> Spread:
         return Spread(variance, min(len(self.values), self.tested.n_units) - 1)
@@ -56,9 +67,11 @@ class Draws:
         return self._spread(np.square(self.of_mean() - other.of_mean()).sum(axis=0))
 
     def variances(self) -> Variances:
-        tested, deviations = self.tested, self._deviations()
+        tested, deviations = self.tested, self._deviations
         test_size = tested.n_predictions / deviations.shape[1]
-        per_row = np.square(deviations).sum(axis=0).mean(axis=0) * test_size
+        per_row = (
+            np.einsum("ds...,ds...->...", deviations, deviations) / deviations.shape[1] * test_size
+        )
         of_mean = np.square(deviations.mean(axis=1)).sum(axis=0)
         lasting = lasting_variance(tested, per_row, of_mean)
         if deviations.shape[1] == 1:  # pooled predictions do not show how a row's effect splits up
@@ -86,16 +99,32 @@ def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: 
     weight = np.ones(len(rows)) if cells.weight is None else cells.weight
     membership = sparse.coo_array((weight, (cells.index, bundle[rows])), (cells.size, n_bundles))
 
-    # Only the record and the metric decide the draws, so that all models get the same.
-    is_costly = len(record.splits.test.values) > _CHEAP_PREDICTIONS
-    is_costly |= kernel.is_slow and not pooled and len(record.splits) > 5
-    counts = draw_counts(
-        n_bundles, _FEW_DRAWS if is_costly else _MANY_DRAWS, np.random.default_rng(0)
-    )
-    sizes = list(chunk_sizes(len(counts), max(cells.size // (4 if kernel.is_slow else 16), 1)))
-    blocks = with_progress(np.split(counts, np.cumsum(sizes)[:-1]), len(sizes), metric.name)
-    values = [cells.score((membership @ block.T.astype(np.float64)).T) for block in blocks]
+    n_draws = _count_draws(record, metric, pooled=pooled)
+    counts = draw_counts(n_bundles, n_draws, np.random.default_rng(0)).astype(np.float64)
+
+    def blocks() -> Iterator[Array]:
+        """Totals are made many at a time, and scored in blocks that stay in the cache."""
+        for many in _in_chunks(counts, cells.size // _BLOCKS_AT_ONCE + 1):
+            yield from _in_chunks((membership @ many.T).T, cells.size)
+
+    values = [
+        cells.score(np.ascontiguousarray(block))
+        for block in with_progress(blocks(), None, metric.name)
+    ]
     return Draws(used, np.concatenate(values), tested.n_rows)
+
+
+def _count_draws(record: Record, metric: Metric, *, pooled: bool) -> int:
+    """Only the record and the metric decide, so that all models get the same draws."""
+    if len(record.splits.test.values) > _CHEAP_PREDICTIONS:
+        return _FEW_DRAWS
+    n_sets = 1 if pooled else min(len(record.splits), _MOST_SPLITS)
+    affordable = (_SLOW_SCORES if metric.kernel.is_slow else _QUICK_SCORES) // n_sets
+    return min(max(affordable, _FEW_DRAWS), _MANY_DRAWS)
+
+
+def _in_chunks(draws: Array, elements_each: int) -> list[Array]:
+    return np.split(draws, np.cumsum(list(chunk_sizes(len(draws), elements_each)))[:-1])
 
 
 def _with_few_splits(tested: Tested) -> Tested:

@@ -122,9 +122,8 @@ def test_leave_one_out_pools_rows_but_never_rankings():
         np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
     )
     assert table[1].estimate == close(-np.median(np.abs(ERRORS)))
-    # The standard error of a median is 1 / (2 f √n), for the density f there.
-    error = np.sqrt(2 / N) / (4 * stats.norm.pdf(stats.norm.ppf(0.75)))
-    assert table[1].high - table[1].low == close(2 * 1.98 * error, 0.25)
+    medians = np.median(np.random.default_rng(1).choice(np.abs(ERRORS), (4000, N)), axis=1)
+    assert table[1].high - table[1].low == close(2 * 1.98 * np.sqrt(2) * medians.std(), 0.15)
     X, y = binary(40)
     table = ek.summarize(ek.evaluate(GaussianNB(), X, y, cv=ms.LeaveOneOut()), ["f1", "roc_auc"])
     assert table[0].estimate == close(

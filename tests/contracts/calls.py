@@ -95,6 +95,28 @@ def cheapest(d):
     return model.predict(d.X) == d.classes[1]
 
 
+def unnamed(d):
+    """For the questions that have no positive class."""
+    return ek.evaluate(KNeighborsClassifier(7), d.X, d.y, cv=ek.Bootstrap(5, random_state=0))
+
+
+def on_one_test_set(d):
+    last_is_positive = d.classes[1] > d.classes[0]
+    columns = np.column_stack([1 - CLEAN["score_a"], CLEAN["score_a"]])[
+        :, :: 1 if last_is_positive else -1
+    ]
+    return ek.Evaluation.from_test_set(
+        d.y, {d.name: {"predict_proba": columns}}, pos_label=d.positive
+    )
+
+
+def learning(function):
+    options = {"train_sizes": [0.5, 1.0], "cv": ek.Bootstrap(3, random_state=0)}
+    return lambda d: function(
+        {d.name: KNeighborsClassifier(1)}, d.X, d.y, "f1", pos_label=d.positive, **options
+    )
+
+
 def of_scores(function):
     return lambda d: function(d.y, d.score_a, pos_label=d.positive, sample_weight=d.weight)
 
@@ -179,6 +201,27 @@ CALLS = {
     "rank_models": lambda d: ek.rank_models(d.table),
     "compare_costs": lambda d: ek.compare_costs(evaluation(d), cost_ratio=2),
     "bias_variance": lambda d: ek.bias_variance(evaluation(d)),
+    "calibration": lambda d: ek.calibration(on_one_test_set(d)),
+    "compare_subgroups": lambda d: ek.compare_subgroups(
+        evaluation(d), "f1", by=CLEAN["groups"] % 2
+    ),
+    "summarize_classes": lambda d: sorted(
+        (row.n, row.estimate, row.low) for row in ek.summarize_classes(unnamed(d), "recall")
+    ),
+    "hard_rows": lambda d: [(row.row, row.loss) for row in ek.hard_rows(unnamed(d))],
+    "learning_gain": learning(ek.learning_gain),
+    "LearningDisplay": learning(ek.LearningDisplay.from_estimator),
+    "ScoreDisplay": lambda d: ek.ScoreDisplay.from_evaluation(evaluation(d), "f1"),
+    "ConfusionDisplay": lambda d: np.sort(
+        ek.ConfusionDisplay.from_predictions(d.y, d.labels_a).ax_.images[0].get_array().data, None
+    ),
+    "ResidualDisplay": lambda d: ek.ResidualDisplay.from_predictions(d.folds_a, CLEAN["folds_b"]),
+    **{
+        display.__name__: lambda d, display=display: display.from_predictions(
+            d.y, d.score_a, pos_label=d.positive
+        )
+        for display in (ek.RocDisplay, ek.ReliabilityDisplay, ek.DecisionCurveDisplay)
+    },
     "CostCurve": of_scores(ek.CostCurve.from_predictions),
     "CostCurveDisplay": lambda d: ek.CostCurveDisplay.from_estimator(
         fitted(d), d.X, d.y, pos_label=d.positive, sample_weight=d.weight

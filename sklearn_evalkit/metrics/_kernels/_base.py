@@ -101,6 +101,10 @@ class Kernel(ABC):
     """A metric, computed for many test sets or resamples at once."""
 
     bounds: tuple[float, float] = (0.0, 1.0)
+    #: The shape of its value: that of a number, or of a curve.
+    shape: tuple[int, ...] = ()
+    #: It is a fit that one test set is too small for, so all splits are always pooled.
+    needs_all_rows = False
     #: The metric is a function of a mean of per-row losses.
     per_row = False
     #: Predictions of different fits may be scored as one test set. A ranking may not.
@@ -145,6 +149,10 @@ class Kernel(ABC):
         ``sum(w) ** 2 / sum(w ** 2)``, never its weight. That size is multiplied by ``scale``.
         """
         return None
+
+    def bias(self, sums: Array, n_rows: int) -> Array | float:
+        """How far above its true value the estimate is known to lie, on average."""
+        return 0.0
 
 
 class SmoothKernel(Kernel):

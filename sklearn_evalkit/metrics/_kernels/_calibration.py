@@ -116,7 +116,7 @@ class _Calibration(CurveKernel):
 
 class ReliabilityCurve(_Calibration):
     @property
-    def shape(self) -> tuple[int]:
+    def shape(self) -> tuple[int]:  # type: ignore[override]
         return (len(self.grid),)
 
     def of_levels(self, probability: Array, totals: Array) -> Array:

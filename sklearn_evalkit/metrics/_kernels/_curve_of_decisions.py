@@ -32,7 +32,7 @@ class NetBenefitCurve(CurveKernel):
         return "wilson"
 
     @property
-    def shape(self) -> tuple[int]:
+    def shape(self) -> tuple[int]:  # type: ignore[override]
         return (len(self.thresholds),)
 
     @property
@@ -95,7 +95,7 @@ class HeldOutCostCurve(CurveKernel):
     is_mean = True
 
     @property
-    def shape(self) -> tuple[int]:
+    def shape(self) -> tuple[int]:  # type: ignore[override]
         return (len(self.x),)
 
     @property
@@ -117,10 +117,14 @@ class HeldOutCostCurve(CurveKernel):
         # that vary add no noise of their own.
         sizes = totals.sum(axis=-1, keepdims=True)
         usual = sizes.sum(axis=-2, keepdims=True) * self.pooled.sum(axis=-1, keepdims=True)
-        pooled = np.stack(self.pooled_rates)
-        surplus = totals.cumsum(axis=-1)[..., :-1] - sizes * pooled
-        rates = pooled + surplus * divide(self.pooled.sum(), usual, np.nan)
-        return np.asarray(self.x * (1 - rates[..., 0, :]) + (1 - self.x) * rates[..., 1, :])
+        surplus = totals.cumsum(axis=-1)[..., :-1]
+        surplus -= sizes * np.stack(self.pooled_rates)
+        surplus *= divide(self.pooled.sum(), usual, np.nan)
+        tpr, fpr = self.pooled_rates
+        pooled_cost = self.x * (1 - tpr) + (1 - self.x) * fpr
+        return np.asarray(
+            pooled_cost - self.x * surplus[..., 0, :] + (1 - self.x) * surplus[..., 1, :]
+        )
 
     def count_interval(
         self, value: Any, sums: Array, squares: Array, scale: float, z: float

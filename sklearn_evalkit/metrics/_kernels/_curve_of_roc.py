@@ -28,7 +28,7 @@ class RocCurve(CurveKernel):
     poolable = False
 
     @property
-    def shape(self) -> tuple[int]:
+    def shape(self) -> tuple[int]:  # type: ignore[override]
         return (len(self.fpr),)
 
     @property

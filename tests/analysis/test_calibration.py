@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+from sklearn import model_selection as ms
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
+
+import sklearn_evalkit as ek
+from sklearn_evalkit.analysis._curves import reliability_curves
+from tests.helpers import close, fixed, reference
+
+N = 150
+rng = np.random.default_rng(0)
+P = rng.beta(2, 3, N)
+Y = 1 * (rng.random(N) < P**1.3)
+
+
+def of(y, p, **options):
+    return ek.Evaluation.from_test_set(y, {"m": {"predict_proba": p}}, **options)
+
+
+def estimates(ev, **options):
+    return {row.metric: row.estimate for row in ek.calibration(ev, **options)}
+
+
+@reference("calibration")
+def test_reference(given, expected):
+    for name, value in estimates(of(*given.values())).items():
+        assert value == (None if expected[name] is None else close(expected[name], 1e-8)), name
+
+
+def test_two_levels():
+    values = estimates(of([1, 0, 0, 0, 1, 1, 0, 0], [0.1] * 4 + [0.5] * 4))
+    assert (values["slope"], values["intercept"]) == pytest.approx((0.5, 0.42515), abs=5e-6)
+
+
+def test_a_constant_probability():
+    ev = of([1] * 6 + [0] * 4, [0.3] * 10)
+    (curve,), table = reliability_curves(ev), ek.calibration(ev)
+    assert (curve.x.tolist(), curve.y.tolist()) == ([0.3], [0.6])
+    assert (table[1].estimate, table[3].estimate) == (None, close(0.09))
+    assert "there is no slope" in table.footer
+
+
+def test_separated_classes_have_no_slope_and_the_rest_stands():
+    values = estimates(of([0, 0, 1, 1], [0.1, 0.2, 0.7, 0.9]))
+    assert values.pop("slope") is None
+    assert None not in values.values()
+
+
+def test_zeros_and_ones_break_nothing():
+    y, p = np.append(Y, [0, 1, 1]), np.append(P, [0, 1, 0])
+    table = ek.calibration(of(y, p))
+    assert table[1].estimate == close(estimates(of(Y, P))["slope"])
+    assert table[2].estimate == close(y.sum() / p.sum())
+    assert all(np.isfinite([row.low, row.high]).all() for row in table)
+    assert "3 of 153 predictions are exactly 0 or 1, and 1 of those are wrong" in table.footer
+    only = estimates(of([0, 1, 1, 0], [0.0, 1.0, 0.0, 0.0]))
+    assert (only["slope"], only["intercept"], only["observed_expected"]) == (None, None, 2)
+
+
+def test_extreme_log_odds_and_many_rows():
+    log_odds = np.random.default_rng(1).normal(0, 12, 6000).clip(-30, 30)
+    y, p = np.random.default_rng(2).random(6000) < expit(log_odds / 10 + 1), expit(log_odds)
+    values = estimates(of(y, p))
+    fit = LogisticRegression(tol=1e-12).fit(
+        logit(p)[:, None] * 100, y
+    )  # the scale lifts the penalty
+    assert values["slope"] == close(100 * fit.coef_.item(), 1e-5)
+    assert expit(logit(p) + values["intercept"]).sum() == close(y.sum())
+    recalibrated = IsotonicRegression().fit_transform(logit(p), y * 1.0)
+    assert values["discrimination"] == close(y.var() - np.mean((y - recalibrated) ** 2))
+
+
+def test_weights_are_repeats():
+    weight = np.arange(N) % 3
+    assert estimates(of(Y, P, sample_weight=weight)) == close(
+        estimates(of(Y.repeat(weight), P.repeat(weight)))
+    )
+
+
+def test_a_row_s_predictions_weigh_one_together():
+    ev = fixed(Y, ms.ShuffleSplit(30, test_size=0.4, random_state=0).split(Y), "predict_proba", m=P)
+    for pooled, once in zip(ek.calibration(ev), ek.calibration(of(Y, P)), strict=True):
+        assert pooled.estimate == close(once.estimate)
+        assert 1 < (pooled.high - pooled.low) / (once.high - once.low) < 1.3
+
+
+@reference("calibration")
+def test_the_width_is_about_that_of_the_model_s_standard_error(given, expected):
+    if len(given["y"]) >= 200:
+        for row in ek.calibration(of(*given.values()))[:2]:
+            assert row.high - row.low == close(3.92 * expected[f"{row.metric}_se"], 0.25)
+    else:
+        assert len(ek.calibration(of(*given.values()))) == 5
+
+
+def test_the_positive_class_and_the_most_probable_one():
+    named = np.where(Y, "bad", "good")
+    assert estimates(of(named, np.column_stack([P, 1 - P]), pos_label="bad")) == close(
+        estimates(of(Y, P))
+    )
+    with pytest.raises(ValueError, match="pos_label"):
+        ek.calibration(of(named, P))
+    proba, y = rng.dirichlet([1, 1, 1], N), np.arange(N) % 3
+    assert estimates(of(y, proba)) == close(
+        estimates(of(proba.argmax(axis=1) == y, proba.max(axis=1)))
+    )
+
+
+def test_by_subgroup():
+    by = np.arange(N) % 2
+    table = ek.calibration(of(Y, P), by=by)
+    assert [row.estimate for row in table[1::2]] == close(
+        [*estimates(of(Y[1::2], P[1::2])).values()]
+    )
+    by[0] = 9
+    assert len(ek.calibration(of(Y, P, sample_weight=by != 0), by=by)) == 15
+
+
+def test_chance_is_what_right_probabilities_show():
+    draws = (rng.random((200, N)) < P) * 1.0
+    shown = [
+        np.mean((y - P) ** 2 - (y - IsotonicRegression().fit_transform(P, y)) ** 2) for y in draws
+    ]
+    said = ek.calibration(of(Y, P)).footer.split("miscalibration of about ")[1].rstrip(".")
+    assert float(said) == close(np.mean(shown), 0.2)
+
+
+def test_the_curve_is_the_isotonic_fit():
+    (curve,) = reliability_curves(of(Y, P))
+    assert curve.y == close(IsotonicRegression().fit(P, Y).predict(curve.x))
+    assert ((curve.low <= curve.y) & (curve.y <= curve.high) & (curve.low < curve.high)).all()
+    assert curve.histogram[1] == close(np.histogram(P, curve.histogram[0])[0] / N)
+
+
+def test_a_model_without_probabilities_is_refused_by_name():
+    ev = ek.Evaluation.from_test_set(Y, {"svm": {"decision_function": P}})
+    with pytest.raises(ValueError, match=r"'svm'.*CalibratedClassifierCV"):
+        ek.calibration(ev)
+    with pytest.raises(ValueError, match="regressors"):
+        ek.calibration(ek.Evaluation.from_test_set(P, {"m": {"predict": P}}))
