@@ -6,6 +6,7 @@ The files in ``fixtures`` were written by earlier releases. Add to them, and nev
 import dataclasses
 import inspect
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -60,6 +61,24 @@ def promises():
 
 def test_the_public_signatures_are_pinned():
     assert set(promises()) == set((FIXTURES / "signatures.txt").read_text().splitlines())
+
+
+def words_of(promise):
+    """Its subject, and its arguments or fields in order."""
+    subject, *words = re.split(r"\(|, | -> | ", promise.removesuffix(")"))
+    return (subject, " -> " in promise, "rows of" in promise), words
+
+
+@pytest.mark.parametrize("release", sorted(FIXTURES.glob("signatures_*.txt")), ids=lambda p: p.stem)
+def test_a_release_s_signatures_have_only_grown(release):
+    today = dict(map(words_of, (FIXTURES / "signatures.txt").read_text().splitlines()))
+    for subject, words in map(words_of, release.read_text().splitlines()):
+        remaining = iter(today[subject])
+        assert all(word in remaining for word in words), subject
+        if not subject[1]:  # a new argument is a keyword, and has a default
+            assert all("=" in word or "*" in word for word in set(today[subject]) - set(words))
+            positional = words[: words.index("*")] if "*" in words else words
+            assert today[subject][: len(positional)] == positional, subject
 
 
 def test_the_manual_lists_every_public_name():

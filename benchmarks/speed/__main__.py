@@ -3,10 +3,18 @@
 import sys
 
 from .. import results
-from . import overheads, peers, scaling
+from . import decisions, overheads, peers, questions, release, report, scaling
 from .measure import machine
 
-PARTS = {"peers": peers.run, "scaling": scaling.run, "overheads": overheads.run}
+PARTS = {
+    "peers": peers.run,
+    "decisions": decisions.run,
+    "release": release.run,
+    "questions": questions.run,
+    "scaling": scaling.run,
+    "overheads": overheads.run,
+    "report": report.run,
+}
 
 
 def main():

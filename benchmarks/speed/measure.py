@@ -10,7 +10,18 @@ from pathlib import Path
 
 import joblib
 
-PACKAGES = ("numpy", "scipy", "scikit-learn", "joblib", "pauc", "rapidstats", "mlxtend")
+PACKAGES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "joblib",
+    "pauc",
+    "rapidstats",
+    "mlxtend",
+    "fairlearn",
+    "dcurves",
+    "model-diagnostics",
+)
 # As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.
 SECONDS_A_TURN = 0.1
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import make_classification
 from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.metrics import cohen_kappa_score, make_scorer
 from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
@@ -62,6 +63,36 @@ def second_core():
     yield f"Speed-up from n_jobs=2, 20 fits of {serial / 20:.1f} s", serial / parallel, "≥", 1.6
 
 
+def own_metric():
+    X, y = make_classification(1000, random_state=0)
+    for n_splits in (30, 300):
+        ev = ek.evaluate(
+            GaussianNB(), X, y, cv=ek.RepeatedStratifiedHoldOut(n_splits, random_state=0)
+        )
+        taken = seconds(partial(ek.summarize, ev, make_scorer(cohen_kappa_score)))
+        yield (
+            f"Seconds for an interval of cohen_kappa_score, 1,000 rows, {n_splits} splits",
+            taken,
+            "≤",
+            5,
+        )
+
+
+def many_subgroups():
+    def summary(rows, count):
+        y = np.arange(rows) // count % 2
+        ev = ek.Evaluation.from_test_set(y, {"m": {"predict": np.sort(y)}}, classes=[0, 1])
+        return partial(ek.summarize, ev, "accuracy", by=(np.arange(rows) % count).astype(str))
+
+    few, many = best_times(summary(100_000, 100), summary(1_000_000, 1000))
+    yield (
+        "Time for 1,000 subgroups of 1,000 rows each, over that for 100",
+        many / few,
+        "≤",
+        MOST_GROWTH,
+    )
+
+
 def import_time():
     compileall.compile_dir(Path(ek.__file__).parent, quiet=1)  # as installing does
     taken = [float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(5)]
@@ -69,7 +100,7 @@ def import_time():
 
 
 def run():
-    for study in (long_runs, resampling, second_core, import_time):
+    for study in (long_runs, resampling, own_metric, many_subgroups, second_core, import_time):
         for what, value, sign, limit in study():
             row = {"What": what, "Measured": f"{value:.3g}", "Limit": f"{sign} {limit:g}"}
             yield row, value <= limit if sign == "≤" else value >= limit

@@ -1,4 +1,4 @@
-"""How the time and the peak memory of each question grow with ten times the input."""
+"""How the time and the peak memory of each question grow with ten times the splits or models."""
 
 import warnings
 from functools import partial
@@ -13,7 +13,7 @@ from .measure import best_times, peak_bytes
 
 BASE = {"rows": 10_000, "splits": 10, "models": 2}
 # Ten times the work, with room for a sort's logarithm and for outgrowing the processor's cache.
-MOST_GROWTH = 20
+MOST_GROWTH = 15
 MOST_GROWTH_IF_CHUNKED = 1.5
 METRICS = ["accuracy", "f1", "roc_auc", "neg_log_loss"]
 
@@ -70,8 +70,8 @@ def growth(small, large):
 def run():
     with warnings.catch_warnings(action="ignore"):
         small, found = questions(**BASE), {}
-        for axis, size in BASE.items():
-            for name, large in questions(**BASE | {axis: 10 * size}).items():
+        for axis in ("splits", "models"):
+            for name, large in questions(**BASE | {axis: 10 * BASE[axis]}).items():
                 found.setdefault(name, {})[f"10x {axis}"] = growth(small[name], large)
     for name, by_axis in found.items():
         cells = {axis: f"{time:.1f} / {peak:.1f}" for axis, (time, peak) in by_axis.items()}

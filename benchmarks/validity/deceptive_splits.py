@@ -1,6 +1,7 @@
 """Splits that look like more data than they are, and scores that only look like evidence."""
 
 import numpy as np
+from scipy.special import expit
 from sklearn import metrics
 from sklearn import model_selection as sk
 from sklearn.frozen import FrozenEstimator
@@ -25,7 +26,7 @@ def twins(world, rng, n, make_splits, *, one_fit=False):
         predictions[view] = {"predict": outputs}
         if world.classify:
             labels = [1 * (each > 0) for each in outputs]
-            predictions[view] = {"predict": labels, "decision_function": outputs}
+            predictions[view] = {"predict": labels, "predict_proba": [*map(expit, outputs)]}
     classes = [0, 1] if world.classify else None
     return ek.Evaluation.from_predictions(y, splits, predictions, classes=classes)
 
@@ -163,7 +164,8 @@ def wrapped_metrics(replications, rng):
     cases = [(name, World("30% positives", 1.5), "predict", 1) for name in of_labels]
     cases += [
         ("accuracy_score", World("balanced", 6), "predict", 1),
-        ("roc_auc_score", World("30% positives", 1.5), "decision_function", 1),
+        ("roc_auc_score", World("30% positives", 1.5), "predict_proba", 1),
+        ("brier_score_loss", World("30% positives", 1.5), "predict_proba", -1),
         ("mean_squared_error", World("regression", 1), "predict", -1),
         ("mean_absolute_error", World("regression", 1), "predict", -1),
         ("r2_score", World("regression", 1), "predict", 1),

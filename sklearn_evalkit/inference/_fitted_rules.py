@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..metrics._levels import divide
 from ._evidence import Contrast
 from ._rules import Rule
-from ._spread import Spread
+from ._spread import Spread, added
+
+_DOUBT_OF_FEW_RUNS = 4
 
 
 class OneTestSet(Rule):
@@ -33,7 +34,7 @@ class OneTestSet(Rule):
         from_rows = contrast.variance_of_mean
         if from_rows is None:
             return None
-        total, doubt = from_rows.variance, from_rows.variance**2 / from_rows.df
+        total, upper_parts = from_rows.variance, [from_rows]
         for side in contrast.sides:
             n_runs = side.n_scores
             variances = Contrast(side).variances if n_runs > 1 else None
@@ -43,5 +44,7 @@ class OneTestSet(Rule):
             residual = np.maximum(variances.once.variance - variances.lasting.variance, 0)
             between = side.scores.var(axis=0, ddof=1)
             total = total + np.maximum(between - residual, 0) / n_runs
-            doubt = doubt + (between / n_runs) ** 2 / (n_runs - 1)
-        return Spread(total, np.clip(divide(total**2, doubt, np.inf), 1, from_rows.df))
+            # Two runs often agree by chance, and would then seem to cost no degrees of freedom.
+            upper = between * (1 + _DOUBT_OF_FEW_RUNS / (n_runs - 1))
+            upper_parts.append(Spread(upper / n_runs, n_runs - 1))
+        return Spread(total, np.minimum(added(*upper_parts).df, from_rows.df))

@@ -31,17 +31,22 @@ def width(table):
 
 @pytest.mark.parametrize("ask", [ek.summarize, ek.compare])
 @pytest.mark.parametrize(
-    ("ev", "own", "known"),
+    ("data", "own", "known"),
     [
-        (CLASSES, ACCURACY, "accuracy"),
-        (CLASSES, RECALL, "recall"),
-        (CLASSES, BRIER, "neg_brier_score"),
-        (CLASSES, AUC, "roc_auc"),
-        (VALUES, MSE, "neg_mean_squared_error"),
+        (binary, ACCURACY, "accuracy"),
+        (binary, RECALL, "recall"),
+        (binary, BRIER, "neg_brier_score"),
+        (binary, AUC, "roc_auc"),
+        (regression, MSE, "neg_mean_squared_error"),
     ],
 )
-def test_it_has_the_built_in_s_width(ask, ev, own, known):
-    assert width(ask(ev, own)) == pytest.approx(width(ask(ev, known)), rel=0.2)
+def test_it_has_the_built_in_s_width_on_average(ask, data, own, known):
+    models = two_models() if data is binary else {"a": Ridge(), "b": Ridge(90)}
+    ratios = []
+    for n in (150, 200, 250):
+        ev = ek.evaluate(models, *data(n), cv=HOLD_OUTS)
+        ratios.append(width(ask(ev, own)) / width(ask(ev, known)))
+    assert np.mean(ratios) == pytest.approx(1, abs=0.2)
     assert ask(ev, own) == ask(ev, own)
 
 

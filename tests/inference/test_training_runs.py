@@ -37,14 +37,15 @@ def of_probabilities(**runs):
 def test_a_difference_by_hand():
     gaps = LOSSES["b"].mean(axis=0) - LOSSES["a"].mean(axis=0)
     variance = gaps.var(ddof=1) / N
-    doubt = variance**2 / (N - 1)
+    upper, doubt = variance, variance**2 / (N - 1)
     for table in LOSSES.values():
         runs, between = len(table), table.mean(axis=1).var(ddof=1)
         residual = table.var(axis=0, ddof=1).mean() / (N - 1)
         variance += max(between - residual, 0) / runs
-        doubt += (between / runs) ** 2 / (runs - 1)
+        raised = between / runs * (runs + 3) / (runs - 1)
+        upper, doubt = upper + raised, doubt + raised**2 / (runs - 1)
     table = ek.compare(of_losses(**LOSSES), MAE)
-    expected = stats.t.interval(0.95, variance**2 / doubt, gaps.mean(), np.sqrt(variance))
+    expected = stats.t.interval(0.95, upper**2 / doubt, gaps.mean(), np.sqrt(variance))
     assert (table[0].low, table[0].high) == close(expected)
     assert "training procedure" in table.footer
     assert "failed" not in table.footer

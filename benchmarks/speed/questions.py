@@ -1,0 +1,91 @@
+"""Every question and display as the rows grow, in multiples of one ``summarize`` by AUC."""
+
+import io
+import warnings
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+from sklearn.metrics import make_scorer
+from sklearn.naive_bayes import GaussianNB
+
+import sklearn_evalkit as ek
+
+from .measure import best_times, peak_bytes
+from .scaling import MOST_GROWTH, candidates, stored
+
+SIZES = (10_000, 100_000, 1_000_000)
+SPLITS, MODELS = 10, 2
+YARDSTICK = "summarize, AUC"
+COSTS = {(1, 0): 5, (0, 1): 1}
+
+
+def drawn(display, *arguments, **options):
+    def work():
+        figure = display.from_evaluation(*arguments, **options).figure_
+        figure.savefig(io.BytesIO(), format="raw", dpi=50)
+        plt.close(figure)
+
+    return work
+
+
+def questions(rows):
+    ev, rng = stored(ek.Bootstrap, rows, SPLITS, MODELS), np.random.default_rng(1)
+    by, y = rng.integers(8, size=rows), rng.standard_normal(rows)
+    guesses = {
+        name: {"predict": [rng.random(len(test)) for _, test in ev.splits]} for name in ev.names
+    }
+    values = ek.Evaluation.from_predictions(y, ev.splits, guesses)
+    own = make_scorer(lambda true, said: np.mean(true == said))
+    X, folds = y[:, None], ek.RepeatedStratifiedHoldOut(SPLITS, random_state=0)
+    return {
+        YARDSTICK: partial(ek.summarize, ev, "roc_auc"),
+        "summarize, accuracy": partial(ek.summarize, ev, "accuracy"),
+        "summarize, precision_at_top": partial(ek.summarize, ev, "precision_at_top"),
+        "summarize, your own metric": partial(ek.summarize, ev, own),
+        "summarize, AUC by 8 subgroups": partial(ek.summarize, ev, "roc_auc", by=by),
+        "summarize_classes": partial(ek.summarize_classes, ev),
+        "compare": partial(ek.compare, ev, "roc_auc"),
+        "compare_subgroups, accuracy": partial(ek.compare_subgroups, ev, "accuracy", by=by),
+        "compare_candidates": candidates(rows, SPLITS, MODELS),
+        "compare_costs": partial(ek.compare_costs, ev),
+        "select_best": partial(ek.select_best, ev, "roc_auc", random_state=0),
+        "rank_models, 2 data sets": partial(ek.rank_models, dict.fromkeys("ab", ev), "roc_auc"),
+        "point632": partial(ek.point632, ev, "roc_auc"),
+        "bias_variance": partial(ek.bias_variance, ev),
+        "calibration": partial(ek.calibration, ev),
+        "hard_rows": partial(ek.hard_rows, ev),
+        "Evaluation.decide": partial(ev.decide, cost_matrix=COSTS),
+        "learning_gain, with its fits": partial(
+            ek.learning_gain, GaussianNB(), X, ev.y, "roc_auc", cv=folds
+        ),
+        "ScoreDisplay": drawn(ek.ScoreDisplay, ev, "roc_auc"),
+        "ComparisonDisplay": drawn(ek.ComparisonDisplay, ev, "roc_auc"),
+        "RocDisplay": drawn(ek.RocDisplay, ev),
+        "CostCurve": drawn(ek.CostCurve, ev),
+        "ThresholdDisplay": drawn(ek.ThresholdDisplay, ev),
+        "ReliabilityDisplay": drawn(ek.ReliabilityDisplay, ev),
+        "DecisionCurveDisplay": drawn(ek.DecisionCurveDisplay, ev),
+        "ConfusionDisplay": drawn(ek.ConfusionDisplay, ev),
+        "ResidualDisplay": drawn(ek.ResidualDisplay, values),
+        "BiasVarianceDisplay": drawn(ek.BiasVarianceDisplay, ev),
+        "report": partial(ek.report, ev),
+    }
+
+
+def run():
+    times, peaks = {}, {}
+    with warnings.catch_warnings(action="ignore"):
+        for rows in SIZES:
+            for name, work in questions(rows).items():
+                peaks.setdefault(name, []).append(peak_bytes(work)[0])
+                times.setdefault(name, []).extend(best_times(work, rounds=3, enough_seconds=1.5))
+    for name, taken in times.items():
+        row = {"Question": name}
+        for rows, seconds, unit, peak in zip(
+            SIZES, taken, times[YARDSTICK], peaks[name], strict=True
+        ):
+            time = f"{1000 * seconds:,.0f} ms" if name == YARDSTICK else f"{seconds / unit:.2f}x"
+            row[f"{rows:,} rows"] = f"{time}, {peak / 2**20:,.0f} MB"
+        growth = [np.exp(np.diff(np.log(each))).max() for each in (taken, peaks[name])]
+        yield row | {"Worst growth": "{:.1f} / {:.1f}".format(*growth)}, max(growth) <= MOST_GROWTH
