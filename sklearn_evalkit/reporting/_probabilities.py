@@ -1,0 +1,126 @@
+"""The sections on a classifier's ranking and its probabilities."""
+
+import math
+
+from ..analysis import calibration
+from ..plotting import ReliabilityDisplay, RocDisplay
+from ..plotting._canvas import MOST_BANDS
+from ._figures import add_figure, drawing
+from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column
+from ._subject import ALPHA, Subject
+from ._words import Estimate, all_named, joined, named
+
+# More curves than this cannot be followed through one figure.
+_MOST_CURVES = 5
+# With plentiful rows every model is measurably off. A smaller fault than this gets no caution.
+_HARMLESS = 0.1
+
+
+def models_with(
+    section: Section, subject: Subject, lacking: str, *methods: str, ranked: list[str]
+) -> list[str]:
+    """From the top one down. The section says which are left out."""
+    names = [name for name in ranked if name in subject.having(*methods)]
+    if not names:
+        raise ValueError(f"No model gives {lacking} ({' or '.join(methods)}).")
+    section.say(subject.left_out(names, lacking))
+    return names
+
+
+def to_draw(subject: Subject, ranked: list[str]) -> tuple[list[str], str]:
+    """The models for a figure of curves, and words for its caption."""
+    names = [name for name in subject.ev.names if name in ranked[:_MOST_CURVES]]
+    remarks = []
+    if len(names) < len(ranked):
+        remarks.append(f"the top {len(names)} of {len(ranked)} models")
+    if len(names) <= MOST_BANDS and not subject.inquiry.obstacle(*names):
+        remarks.append("shading: 95% intervals at each point")
+    return names, f" ({'; '.join(remarks)})" if remarks else ""
+
+
+def ranking(subject: Subject, ranked: list[str]) -> Section:
+    section = Section("Ranking")
+    with section.attempt("The ROC curves"):
+        methods = "predict_proba", "decision_function"
+        having = models_with(section, subject, "scores", *methods, ranked=ranked)
+        names, remark = to_draw(subject, having)
+        add_figure(
+            section,
+            drawing(section, subject, RocDisplay, names),
+            "The nearer a curve comes to the top left corner, the more positives the model finds "
+            f"for the same share of false alarms{remark}.",
+            f"ROC curves of {joined(names)}: true against false positive rate.",
+        )
+    return section
+
+
+def probabilities(subject: Subject, ranked: list[str]) -> Section:
+    section = Section("Calibration")
+    with section.attempt("Calibration"):
+        having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
+        _tabulate_calibration(section, subject, having)
+        names, remark = to_draw(subject, having)
+        with section.attempt("The reliability curves"):
+            add_figure(
+                section,
+                drawing(section, subject, ReliabilityDisplay, names),
+                "Probabilities that can be taken at their word follow the diagonal, and below it "
+                f"they are too high; the steps underneath show where they fall{remark}.",
+                f"Reliability curves of {joined(names)}: observed share against predicted "
+                "probability, over a histogram of the probabilities.",
+            )
+    return section
+
+
+def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) -> None:
+    # Bonferroni's allowance for two looks at each model.
+    level = math.ceil(1e5 * (1 - ALPHA / (2 * len(names)))) / 1e5
+    view = subject.view([name for name in subject.ev.names if name in names])
+    table = section.ask(calibration, view, confidence_level=level)
+    known = {(r.model, r.metric): Estimate(r.estimate, r.low, r.high) for r in table}
+    slopes = [known[name, "slope"] for name in names]
+    intercepts = [known[name, "intercept"] for name in names]
+    readings = []
+    faulty: dict[str, list[str]] = {}
+    for name, slope, intercept in zip(names, slopes, intercepts, strict=True):
+        faults = [
+            _fault(slope, 1, below="too extreme", above="too timid"),
+            _fault(intercept, 0, below="too high", above="too low"),
+        ]
+        words = " and ".join(filter(None, faults))
+        if words:
+            faulty.setdefault(words, []).append(name)
+        is_tested = slope.low is not None and intercept.low is not None
+        fallback = "no clear fault" if is_tested else "not tested"
+        readings.append(Cell(words or fallback, is_strong=bool(words)))
+    assert subject.ev.classes is not None
+    whose = "the predicted class"
+    if len(subject.ev.classes) == 2:
+        whose = f"class {named(subject.record.target.positive_label())}"
+    columns = [
+        model_column(names),
+        Column(Cell("Slope", "1 is right"), estimate_cells(slopes, 2)),
+        Column(Cell("Intercept", "0 is right"), estimate_cells(intercepts, 2)),
+        Column(Cell("Probabilities"), readings, is_numeric=False),
+    ]
+    caption = f"Whether the probabilities of {whose} are right."
+    if any(slope.low is not None for slope in slopes):
+        caption += (
+            f" Each interval is at {100 * level:.4g}%, so that all hold together at 95%. A fault "
+            "is named where the interval misses the right value, and the estimate misses it by "
+            f"more than {_HARMLESS:g}."
+        )
+    section.blocks.append(Tabular(caption, columns))
+    if faulty:
+        clauses = [f"{fault} for {all_named(models)}" for fault, models in faulty.items()]
+        words = f"The probabilities are {'; '.join(clauses)}."
+        section.cautions.append(("Poor calibration", words))
+
+
+def _fault(estimate: Estimate, right: float, *, below: str, above: str) -> str:
+    value, low, high = estimate
+    if value is None or low is None or high is None:
+        return ""
+    if low <= right <= high or abs(value - right) <= _HARMLESS:
+        return ""
+    return below if value < right else above

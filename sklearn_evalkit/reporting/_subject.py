@@ -1,0 +1,173 @@
+"""What a report is about: the user's arguments, checked, and the metrics that fit the task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._validation import check_costs
+from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation._record import Record
+from ..evaluation._subgroups import subgroups_of
+from ..inference import Inquiry
+from ..metrics._kernels import Metric, Scoring, several_scorings
+from ._page import Argument
+from ._words import Estimate, all_named
+
+ALPHA = 0.05
+
+_OF_TWO_CLASSES = ("roc_auc", "balanced_accuracy", "accuracy", "neg_brier_score")
+_OF_MANY_CLASSES = ("balanced_accuracy", "accuracy", "f1_macro", "neg_log_loss")
+_OF_VALUES = ("neg_root_mean_squared_error", "neg_mean_absolute_error", "r2")
+_RESPONSES: dict[tuple[str, ...], str] = {
+    ("predict",): "predictions",
+    ("predict_proba",): "probabilities",
+}
+_LABELS = {
+    "roc_auc": "ROC AUC",
+    "f1": "F1",
+    "f1_macro": "macro F1",
+    "r2": "R\N{SUPERSCRIPT TWO}",
+    "neg_brier_score": "Brier loss",
+    "neg_root_mean_squared_error": "RMS error",
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A metric as the page shows it: by a plain name, and a loss as a positive number."""
+
+    scoring: Argument
+    label: str
+    metric: Metric
+    #: Those that have the response which it needs.
+    models: list[str]
+
+    @property
+    def is_loss(self) -> bool:
+        return self.metric.sign < 0
+
+    @property
+    def needs(self) -> str:
+        """What a model lacks, if it is not among ``models``."""
+        return f"the {_RESPONSES.get(self.metric.methods, 'scores')} that {self.label} needs"
+
+    @property
+    def direction(self) -> str:
+        return "lower is better" if self.is_loss else "higher is better"
+
+    def shown(self, estimate: Estimate) -> Estimate:
+        return estimate.negated() if self.is_loss else estimate
+
+
+@dataclass(frozen=True)
+class Subject:
+    ev: Evaluation
+    inquiry: Inquiry
+    #: The first one decides the opening.
+    measures: list[Measure]
+    by: Argument | None
+    #: ``cost_matrix`` and perhaps ``labels``, as keyword arguments. Empty without costs.
+    costs: dict[str, Any]
+
+    @classmethod
+    def of(cls, ev: Evaluation, scoring: Any, by: Any, cost_matrix: Any, labels: Any) -> "Subject":
+        record = record_of(ev)
+        if not record.fitted_names:
+            raise ValueError("Every fit failed, so there is nothing to report. Mend the models.")
+        if by is not None:
+            subgroups_of(by, record.splits.n_rows)
+        costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
+        measures = _default_measures(ev, inquiry) if scoring is None else _measures(ev, scoring)
+        return cls(ev, inquiry, measures, None if by is None else Argument(by, "by"), costs)
+
+    @property
+    def record(self) -> Record:
+        return self.inquiry.given
+
+    def with_intervals(self, caption: str) -> str:
+        return caption if self.inquiry.rule.obstacle else f"{caption}, with 95% intervals"
+
+    def view(self, names: Sequence[str]) -> Argument:
+        if list(names) == self.ev.names:
+            return Argument(self.ev, "ev")
+        return Argument(self.ev.select(names), f"ev.select({list(names)!r})")
+
+    def having(self, *methods: str) -> list[str]:
+        return _having(self.record, methods)
+
+    def left_out(self, names: Sequence[str], lacking: str) -> str:
+        """A sentence on the models that were fitted, but are not among ``names``."""
+        others = [name for name in self.record.fitted_names if name not in names]
+        if not others:
+            return ""
+        return f"Left out, for lack of {lacking}: {all_named(others)}."
+
+
+def _having(record: Record, methods: tuple[str, ...]) -> list[str]:
+    return [
+        name
+        for name in record.fitted_names
+        if not set(methods).isdisjoint(record.responses(name, "test"))
+        and record.models[name].fault_among(methods) is None
+    ]
+
+
+def _checked_costs(record: Record, cost_matrix: Any, labels: Any) -> dict[str, Any]:
+    if cost_matrix is None:
+        if labels is not None:
+            raise ValueError("labels gives the order of a cost_matrix. Pass that too, or neither.")
+        return {}
+    if record.target.classes is None:
+        raise ValueError("cost_matrix needs classifiers, but the models are regressors.")
+    costs = check_costs(cost_matrix, labels, by_row=True)
+    costs.for_data(record.target.classes, record.splits.n_rows)
+    return {"cost_matrix": cost_matrix} | ({} if labels is None else {"labels": labels})
+
+
+def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Measure:
+    """``name`` is the user's own for it, if there is one."""
+    record, parsed = record_of(ev), Scoring.of(scoring.value, name)
+    models = _having(record, parsed.parts.methods)
+    metric = record_of(ev.select(models or record.fitted_names)).metric(parsed)
+    if not models:
+        first = record.fitted_names[0]
+        metric.method_among(record.responses(first, "test"), first)  # raises, with the fix
+    label = parsed.name.removeprefix("neg_") if metric.sign < 0 else parsed.name
+    if name is None:
+        label = _LABELS.get(parsed.name, label.replace("_", " "))
+    return Measure(scoring, label, metric, models)
+
+
+def _measures(ev: Evaluation, scoring: Any) -> list[Measure]:
+    several_scorings(scoring)  # refuses an empty list, and one name twice
+    if isinstance(scoring, set):
+        raise TypeError("The first scoring leads the report, and a set has no first. Pass a list.")
+    if isinstance(scoring, Mapping):
+        return [
+            measure_of(ev, _argument(each, f"scoring[{key!r}]"), str(key))
+            for key, each in scoring.items()
+        ]
+    if isinstance(scoring, list | tuple):
+        return [measure_of(ev, _argument(each, f"scoring[{i}]")) for i, each in enumerate(scoring)]
+    return [measure_of(ev, _argument(scoring, "scoring"))]
+
+
+def _argument(scoring: Any, code: str) -> Argument:
+    return Argument(scoring, repr(scoring) if isinstance(scoring, str) else code)
+
+
+def _default_measures(ev: Evaluation, inquiry: Inquiry) -> list[Measure]:
+    """Those that can be scored here. The first has a value, and for the most models."""
+    names: tuple[str, ...] = _OF_VALUES
+    if ev.classes is not None:
+        names = _OF_TWO_CLASSES if len(ev.classes) == 2 else _OF_MANY_CLASSES
+    measures = [
+        measure_of(ev, Argument(name, repr(name)))
+        for name in names
+        if _having(inquiry.given, Scoring.of(name).parts.methods)
+    ]
+    measures = [each for each in measures if inquiry.can_score(each.metric)]
+    for lead in sorted(measures, key=lambda each: -len(each.models)):
+        if inquiry.measure(lead.models[0], lead.metric).n_scores:
+            return [lead, *(each for each in measures if each is not lead)]
+    raise ValueError("No default metric can score these predictions. Pass scoring.")

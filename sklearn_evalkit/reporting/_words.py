@@ -1,0 +1,111 @@
+"""Numbers and lists as a reader wants them."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+DASH = "\N{EN DASH}"
+_MINUS = "\N{MINUS SIGN}"
+_SPACE = "\N{NO-BREAK SPACE}"
+_MOST_NAMED = 4
+_MOST_DECIMALS = 7
+_LARGEST_IN_FULL = 1e12
+# Unicode's own brackets for text of unknown direction. The page sets what they hold in italics.
+_BEFORE_NAME, _AFTER_NAME = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
+_NAME = re.compile(f"{_BEFORE_NAME}(.*?){_AFTER_NAME}", re.DOTALL)
+
+
+class Estimate(NamedTuple):
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+    def negated(self) -> "Estimate":
+        value, low, high = (None if each is None else -each for each in self)
+        return Estimate(value, high, low)
+
+
+def decimals_for(estimates: Iterable[Estimate], significant: int = 3) -> int:
+    """Enough for a typical one of a column, and to keep its limits apart."""
+    known = [each for each in estimates if each.value is not None]
+    sizes = [max(abs(number) for number in each if number is not None) for each in known]
+    widths = [high - low for _, low, high in known if low is not None and high is not None]
+    return max(_decimals(sizes, significant), _decimals(widths, 1))
+
+
+def _decimals(sizes: list[float], significant: int) -> int:
+    positive = [size for size in sizes if 0 < size < math.inf]
+    return max(significant - math.ceil(math.log10(median(positive))), 0) if positive else 0
+
+
+def number(value: float | None, decimals: int) -> str:
+    if value is None:
+        return DASH
+    is_extreme = decimals > _MOST_DECIMALS or abs(value) >= _LARGEST_IN_FULL
+    text = f"{value:z.3g}" if is_extreme else f"{value:z,.{decimals}f}"
+    return text.replace("-", _MINUS).replace("inf", "\N{INFINITY}")
+
+
+def rounded(value: float | None, significant: int = 3) -> str:
+    return number(value, decimals_for([Estimate(value)], significant))
+
+
+def limits(estimate: Estimate, decimals: int) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{number(estimate.low, decimals)}{_SPACE}to {number(estimate.high, decimals)}"
+
+
+def with_interval(estimate: Estimate, decimals: int) -> str:
+    value, interval = number(estimate.value, decimals), limits(estimate, decimals)
+    return f"{value} (95% interval {interval})" if interval else value
+
+
+def pvalue(value: float | None) -> str:
+    if value is None:
+        return DASH
+    if value < 0.001:
+        return f"<{_SPACE}0.001"
+    return f">{_SPACE}0.999" if value > 0.999 else f"{value:.3f}"
+
+
+def p_equals(value: float) -> str:
+    text = pvalue(value)
+    return f"p{_SPACE}{text}" if text[0] in "<>" else f"p{_SPACE}={_SPACE}{text}"
+
+
+def counted(total: int, noun: str, plural: str | None = None) -> str:
+    return f"{total:,} {noun if total == 1 else plural or noun + 's'}"
+
+
+def joined(items: Sequence[str], word: str = "and") -> str:
+    """As in "a, b and c". A long list ends in a count."""
+    if len(items) > _MOST_NAMED:
+        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1:,} others"]
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def named(name: Any) -> str:
+    """A user's name within a sentence, marked so that the reader sees where it ends."""
+    return f"{_BEFORE_NAME}{name}{_AFTER_NAME}"
+
+
+def all_named(names: Sequence[Any], word: str = "and") -> str:
+    return joined([*map(named, names)], word)
+
+
+def pieces(sentence: str) -> list[str]:
+    """Plain text and names in turn, starting with the former."""
+    return _NAME.split(sentence)
+
+
+def merged_notes(notes: Iterable[str], models: Sequence[str]) -> list[str]:
+    """Notes that say the same of several models, as in "a: words" and "b: words", become one."""
+    subjects: dict[str, list[str]] = {}
+    for note in notes:
+        about = [model for model in models if note.startswith(f"{model}: ")][:1]
+        words = note.removeprefix(f"{about[0]}: ") if about else note
+        subjects.setdefault(words, []).extend(about)
+    return [f"{all_named(about)}: {words}" if about else words for words, about in subjects.items()]
