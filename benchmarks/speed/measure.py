@@ -1,6 +1,7 @@
 """Clocks and scales."""
 
 import gc
+import os
 import platform
 import re
 import time
@@ -66,4 +67,6 @@ def machine():
         "Python": platform.python_version(),
         "Packages": ", ".join(f"{package} {version(package)}" for package in PACKAGES),
     }
+    if disabled := os.environ.get("NPY_DISABLE_CPU_FEATURES"):
+        facts["NPY_DISABLE_CPU_FEATURES"] = disabled
     return [{"Measured on": key, "Value": value} for key, value in facts.items()]

@@ -27,7 +27,8 @@ works = {
     "CostCurve.from_evaluation": lambda: ek.CostCurve.from_evaluation(ev),
     "compare_costs": lambda: ek.compare_costs(ev),
 }
-print(json.dumps({name: min(timeit.repeat(work, number=1, repeat=2)) for name, work in works.items()}))
+times = {name: min(timeit.repeat(work, number=1, repeat=2)) for name, work in works.items()}
+print(json.dumps(times))
 """
 
 

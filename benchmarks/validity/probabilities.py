@@ -86,7 +86,8 @@ def bands(replications, rng):
             ev = both.select(["a"])
             limits["roc"].append(_limits_at(RATES, roc_curves(ev)[0]))
             limits["decision"].append(_limits_at(POINTS, decision_curves(ev, thresholds=POINTS)[0]))
-            limits["cost"].append(cost_profiles(record_of(ev), POINTS, 0.95)["a"].band)
+            profiles, _ = cost_profiles(record_of(ev), POINTS, 0.95, np.ones(1), POINTS[0])
+            limits["cost"].append(profiles["a"].band)
             (gap,) = decision_curves(both, thresholds=POINTS, difference=("a", "b"))
             limits["gap"].append((gap.low, gap.high))
         where = f"at its worst point: {design}"

@@ -17,6 +17,7 @@ from ..metrics._hull import hull_of_levels
 from ..metrics._kernels import Metric, scores_of
 from ..metrics._kernels._curve_of_decisions import HeldOutCostCurve
 from ..metrics._levels import Levels
+from ..metrics._ordering import search
 
 # More predictions of the same rows hardly move a threshold, and would make the time grow with
 # the square of the splits.
@@ -112,7 +113,7 @@ class CostStudy:
         test, score = record.splits.test, positive_scores(record, name).astype(np.float64)
         is_positive = self._is_positive[self._pool_rows]
         candidates = _candidates(score[self._in_pool], is_positive)
-        level = len(candidates) - candidates.searchsorted(score[self._in_pool], side="right")
+        level = len(candidates) - search(candidates, score[self._in_pool], "right")
         cell = level + len(candidates) * ~is_positive
         shape = 2 * len(candidates), record.splits.n_rows
         membership = sparse.coo_array(
@@ -126,9 +127,7 @@ class CostStudy:
         first_flagged = np.zeros(len(score), dtype=np.intp)
         for split, allowed in with_progress(self._other_rows(self.scored), self.scored.sum(), name):
             # The thresholds fall as a miss costs more.
-            first_flagged[test.span(split)] = (-choose(allowed)).searchsorted(
-                -score[test.span(split)]
-            )
+            first_flagged[test.span(split)] = search(-choose(allowed), -score[test.span(split)])
         decisions = with_responses(record, name, first_flagged=first_flagged)
         kernel = HeldOutCostCurve(record.target.positive(), x, np.empty(0))
         _, batch = decisions.batch_of_splits(name, "first_flagged", self.scored, pooled=True)

@@ -1,17 +1,16 @@
 """The curves that displays draw for an Evaluation."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .._validation import Array, BinaryScores
-from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._record import Record
 from ..inference import Inquiry, Interval, difference_band, envelope_band, interval
 from ..metrics._hull import hull_of_levels
 from ..metrics._levels import Levels, break_even_point, tally_levels
 from ..metrics._traces import ThresholdTrace, threshold_trace
-from ._costs import CostRangeRow, compare_costs
+from ._costs import CostRangeRow, cost_table
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
 from ._table import Table
 
@@ -55,16 +54,23 @@ def _levels_by_split(record: Record, name: str) -> list[Levels]:
     return usable
 
 
-def cost_profiles(record: Record, x: Array, level: float) -> dict[str, CostProfile]:
-    """Each model's held-out cost; on one test set, its envelope."""
-    inquiry = Inquiry.of(record)
+def cost_profiles(
+    record: Record, x: Array, level: float, ratios: Array, prevalence: float
+) -> tuple[dict[str, CostProfile], Table[CostRangeRow] | None]:
+    """Each model's held-out cost, and the table of ``compare_costs`` for ratios that lie in ``x``.
+
+    On one test set they are envelopes, and there is no table.
+    """
+    inquiry, names = Inquiry.of(record), record.fitted_names
     if inquiry.rule.is_one_test_set:
-        return {name: _envelope_profile(inquiry, name, x, level) for name in record.fitted_names}
-    study, profiles = CostStudy(inquiry, x), {}
-    for name in record.fitted_names:
-        costs = study.costs(name)
-        profiles[name] = _profile(interval(inquiry, costs.evidence, level), costs.thresholds)
-    return profiles
+        return {name: _envelope_profile(inquiry, name, x, level) for name in names}, None
+    study = CostStudy(inquiry, x)
+    models = {name: study.costs(name) for name in names}
+    profiles = {
+        name: _profile(interval(inquiry, costs.evidence, level), costs.thresholds)
+        for name, costs in models.items()
+    }
+    return profiles, cost_table(study, models, ratios, prevalence, 1 - level)
 
 
 def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> CostProfile:
@@ -76,15 +82,6 @@ def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> C
     study = CostStudy(inquiry, x)
     band = difference_band(inquiry, study.costs(a).evidence, study.costs(b).evidence, level)
     return _profile(band, None)
-
-
-def cost_ranges(
-    ev: Evaluation, cost_ratio: Any, prevalence: float | None, alpha: float
-) -> Table[CostRangeRow] | None:
-    """The table of ``compare_costs``; None on one test set, where there is none."""
-    if Inquiry.of(record_of(ev)).rule.is_one_test_set:
-        return None
-    return compare_costs(ev, cost_ratio=cost_ratio, prevalence=prevalence, alpha=alpha)
 
 
 def _profile(band: Interval, thresholds: Array | None) -> CostProfile:

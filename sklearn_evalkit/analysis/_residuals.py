@@ -10,6 +10,7 @@ import numpy as np
 from .._validation import Array
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._subgroups import MISSING, subgroups_of
+from ..metrics._ordering import sorted_with_order
 from ._confusions import models_with_predictions, one_pass
 
 # More than this cannot be seen, and would make figures slow and large.
@@ -119,7 +120,7 @@ def _bins(x: Array, weight: Array, n_rows: int) -> Array:
 
 def _quantiles(values: Array, weight: Array, shares: Any) -> Array:
     """The least values that have these shares of the weight at or below them."""
-    order = values.argsort()
+    _, order = sorted_with_order(values)
     below = weight[order].cumsum()
     wanted = np.multiply(shares, below[-1] * (1 - 1e-12))  # rounding must not pass an exact share
     quantiles: Array = values[order[below.searchsorted(wanted)]]

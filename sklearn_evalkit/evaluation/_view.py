@@ -27,7 +27,9 @@ class RowView(Record):
 
 
 def _with_predictions(model: ModelRecord, positions: Array) -> ModelRecord:
-    kept = {method: values[positions] for method, values in model.responses["test"].items()}
+    kept = {
+        method: values.take(positions, axis=0) for method, values in model.responses["test"].items()
+    }
     return replace(model, responses={"test": kept})
 
 
@@ -89,7 +91,9 @@ def without_copies(record: Record) -> Record:
     pairs = ((splits[split][0], test[split][is_original[test.span(split)]]) for split in kept)
     distinct = Splits.collect(pairs, splits.n_rows, "splits")
     models = {
-        name: replace(_with_predictions(model, is_original), failed=model.failed[kept])
+        name: replace(
+            _with_predictions(model, np.flatnonzero(is_original)), failed=model.failed[kept]
+        )
         for name, model in record.models.items()
     }
     reread = read_design(distinct, record.target.groups)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from .._validation import Array, BinaryScores
+from ._ordering import sorted_with_order
 
 
 class Levels(NamedTuple):
@@ -27,8 +28,7 @@ def divide(numerator: Array | float, denominator: Array | float, otherwise: floa
 
 def level_of_rows(score: Array) -> tuple[Array, Array]:
     """The distinct scores, highest first, and each row's position among them."""
-    order = score.argsort()[::-1]
-    ranked = score[order]
+    ranked, order = (each[::-1] for each in sorted_with_order(score))
     is_new = np.ones(len(score), dtype=bool)
     np.not_equal(ranked[1:], ranked[:-1], out=is_new[1:])
     level = np.empty(len(score), dtype=np.intp)

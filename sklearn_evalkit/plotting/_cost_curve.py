@@ -17,7 +17,7 @@ from .._validation import (
     check_weights,
 )
 from ..analysis._costs import ratio_grid, share_of_positives
-from ..analysis._profiles import cost_difference, cost_profiles, cost_ranges
+from ..analysis._profiles import cost_difference, cost_profiles
 from ..evaluation._evaluation import Evaluation, record_of
 from ..evaluation._fitting import features, is_pairwise
 from ..evaluation._imports import fitted_splits
@@ -367,8 +367,7 @@ class CostCurve(FromScores, Display):
             a, b = one_each(difference, 2, "difference")
             profiles = {f"{a} minus {b}": cost_difference(record, a, b, x, level)}
         else:
-            profiles = cost_profiles(record, x, level)
-            ranges = cost_ranges(ev, cost_ratio_range, share, 1 - level)
+            profiles, ranges = cost_profiles(record, x, level, ratio_grid(cost_ratio_range), share)
         curves = list(profiles.values())
         thresholds = [None if each.thresholds is None else each.thresholds[:-1] for each in curves]
         bands = [None if each.band is None else np.array(each.band) for each in curves]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, BinaryScores, check_binary_scores
+from ..metrics._ordering import sorted_with_order
 from ._results import DifferenceResult, difference_test
 
 
@@ -77,8 +78,8 @@ def delong_test(
 
 def _doubled_wins(data: BinaryScores) -> Array:
     """For each row, twice the number of its pairs that are in the right order."""
-    order = data.score.argsort()
-    ranked, positive = data.score.take(order), data.positive.take(order)
+    ranked, order = sorted_with_order(data.score)
+    positive = data.positive.take(order)
     # Twice the positives and twice the rows below each row, where a tie and itself count half.
     counted = np.append(0, positive.cumsum())
     is_new = np.append(True, ranked[1:] != ranked[:-1])

@@ -10,6 +10,7 @@ from scipy.special import logit
 from ..._validation import Array
 from .._binomial_bounds import wilson
 from .._levels import divide
+from .._ordering import search, sorted_with_order
 from ._base import Batch, Measured
 from ._calibration_line import calibration_intercept, calibration_slope
 from ._curve_base import CurveKernel, effective_size, measured_curves
@@ -61,18 +62,12 @@ def _exact_levels(
     came_true: Array, probability: Array, weight: Array | None
 ) -> tuple[Array, Array]:
     """The distinct probabilities, rising, and the totals at each."""
-    if weight is None:
-        # The bits of a float from 0 up sort as it does, and leave room for the outcome. Sorting
-        # values is several times as quick as finding their order.
-        keys = np.sort((probability + 0.0).view(np.int64) << 1 | came_true)
-        ranked, positives = (keys >> 1).view(np.float64), (keys & 1).astype(np.float64)
-        totals = np.stack([positives, 1 - positives])
-    else:
-        order = probability.argsort()
-        ranked, totals = (
-            probability[order],
-            np.stack([came_true, ~came_true])[:, order] * weight[order],
-        )
+    ranked, order = sorted_with_order(probability)
+    totals = np.empty((2, len(order)))
+    totals[0] = came_true.take(order)
+    totals[1] = 1 - totals[0]
+    if weight is not None:
+        totals *= weight.take(order)
     starts = np.flatnonzero(np.append(True, ranked[1:] != ranked[:-1]))
     if len(starts) == len(ranked):
         return ranked, totals
@@ -93,7 +88,7 @@ class _Calibration(CurveKernel):
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         came_true, probability = claims_of(batch.y, batch.response, self.positive)
-        return came_true, ((self.grid[1:] + self.grid[:-1]) / 2).searchsorted(probability)
+        return came_true, search((self.grid[1:] + self.grid[:-1]) / 2, probability)
 
     def of_levels(self, probability: Array, totals: Array) -> Array:
         raise NotImplementedError

@@ -8,6 +8,7 @@ import numpy as np
 from ..._validation import Array
 from .._binomial_bounds import wilson
 from .._levels import divide
+from .._ordering import search
 from ._base import Batch
 from ._curve_base import CurveKernel, effective_size
 
@@ -44,7 +45,7 @@ class NetBenefitCurve(CurveKernel):
         return np.asarray(self.thresholds / (1 - self.thresholds))
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
-        reached = self.thresholds.searchsorted(batch.response[:, self.positive], side="right")
+        reached = search(self.thresholds, batch.response[:, self.positive], "right")
         return batch.y == self.positive, reached
 
     def _shares_treated(self, totals: Array) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ import numpy as np
 from ..._validation import Array
 from .._binomial_bounds import wilson
 from .._levels import divide
+from .._ordering import search
 from ._base import Batch, Measured
 from ._curve_base import CurveKernel, effective_size, measured_curves
 from ._ranking import scores_of
@@ -44,7 +45,7 @@ class RocCurve(CurveKernel):
             if len(negatives):
                 places = np.linspace(0, len(negatives) - 1, self.n_cuts).round().astype(np.intp)
                 cuts = np.unique(negatives[places])
-                passed = cuts.searchsorted(falling[rows])
+                passed = search(cuts, falling[rows])
                 bins[rows] = 2 * passed + (cuts.take(passed, mode="clip") == falling[rows])
         return is_positive, bins
 

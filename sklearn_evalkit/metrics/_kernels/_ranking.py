@@ -10,6 +10,7 @@ from ..._validation import Array
 from .. import _levels as levels
 from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
+from .._ordering import sorted_with_order
 from ._base import Batch, Cells, Kernel, Measured, SmoothKernel
 
 #: Classes, test sets and levels.
@@ -41,10 +42,12 @@ class LevelKernel(Kernel):
     def _index(self, batch: Batch) -> tuple[Array, Shape]:
         """Each prediction's cell in an array of shape (class, test set, level)."""
         score = scores_of(self.positive, batch.method, batch.response)
-        order = np.concatenate([score[rows].argsort()[::-1] for rows in batch.slices])
+        of_sets = [sorted_with_order(score[rows]) for rows in batch.slices]
+        ranked, order = (
+            np.concatenate([each[::-1] for each in part]) for part in zip(*of_sets, strict=True)
+        )
         first = np.repeat(batch.starts, batch.sizes)
         order += first
-        ranked = score[order]
         level = np.append(0, (ranked[1:] != ranked[:-1]).cumsum())
         level -= level[first]
         n_sets, n_levels = len(batch.sizes), int(level.max()) + 1
