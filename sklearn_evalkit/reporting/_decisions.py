@@ -121,9 +121,9 @@ def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> N
     )
     rows = list(display.ranges)
     if len(rows) > _MOST_RANGES:
-        widest = sorted(rows, key=lambda row: row.start / row.stop)[:_MOST_RANGES]
-        caption += f" These are the {len(widest)} widest of {len(rows)} ranges."
-        rows = [row for row in rows if row in widest]
+        kept = sorted(rows, key=lambda row: (not row.resolved, row.start / row.stop))[:_MOST_RANGES]
+        caption += f" The {len(rows) - len(kept)} least telling of {len(rows)} ranges are left out."
+        rows = [row for row in rows if row in kept]
     verdicts = [Cell(_VERDICTS[row.resolved], is_strong=bool(row.resolved)) for row in rows]
     columns = [
         text_column(

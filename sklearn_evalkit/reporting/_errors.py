@@ -100,7 +100,7 @@ def hardest_rows(subject: Subject, ranked: list[str]) -> Section:
         if names:
             section.say(subject.left_out(names, "probabilities"))
         else:
-            names = models_with(section, subject, "predictions", "predict", ranked=ranked)
+            names = models_with(section, subject, "predictions", "predict", ranked=subject.ev.names)
             loss = "absolute" if subject.ev.classes is None else "zero_one"
         table = section.ask(hard_rows, subject.view(names), loss=loss, n=_HARD_ROWS)
         rows = [row for row in table if row.loss > 0]

@@ -142,7 +142,7 @@ def _allow_for_picking(section: Section, subject: Subject, standing: Standing) -
     measure = standing.measure
     view = subject.view([name for name in measure.models if name in standing.scores])
     (row,) = section.ask(select_best, view, measure.scoring, random_state=0)
-    words = f"Picking the top one of {len(standing.scores)} models flatters its score."
+    words = f"Picking the top one of {len(standing.scores)} models tends to flatter its score."
     if row.corrected_score is not None and row.model == standing.top:
         expected = measure.shown(Estimate(row.corrected_score, row.low, row.high))
         words += f" Allowing for that, expect {with_interval(expected, standing.decimals)}."

@@ -42,7 +42,7 @@ def test_a_lead_within_noise_is_not_called_best():
         "first has the highest accuracy, but the data cannot tell it from second."
     )
     assert "do show it to be better than poor." in opening
-    assert "flatters its score. Allowing for that, expect 0.8" in opening
+    assert "tends to flatter its score. Allowing for that, expect 0.8" in opening
     assert "best" not in opening
 
 

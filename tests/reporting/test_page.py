@@ -133,6 +133,18 @@ def test_many_classes_list_the_hardest():
     assert "Ranking" not in page.sections
 
 
+def test_many_models_are_cut_down_to_the_top_ones():
+    y, log_odds = true_log_odds(300)
+    noise = np.random.default_rng(1).normal(size=300)
+    given = {f"m{i}": {"predict_proba": expit(log_odds + i * noise)} for i in range(6, 0, -1)}
+    page = Page(report(Evaluation.from_test_set(y, given), by=np.arange(300) % 2))
+    assert re.findall(r"m\d", page.drawn_text("Ranking")) == ["m5", "m4", "m3", "m2", "m1"]
+    assert "the top 5 of 6 models" in page.text["Ranking"]
+    assert page.tables["Subgroups"][0][0] == ["Subgroup", "Rows", "m1", "m2", "m3"]
+    assert "Only the top 3 of the 6 models" in page.text["Subgroups"]
+    assert "flattered by thresholds chosen on the test rows" in page.text["Decisions"]
+
+
 def test_a_search_and_a_model_that_never_fits():
     X = np.random.default_rng(0).normal(size=(40, 2))
     models = {"search": GridSearchCV(Ridge(), {"alpha": [0.1, 1e6]}, cv=2), "broken": Ridge(-1)}
