@@ -85,8 +85,8 @@ def residuals(subject: Subject, ranked: list[str]) -> Section:
         add_figure(
             section,
             draw,
-            "A mean line that leaves zero is a pattern that the model missed, and outer lines that "
-            f"spread show where it errs most{remark}.",
+            "A mean line that stays off zero suggests a pattern that the model missed, and outer "
+            f"lines that spread show where it errs most{remark}.",
             f"Scatter plot of residuals against predictions for {joined(names)}.",
         )
     return section
