@@ -104,6 +104,11 @@ def average_confusion_matrices(
         ``precision``, ``recall``, and both meanings of macro F: ``fscore`` is the mean of the F
         scores (scikit-learn's), ``fscore_of_means`` the F of the two means (Zhou's).
 
+    See Also
+    --------
+    Evaluation.confusion_matrices : A matrix for each split.
+    summarize_classes : Each class's scores, with intervals.
+
     Examples
     --------
     >>> from sklearn_evalkit import average_confusion_matrices

@@ -44,6 +44,16 @@ def roc_convex_hull(
     thresholds : ndarray
         Each corner's threshold, from ``inf`` to ``-inf``: positive when ``score >= threshold``.
 
+    See Also
+    --------
+    cost_curve : The same thresholds, in terms of cost.
+    RocDisplay : The whole ROC curve, with a band.
+
+    References
+    ----------
+    Provost and Fawcett (2001). Robust classification for imprecise environments. Machine Learning
+    42.
+
     Examples
     --------
     >>> from sklearn_evalkit import roc_convex_hull
@@ -87,6 +97,17 @@ def cost_curve(
         The best threshold between each corner and the next: positive when
         ``score >= threshold``, so ``inf`` and ``-inf`` are the trivial classifiers.
 
+    See Also
+    --------
+    CostCurve : The curve as a picture.
+    cost_curve_band : Its confidence band.
+    compare_costs : Costs at thresholds that were chosen on other rows.
+
+    References
+    ----------
+    Drummond and Holte (2006). Cost curves: an improved method for visualizing classifier
+    performance. Machine Learning 65.
+
     Examples
     --------
     >>> from sklearn_evalkit import cost_curve
@@ -126,6 +147,15 @@ def cost_curve_area(
     -------
     float
         From 0 (perfect) to 0.25 (chance). NaN, with a warning, if only one class occurs.
+
+    See Also
+    --------
+    cost_curve : The curve itself.
+
+    References
+    ----------
+    Drummond and Holte (2006). Cost curves: an improved method for visualizing classifier
+    performance. Machine Learning 65.
 
     Examples
     --------
@@ -167,6 +197,11 @@ def break_even_point_score(
     float
         From 0 to 1. NaN, with a warning, if only one class occurs.
 
+    See Also
+    --------
+    ThresholdDisplay : With ``kind="pr"``, the curve that it lies on.
+    precision_at_top_score : The precision among any share of the rows.
+
     Examples
     --------
     >>> from sklearn_evalkit import break_even_point_score
@@ -194,6 +229,15 @@ def probability_cost(prevalence: ArrayLike, cost_ratio: ArrayLike) -> Any:
     -------
     float or ndarray
         ``p r / (p r + 1 - p)``.
+
+    See Also
+    --------
+    cost_curve : The cost at each probability cost.
+
+    References
+    ----------
+    Drummond and Holte (2006). Cost curves: an improved method for visualizing classifier
+    performance. Machine Learning 65.
 
     Examples
     --------

@@ -53,6 +53,14 @@ def curve_dominance(
         holds the points on the x axis where the lead changes: false positive rates, recalls or
         probability costs. Where the curves run together first, it is the middle of that stretch.
 
+    See Also
+    --------
+    compare : Whether a difference is more than noise.
+
+    References
+    ----------
+    Davis and Goadrich (2006). The relationship between precision-recall and ROC curves. ICML.
+
     Examples
     --------
     >>> from sklearn_evalkit import curve_dominance

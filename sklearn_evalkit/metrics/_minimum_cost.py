@@ -44,6 +44,10 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     --------
     Evaluation.decide : The same decisions from stored probabilities, with no fit.
 
+    References
+    ----------
+    Elkan (2001). The foundations of cost-sensitive learning. IJCAI.
+
     Examples
     --------
     >>> from sklearn.dummy import DummyClassifier

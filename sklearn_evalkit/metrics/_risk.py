@@ -90,6 +90,11 @@ def pointwise_loss(
     ndarray of shape (n_samples,)
         The losses.
 
+    See Also
+    --------
+    empirical_risk : The mean of these losses.
+    hard_rows : The rows of an Evaluation with the greatest loss.
+
     Examples
     --------
     >>> from sklearn_evalkit import pointwise_loss
@@ -145,6 +150,11 @@ def empirical_risk(
     float
         The mean loss.
 
+    See Also
+    --------
+    structural_risk : The same, plus a price for complexity.
+    summarize : The expected risk, on new rows.
+
     Examples
     --------
     >>> from sklearn_evalkit import empirical_risk
@@ -192,6 +202,10 @@ def structural_risk(
     -------
     float
         The penalised risk.
+
+    See Also
+    --------
+    empirical_risk : The loss alone.
 
     Examples
     --------

@@ -33,6 +33,10 @@ def register_scorer(name: str, scorer: Callable[..., float]) -> None:
     scorer : callable
         A ``make_scorer`` object, or any function of ``(estimator, X, y)``.
 
+    See Also
+    --------
+    get_scorer : The scorer behind a name.
+
     Examples
     --------
     >>> from sklearn.metrics import get_scorer_names

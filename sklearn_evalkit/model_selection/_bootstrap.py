@@ -23,6 +23,16 @@ class Bootstrap(RandomSplitter):
     random_state : int, RandomState or None, default=None
         An int gives the same splits on every call.
 
+    See Also
+    --------
+    point632 : The score of the model fitted on all rows, from these splits.
+    GroupBootstrap : The same, of whole groups.
+
+    References
+    ----------
+    Efron and Tibshirani (1997). Improvements on cross-validation: the .632+ bootstrap method. JASA
+    92.
+
     Examples
     --------
     >>> from sklearn_evalkit import Bootstrap
@@ -66,6 +76,10 @@ class GroupBootstrap(RandomSplitter):
         The number of resamples. Each draws as many groups as there are.
     random_state : int, RandomState or None, default=None
         An int gives the same splits on every call.
+
+    See Also
+    --------
+    Bootstrap : The same, of single rows.
 
     Examples
     --------

@@ -27,6 +27,10 @@ class DisjointHoldOut(RandomSplitter):
     random_state : int, RandomState or None, default=None
         An int gives the same splits on every call.
 
+    See Also
+    --------
+    bias_variance : The question that these splits are for.
+
     Examples
     --------
     >>> from sklearn_evalkit import DisjointHoldOut

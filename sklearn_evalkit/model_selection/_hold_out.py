@@ -28,6 +28,11 @@ class RepeatedStratifiedHoldOut(RandomSplitter):
     random_state : int, RandomState or None, default=None
         An int gives the same splits on every call.
 
+    See Also
+    --------
+    evaluate : Uses these splits by default.
+    Bootstrap : Training sets drawn with repeats.
+
     Examples
     --------
     >>> from sklearn_evalkit import RepeatedStratifiedHoldOut

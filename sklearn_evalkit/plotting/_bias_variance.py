@@ -52,6 +52,15 @@ class BiasVarianceDisplay(Display):
     chance_level_ : None
         This display has none.
 
+    See Also
+    --------
+    bias_variance : The parts as a table.
+    LearningDisplay : Whether more data would help.
+
+    References
+    ----------
+    Domingos (2000). A unified bias-variance decomposition for zero-one and squared loss. AAAI.
+
     Examples
     --------
     >>> from sklearn.datasets import load_diabetes

@@ -76,6 +76,15 @@ class CostCurve(FromScores, Display):
     chance_level_, operating_point_, threshold_lines_, band_, strip_ : Artist, list or None
         The optional parts; None where not drawn.
 
+    See Also
+    --------
+    compare_costs : The cheapest model at each cost ratio, as a table.
+
+    References
+    ----------
+    Drummond and Holte (2006). Cost curves: an improved method for visualizing classifier
+    performance. Machine Learning 65.
+
     Examples
     --------
     >>> from sklearn_evalkit import CostCurve

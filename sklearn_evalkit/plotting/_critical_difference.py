@@ -42,6 +42,10 @@ class CriticalDifferenceDisplay(Display):
     chance_level_ : Line2D or None
         The rank that equal models would have, if drawn.
 
+    See Also
+    --------
+    rank_models : The ranks and groups as a table.
+
     References
     ----------
     Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7.

@@ -75,6 +75,10 @@ class ThresholdDisplay(FromScores, Display):
     least_cost_ : Line2D, list of Line2D or None
         The marks of the cheapest thresholds, if there are costs.
 
+    See Also
+    --------
+    CostCurve : The cost at the best threshold, for every cost ratio.
+
     Examples
     --------
     >>> from sklearn_evalkit import ThresholdDisplay

@@ -51,6 +51,11 @@ def cost_curve_band(
     low, high : ndarray
         The limits, in the shape of ``probability_cost``.
 
+    See Also
+    --------
+    cost_curve : The curve itself.
+    compare_costs : Costs and winners over resampled splits.
+
     Examples
     --------
     >>> from sklearn_evalkit import cost_curve_band

@@ -59,6 +59,15 @@ def bayesian_correlated_ttest(
     result
         With the probabilities ``a_better``, ``equivalent`` and ``b_better``.
 
+    See Also
+    --------
+    compare : With ``rope``, the same question of an Evaluation.
+    bayesian_signed_rank_test : Over many data sets.
+
+    References
+    ----------
+    Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change. JMLR 18.
+
     Examples
     --------
     >>> from sklearn_evalkit import bayesian_correlated_ttest
@@ -100,6 +109,15 @@ def bayesian_signed_rank_test(
     result
         ``a_better``, ``equivalent`` and ``b_better``: for each outcome, the probability that it
         is the likeliest one on a new data set.
+
+    See Also
+    --------
+    rank_models : Several models over many data sets.
+    bayesian_correlated_ttest : Over the splits of one data set.
+
+    References
+    ----------
+    Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change. JMLR 18.
 
     Examples
     --------

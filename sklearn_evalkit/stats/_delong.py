@@ -47,6 +47,16 @@ def delong_test(
         With ``statistic`` (z), ``pvalue``, ``auc_a``, ``auc_b``, ``estimate``,
         ``standard_error`` and ``confidence_interval()``.
 
+    See Also
+    --------
+    compare : The same question of an Evaluation, under any design.
+    score_interval : An interval for one AUC.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more correlated
+    receiver operating characteristic curves: a nonparametric approach. Biometrics 44.
+
     Examples
     --------
     >>> from sklearn_evalkit import delong_test

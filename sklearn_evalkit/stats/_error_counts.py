@@ -48,6 +48,11 @@ def binomial_test(
     result
         With ``statistic`` (the observed rate), ``pvalue`` and ``confidence_interval()``.
 
+    See Also
+    --------
+    score_interval : An interval for any score on one test set.
+    mcnemar_test : One model against another.
+
     Examples
     --------
     >>> from sklearn_evalkit import binomial_test
@@ -115,6 +120,16 @@ def mcnemar_test(
         counts ``only_a`` and ``only_b`` of rows that just that model got right, ``estimate``
         (the difference in accuracy) and ``confidence_interval()``.
 
+    See Also
+    --------
+    cochran_q_test : The same for several models.
+    compare : Any metric, from an Evaluation.
+
+    References
+    ----------
+    McNemar (1947). Note on the sampling error of the difference between correlated proportions or
+    percentages. Psychometrika 12.
+
     Examples
     --------
     >>> from sklearn_evalkit import mcnemar_test
@@ -157,6 +172,14 @@ def cochran_q_test(y_true: ArrayLike, y_preds: Any) -> HypothesisResult:
     -------
     result
         With ``statistic``, ``pvalue`` and ``df``.
+
+    See Also
+    --------
+    mcnemar_test : Whether one pair differs.
+
+    References
+    ----------
+    Cochran (1950). The comparison of percentages in matched samples. Biometrika 37.
 
     Examples
     --------

@@ -94,6 +94,17 @@ def score_interval(
     result
         With ``estimate``, ``low``, ``high`` and ``method``.
 
+    See Also
+    --------
+    summarize : Intervals from an Evaluation, under any design.
+
+    References
+    ----------
+    Wilson (1927). Probable inference, the law of succession, and statistical inference. JASA 22.
+
+    Newcombe (2006). Confidence intervals for an effect size measure based on the Mann-Whitney
+    statistic. Part 2. Statistics in Medicine 25.
+
     Examples
     --------
     >>> from sklearn_evalkit import score_interval

@@ -62,6 +62,15 @@ def posthoc_test(
         ``groups`` are the largest sets of models that cannot be told apart, best first, as a
         frame's column names or else positions; with a ``control``, its set and the rest singly.
 
+    See Also
+    --------
+    friedman_test : Whether any of the models differ.
+    rank_models : Both tests, as a table.
+
+    References
+    ----------
+    Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7.
+
     Examples
     --------
     >>> from sklearn_evalkit import posthoc_test

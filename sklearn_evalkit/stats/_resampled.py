@@ -55,6 +55,15 @@ def resampled_ttest(
         With ``statistic``, ``pvalue``, ``df``, ``estimate``, ``standard_error`` and
         ``confidence_interval()``.
 
+    See Also
+    --------
+    compare : The test to prefer, from an Evaluation.
+    bayesian_correlated_ttest : The probability that two models are equivalent.
+
+    References
+    ----------
+    Nadeau and Bengio (2003). Inference for the generalization error. Machine Learning 52.
+
     Examples
     --------
     >>> from sklearn_evalkit import resampled_ttest
@@ -104,6 +113,16 @@ def ttest_5x2cv(
     result
         As :func:`resampled_ttest`, with the numerator as the estimate.
 
+    See Also
+    --------
+    ftest_5x2cv : A test that reads all ten differences.
+    compare : A test that fits any design.
+
+    References
+    ----------
+    Dietterich (1998). Approximate statistical tests for comparing supervised classification
+    learning algorithms. Neural Computation 10.
+
     Examples
     --------
     >>> from sklearn_evalkit import ttest_5x2cv
@@ -128,6 +147,16 @@ def ftest_5x2cv(scores_a: ArrayLike, scores_b: ArrayLike) -> HypothesisResult:
     -------
     result
         With ``statistic``, ``pvalue`` and ``df``.
+
+    See Also
+    --------
+    ttest_5x2cv : The t-test on the same scores.
+    compare : A test that fits any design.
+
+    References
+    ----------
+    Alpaydin (1999). Combined 5 x 2 cv F test for comparing supervised classification learning
+    algorithms. Neural Computation.
 
     Examples
     --------
