@@ -1,6 +1,7 @@
 """Sphinx settings."""
 
 import os
+from pathlib import Path
 
 import sklearn_evalkit
 
@@ -11,6 +12,7 @@ release = sklearn_evalkit.__version__
 extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.autosummary",
+    "matplotlib.sphinxext.plot_directive",
     "numpydoc",
     "sphinx_gallery.gen_gallery",
 ]
@@ -30,6 +32,10 @@ sphinx_gallery_conf = {
     "download_all_examples": False,
     "write_computation_times": False,
 }
+plot_include_source = plot_apply_rcparams = True
+plot_html_show_source_link = plot_html_show_formats = False
+plot_formats = [("png", 100)]
+plot_rcparams = {"savefig.bbox": "tight"}
 
 html_theme = "pydata_sphinx_theme"
 html_title = project
@@ -41,3 +47,15 @@ html_theme_options = {
     "header_links_before_dropdown": 6,
     "secondary_sidebar_items": [],  # printed tables need the width
 }
+
+
+def move_saved_files(app):
+    """The gallery runs the quick start in its own folder, where it saves two files."""
+    for name in ("cost_curve.png", "report.html"):
+        saved = Path(app.srcdir, "examples", name)
+        if saved.exists():
+            saved.replace(Path(app.srcdir, "auto_examples", name))
+
+
+def setup(app):
+    app.connect("builder-inited", move_saved_files, priority=900)  # after the gallery has run

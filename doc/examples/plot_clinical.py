@@ -46,6 +46,7 @@ print(f"{y.sum()} of {len(y)} patients had the complication.")
 # -----------------------------------------------------
 # The AUC, or c-statistic, is the chance that a patient with the complication gets a higher risk
 # than one without. Two intervals do not tell whether two models differ; the paired test does.
+# With so few events, even a lead of 0.09 may be luck.
 
 _ = RocDisplay.from_evaluation(ev)
 print(summarize(ev, "roc_auc"), compare(ev, "roc_auc"), sep="\n\n")
@@ -54,13 +55,15 @@ print(summarize(ev, "roc_auc"), compare(ev, "roc_auc"), sep="\n\n")
 # Calibration: does 20% mean 20%?
 # -------------------------------
 # A slope below 1 means risks that are too extreme, as is usual with ten predictors and few events.
+# Its interval holds 1, but it is wide: this study cannot vouch for the risks.
 
 print(calibration(ev.select("full")))
 
 # %%
 # Net benefit: would it help to act on it?
 # ----------------------------------------
-# A model helps at the thresholds where it lies above both treating all and treating none.
+# A model helps at the thresholds where it lies above both treating all and treating none. The
+# full model does from 10% to 30%, but again its lead over age alone is not beyond doubt.
 
 thresholds = np.linspace(0.02, 0.5, 49)
 _ = DecisionCurveDisplay.from_evaluation(ev, thresholds=thresholds)
@@ -99,6 +102,7 @@ _ = ReliabilityDisplay.from_evaluation(outside.select("full"))
 # %%
 # The decision
 # ------------
+# The larger sample settles what our own could not.
 
 (gain,) = compare(outside, benefit)
 events = {row.metric: row for row in calibration(outside.select("full"))}["observed_expected"]

@@ -82,7 +82,7 @@ for rule, under_rule in rules.items():
 
 # %%
 # The rule matters far more than the model. Under the best rule, is either model cheaper by more
-# than 10 a loan?
+# than 10 a loan? That is what ``rope`` asks.
 
 print(compare(decided, cost, rope=10))
 

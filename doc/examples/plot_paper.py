@@ -2,7 +2,7 @@
 A paper: several models on several data sets
 ============================================
 
-Four classifiers meet twelve data sets: four that scikit-learn ships, and eight synthetic ones.
+Four classifiers meet twelve data sets: four that scikit-learn ships, and eight simulated ones.
 """
 
 from sklearn import datasets
@@ -46,9 +46,10 @@ ranking = rank_models(results, "accuracy")
 print(ranking)
 
 # %%
-# The table for the paper. It needs ``\usepackage{booktabs}``.
+# The table for the paper. It needs ``\usepackage{booktabs}``. A dagger marks each model that cannot
+# be told from the best.
 
-print(ranking.to_latex())
+print(ranking.to_latex(digits=3, mark_ties=True))
 
 # %%
 # The critical-difference diagram. A bar joins models that cannot be told apart. Nemenyi's test

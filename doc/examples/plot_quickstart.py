@@ -3,17 +3,25 @@ Quick start
 ===========
 
 A splitter and a scorer string of ours go into an ordinary search. Then the winner's cost curve
-shows what it costs to use, and which threshold to take if a miss costs five false alarms.
+shows what it costs to use, and which threshold to take if a miss costs five false alarms. Last,
+one call writes a report that compares it with a simpler model.
 """
 
 from sklearn.datasets import load_breast_cancer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from sklearn_evalkit import CostCurve, RepeatedStratifiedHoldOut, compare_candidates
+from sklearn_evalkit import (
+    CostCurve,
+    RepeatedStratifiedHoldOut,
+    compare_candidates,
+    evaluate,
+    report,
+)
 
 data = load_breast_cancer()
 X, y = data.data, data.target_names[data.target]
@@ -44,3 +52,13 @@ display = CostCurve.from_estimator(
 )
 display.figure_.savefig("cost_curve.png", dpi=120, bbox_inches="tight")
 print("\nSaved cost_curve.png")
+
+# %%
+# Is it better than naive Bayes, and can its probabilities be trusted? ``cv="prefit"`` tests fitted
+# models as they are. Here is :download:`the report <report.html>` that this saves.
+
+models = {"logistic": search, "naive Bayes": GaussianNB().fit(X_train, y_train)}
+ev = evaluate(models, X_test, y_test, cv="prefit", pos_label="malignant")
+page = report(ev, title="Finding malignant tumours")
+page.save("report.html")
+print(f"\n{page}\n\nSaved report.html")

@@ -15,6 +15,7 @@ from sklearn_evalkit import (
     BiasVarianceDisplay,
     ComparisonDisplay,
     DisjointHoldOut,
+    ResidualDisplay,
     bias_variance,
     compare,
     empirical_risk,
@@ -37,7 +38,10 @@ print("The same predictions:", np.allclose(with_ones @ weights, linear.predict(X
 # %%
 # Four measures of error, from one set of fits. Scorers negate a loss, so that greater is better.
 
-models = {"least squares": linear, "tree": DecisionTreeRegressor(max_depth=6, random_state=0)}
+models = {
+    "least squares": LinearRegression(),
+    "tree": DecisionTreeRegressor(max_depth=6, random_state=0),
+}
 ev = evaluate(models, X, y, random_state=0)
 metrics = {
     "-MSE": "neg_mean_squared_error",
@@ -46,6 +50,12 @@ metrics = {
     "R2": "r2",
 }
 print(summarize(ev, metrics))
+
+# %%
+# A residual is the true value less the prediction. Those of least squares stay about zero. The
+# tree's slope downwards: its high predictions are too high, and its low ones too low.
+
+_ = ResidualDisplay.from_evaluation(ev)
 
 # %%
 # The three risks

@@ -9,14 +9,14 @@ import matplotlib.pyplot as plt
 from sklearn.datasets import load_digits
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import ConfusionMatrixDisplay, RocCurveDisplay
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from sklearn_evalkit import (
+    ConfusionDisplay,
+    RocDisplay,
     ThresholdDisplay,
-    average_confusion_matrices,
     compare,
     evaluate,
     summarize,
@@ -39,12 +39,7 @@ print(summarize(ev, "accuracy"))
 # %%
 # The confusion matrix shows what each model does. Each row is a true class.
 
-matrices = ev.confusion_matrices()
-figure, axes = plt.subplots(1, 3, figsize=(10, 3.2), layout="constrained")
-for ax, name in zip(axes, ev.names, strict=True):
-    display = ConfusionMatrixDisplay(matrices[name].mean(axis=0), display_labels=["other", "8"])
-    display.plot(ax=ax, values_format=".0f", colorbar=False)
-    ax.set_title(name)
+_ = ConfusionDisplay.from_evaluation(ev)
 
 # %%
 # Precision is the share of alarms that are right, and recall the share of 8s that are found.
@@ -53,23 +48,12 @@ for ax, name in zip(axes, ev.names, strict=True):
 print(summarize(ev, ["precision", "recall", "f1", "f2"]))
 
 # %%
-# There is a matrix for each split. Macro averages their scores, and micro their cells.
-
-for average in ("macro", "micro"):
-    found = average_confusion_matrices(matrices["logistic"], average=average)
-    print(f"{average}: P = {found.precision:.4f}, R = {found.recall:.4f}, F1 = {found.fscore:.4f}")
-
-# %%
 # All of that holds at one threshold. The curves show every threshold. With a rare class the ROC
 # curve looks kind, because false alarms are measured against the many negatives.
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
 ThresholdDisplay.from_evaluation(ev, kind="pr", ax=left)
-_, test = ev.splits[0]
-for name in ev.names:
-    scores = ev.predictions(name)["predict_proba"][0][:, 1]
-    RocCurveDisplay.from_predictions(y[test], scores, name=name, ax=right)
-_ = left.set_title("PR, over all splits"), right.set_title("ROC, on the first split")
+_ = RocDisplay.from_evaluation(ev, ax=right)
 
 # %%
 # The decision

@@ -58,9 +58,9 @@ ax.set(xlabel="Depth of the tree", ylabel="Error rate")
 _ = ax.legend()
 
 # %%
-# A deep tree makes no error on its training rows, and does worse than a shallow one on new rows.
-# It has learnt the accidents of its sample: it *overfits*. A model too simple to learn the pattern
-# *underfits*, and errs on both. So a model must be tested on rows that it has not seen.
+# A deep tree makes almost no error on its training rows, yet does worse than a shallow one on new
+# rows. It has learnt the accidents of its sample: it *overfits*. A model too simple to learn the
+# pattern *underfits*, and errs on both. So we must test on rows that the model has not seen.
 #
 # .. _zhou-resampling:
 #
@@ -173,7 +173,7 @@ _ = ek.RocDisplay.from_evaluation(ev)
 # is the share of pairs in which the negative scores higher, with a tie counting half, and
 # AUC = 1 − rank loss. We check that on one test set.
 
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=1 / 3, random_state=0)
+X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
 fitted = {name: model.fit(X_train, y_train) for name, model in models.items()}
 risk = fitted["lda"].predict_proba(X_test)[:, 1]
 gaps = risk[y_test][:, None] - risk[~y_test]
@@ -205,7 +205,8 @@ for rule, predicted in (("0.5", risk >= 0.5), ("1/6", risk >= 1 / 6)):
 # So each point of the ROC curve becomes a line from (0, FPR) to (1, FNR). The *cost curve* is the
 # lowest of the lines at each x, and the area under it is the *expected total cost*.
 
-_ = ek.CostCurve.from_predictions(y_test, risk, name="lda", plot_lines=True, cost_ratio=5)
+display = ek.CostCurve.from_predictions(y_test, risk, name="lda", plot_lines=True, cost_ratio=5)
+display.ax_.set_ylim(0, 0.6)
 print(f"Our costs are at x = {ek.probability_cost(y_test.mean(), 5):.3f}.")
 print(f"Expected total cost: {ek.cost_curve_area(y_test, risk):.3f}")
 
@@ -217,8 +218,8 @@ print(f"Expected total cost: {ek.cost_curve_area(y_test, risk):.3f}")
 # A measured error is partly luck. A test asks how often luck alone would give a result as extreme
 # as ours. That chance is the *p-value*, and below a level α, often 0.05, we reject luck.
 #
-# Is the true error rate at most :math:`\epsilon_0`? If it were exactly that, e or more errors in m
-# test rows would have the chance below. This is the *binomial test*.
+# Is the true error rate at most :math:`\epsilon_0 = 0.15`? If it were exactly that, e or more
+# errors in m test rows would have the chance below. This is the *binomial test*.
 #
 # .. math:: p = \sum_{i=e}^{m} \binom{m}{i} \epsilon_0^i (1 - \epsilon_0)^{m - i}
 
