@@ -53,7 +53,8 @@ print(ranking.to_latex(digits=3, mark_ties=True))
 
 # %%
 # The critical-difference diagram. A bar joins models that cannot be told apart. Nemenyi's test
-# is the classic one; leave ``method`` out for the Wilcoxon tests of the table.
+# is the classic one, and more cautious here; leave ``method`` out for the Wilcoxon tests of the
+# table.
 
 _ = CriticalDifferenceDisplay.from_results(results, "accuracy", method="nemenyi")
 

@@ -7,6 +7,7 @@ more flexible model do better?
 """
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
@@ -52,8 +53,8 @@ metrics = {
 print(summarize(ev, metrics))
 
 # %%
-# A residual is the true value less the prediction. Those of least squares stay about zero. The
-# tree's slope downwards: its high predictions are too high, and its low ones too low.
+# A residual is the true value less the prediction. Those of least squares stay about zero. Those of
+# the tree fall: its high predictions are too high, and its low ones too low.
 
 _ = ResidualDisplay.from_evaluation(ev)
 
@@ -66,7 +67,7 @@ _ = ResidualDisplay.from_evaluation(ev)
 
 price = 2 * empirical_risk(y, linear.predict(X), loss="squared") / len(y)
 for row, complexity in zip(summarize(ev, metrics["-MSE"]), ("l0", "n_leaves"), strict=True):
-    model = models[row.model].fit(X, y)
+    model = clone(models[row.model]).fit(X, y)
     empirical = empirical_risk(y, model.predict(X), loss="squared")
     structural = structural_risk(model, X, y, loss="squared", complexity=complexity, alpha=price)
     print(

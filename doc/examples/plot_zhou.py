@@ -5,8 +5,8 @@ Zhou's chapter 2, worked through
 This follows 模型评估与选择, the chapter on evaluating and choosing models in Zhou Zhihua's
 *Machine Learning*, in the book's order. :doc:`../zhou` lists its Chinese terms.
 
-One task runs through it. From ten measurements of 442 patients, we predict whose diabetes will
-advance fast within a year. As in the book, m is a number of rows.
+One task runs through most of it. From ten measurements of 442 patients, we predict whose diabetes
+will advance fast within a year. As in the book, m is a number of rows.
 
 .. currentmodule:: sklearn_evalkit
 """
@@ -38,7 +38,7 @@ print(f"{y.sum()} of {len(y)} patients are positive.")
 # Error and overfitting
 # ---------------------
 # The *error rate* of a model f is the share of rows that it gets wrong, and *accuracy* is the
-# rest. With 𝕀 equal to 1 where its condition holds, and 0 elsewhere,
+# rest. With :math:`\mathbb{I}` equal to 1 where its condition holds, and 0 elsewhere,
 #
 # .. math:: E = \frac{1}{m} \sum_{i=1}^{m} \mathbb{I}(f(x_i) \ne y_i).
 #
@@ -75,7 +75,7 @@ _ = ax.legend()
 # - The *bootstrap* draws m training rows with replacement, and tests on the rows never drawn, which
 #   are *out of bag*.
 #
-# A row escapes one draw with chance 1 − 1/m, so it escapes all m with chance
+# A row escapes one draw with chance :math:`1 - 1/m`, so it escapes all m with chance
 #
 # .. math:: \left(1 - \frac{1}{m}\right)^m \to \frac{1}{e} \approx 0.368.
 
@@ -171,7 +171,7 @@ _ = ek.RocDisplay.from_evaluation(ev)
 # %%
 # The area under it is the *AUC*. Take every pair of a positive and a negative row. The *rank loss*
 # is the share of pairs in which the negative scores higher, with a tie counting half, and
-# AUC = 1 − rank loss. We check that on one test set.
+# the AUC is 1 less that. We check that on one test set.
 
 X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
 fitted = {name: model.fit(X_train, y_train) for name, model in models.items()}
@@ -195,7 +195,7 @@ for rule, predicted in (("0.5", risk >= 0.5), ("1/6", risk >= 1 / 6)):
 
 # %%
 # The costs and the share of positives p matter only through one number, the *probability cost* x.
-# With FNR = 1 − TPR, the cost on a scale from 0 to 1 is then a straight line in x:
+# With :math:`FNR = 1 - TPR`, the cost on a scale from 0 to 1 is then a straight line in x:
 #
 # .. math::
 #
@@ -216,33 +216,37 @@ print(f"Expected total cost: {ek.cost_curve_area(y_test, risk):.3f}")
 # Testing one model
 # -----------------
 # A measured error is partly luck. A test asks how often luck alone would give a result as extreme
-# as ours. That chance is the *p-value*, and below a level α, often 0.05, we reject luck.
+# as ours. That chance is the *p-value*, and below a set level, often 0.05, we reject luck.
 #
-# Is the true error rate at most :math:`\epsilon_0 = 0.15`? If it were exactly that, e or more
+# Is the true error rate at most :math:`\epsilon_0 = 0.1`? If it were exactly that, e or more
 # errors in m test rows would have the chance below. This is the *binomial test*.
 #
 # .. math:: p = \sum_{i=e}^{m} \binom{m}{i} \epsilon_0^i (1 - \epsilon_0)^{m - i}
 
 labels = {name: model.predict(X_test) for name, model in fitted.items()}
 n_errors, m = (labels["lda"] != y_test).sum(), len(y_test)
-print(f"{n_errors} errors in {m}: p = {ek.binomial_test(n_errors, m, 0.15).pvalue:.3f}")
+print(f"{n_errors} errors in {m}: p = {ek.binomial_test(n_errors, m, 0.1).pvalue:.3f}")
 
-counts = np.arange(5, 45)
-chances, is_extreme = stats.binom.pmf(counts, m, 0.15), counts >= n_errors
+counts = np.arange(31)
+chances, is_extreme = stats.binom.pmf(counts, m, 0.1), counts >= n_errors
 _, ax = plt.subplots(figsize=(6, 2.8), layout="constrained")
 ax.bar(counts[~is_extreme], chances[~is_extreme], color="silver")
 ax.bar(counts[is_extreme], chances[is_extreme], label="As many as ours, or more")
-ax.set(xlabel="Errors, if the true rate were 0.15", ylabel="Chance")
+ax.set(xlabel="Errors, if the true rate were 0.1", ylabel="Chance")
 _ = ax.legend()
 
 # %%
-# With k error rates from k splits, of mean μ and standard deviation σ, the *t-test* holds
+# The p-value is the sum of the blue bars. If it is small, we reject the claim.
+#
+# With k error rates from k splits, of mean :math:`\mu` and standard deviation :math:`\sigma`, the
+# *t-test* holds
 #
 # .. math:: t = \frac{\sqrt{k} \, (\mu - \epsilon_0)}{\sigma}
 #
-# against Student's t with k − 1 degrees of freedom. It takes the splits to be independent, which
-# is what ``test_train_ratio=0`` says. They are not, since they share rows. Given the real ratio of
-# test to training rows, the test corrects for that (Nadeau and Bengio, 2003).
+# against Student's t with :math:`k - 1` degrees of freedom. It takes the splits to be independent,
+# which is what ``test_train_ratio=0`` says. They are not, since they share rows. Given the real
+# ratio of test to training rows, the test corrects for that (Nadeau and Bengio, 2003). We test
+# against 0.15, and the correction changes the verdict.
 
 folds = ek.evaluate(models, X, y, cv=designs["10-fold"])
 errors = {name: -scores for name, scores in folds.scores("neg_error_rate").items()}
@@ -256,13 +260,13 @@ for form, ratio in (("The book's", 0), ("Corrected", 1 / 9)):
 # Testing two models
 # ------------------
 # The *cross-validated t-test* is the same test on the k differences between two models' errors,
-# against 0.
+# against 0. A negative t says that the first errs less.
 
 result = ek.resampled_ttest(errors["lda"], errors["tree"], test_train_ratio=0)
 print(f"t = {result.statistic:.2f}, p = {result.pvalue:.3f}")
 
 # %%
-# Overlapping training sets make it find too many winners. *5 × 2 cross-validation* halves the rows
+# Overlapping training sets make it find too many winners. *5 x 2 cross-validation* halves the rows
 # five times, so that the two training sets of a repeat share nothing. With μ the mean difference
 # of the first repeat, and :math:`\sigma_i^2` the sum of squares of repeat i's two differences
 # about their mean, this t has 5 degrees of freedom:
@@ -287,7 +291,7 @@ print(f"chi2 = {result.statistic:.2f}, p = {result.pvalue:.3f}")
 
 # %%
 # In your own work, call :func:`compare`. It picks a test that fits the splits, and gives the size
-# of the difference with its interval.
+# of the difference with its interval. With 30 splits it can tell what one test set could not.
 
 _ = ek.ComparisonDisplay.from_evaluation(ev, "accuracy")
 print(ek.compare(ev, "accuracy"))
@@ -299,8 +303,8 @@ print(ek.compare(ev, "accuracy"))
 # -----------------------------
 # Rank k models on each of N data sets, with 1 for the best and tied models sharing their ranks.
 # Equal models would have about equal *average ranks* :math:`r_i`. *Friedman's test* measures how
-# far these spread, and holds F against the F distribution with k − 1 and (k − 1)(N − 1) degrees of
-# freedom:
+# far these spread, and holds F against the F distribution with :math:`k - 1` and
+# :math:`(k - 1)(N - 1)` degrees of freedom:
 #
 # .. math::
 #
@@ -313,13 +317,13 @@ print(ek.compare(ev, "accuracy"))
 ranks = {"A": [1, 1, 1, 1], "B": [2, 2.5, 2, 2], "C": [3, 2.5, 3, 3]}
 table = pd.DataFrame(ranks, index=["D1", "D2", "D3", "D4"])
 result = ek.friedman_test(table, greater_is_better=False, tie_correction=False)
-print("Average ranks:", result.average_ranks)
+print("Average ranks:", result.average_ranks.tolist())
 print(f"F = {result.statistic:.3f}, critical value {stats.f.ppf(0.95, *result.df):.3f}")
 
 # %%
 # Which differ? By *Nemenyi's test*, those whose average ranks are further apart than the
 # *critical difference*. The constant q comes from the studentized range, and is 2.344 for three
-# models at α = 0.05.
+# models at the 0.05 level.
 #
 # .. math:: CD = q \sqrt{\frac{k (k + 1)}{6 N}}
 #
