@@ -56,6 +56,7 @@ from .plotting import (
     ScoreDisplay,
     ThresholdDisplay,
 )
+from .reporting import Report, report
 from .stats import (
     bayesian_correlated_ttest,
     bayesian_signed_rank_test,
@@ -90,6 +91,7 @@ __all__ = [
     "MinimumCostClassifier",
     "ReliabilityDisplay",
     "RepeatedStratifiedHoldOut",
+    "Report",
     "ResidualDisplay",
     "RocDisplay",
     "ScoreDisplay",
@@ -131,6 +133,7 @@ __all__ = [
     "rank_models",
     "recall_at_top_score",
     "register_scorer",
+    "report",
     "resampled_ttest",
     "roc_convex_hull",
     "score_interval",

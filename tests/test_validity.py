@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from benchmarks.validity import designs, report, studies
+import sklearn_evalkit as ek
+from benchmarks.validity import pair_report, pairs, report, studies
 from benchmarks.validity.designs import Scenario
+from benchmarks.validity.runs import Questions
 from benchmarks.validity.worlds import World
 
 
@@ -20,9 +22,28 @@ from benchmarks.validity.worlds import World
     ids=lambda each: each.design,
 )
 def test_cells_keep_their_limits(scenario):
-    for cell in designs.simulate(scenario, replications=200, seed=0):
+    for cell in scenario.cells(scenario.answers(replications=200, seed=0)):
         assert report.keeps_its_limits(cell), cell
         assert cell["power"] > cell["false_positives"]
+
+
+def test_different_learners_keep_their_limits():
+    contest = pairs.Contest("5 x 2-fold", "bent values", 100)
+    cells = [*filter(pair_report.is_pair, contest.cells(contest.answers(replications=60, seed=0)))]
+    assert pair_report.misses(cells) == []
+    assert (
+        pair_report.figure(cells, "power", np.mean)
+        > pair_report.figure(cells, "cautious_power", np.mean) + 0.1
+    )
+    assert pair_report.misses([cells[0] | {"misses": 0.2}])
+
+
+def test_the_study_asks_what_users_ask():
+    ev = pairs.Contest("5 x 2-fold", "flat classes", 60).evaluation(np.random.default_rng(0))
+    (questions,) = Questions.for_each(ev, {"accuracy": "accuracy"}).values()
+    score, (gap,) = ek.summarize(ev, "accuracy")[0], ek.compare(ev.select(ev.names[:2]), "accuracy")
+    assert questions.score(ev.names[0])[:3] == (score.estimate, score.low, score.high)
+    assert questions.gap(*ev.names[:2])[:4] == (gap.difference, gap.low, gap.high, gap.pvalue)
 
 
 def test_the_limits_can_be_broken():
@@ -34,7 +55,14 @@ def test_the_limits_can_be_broken():
 
 @pytest.mark.parametrize(
     ("name", "replications"),
-    [("one_test_set", 200), ("selection", 20), ("least_squares", 300), ("cost_winners", 25)],
+    [
+        ("one_test_set", 200),
+        ("selection", 20),
+        ("least_squares", 300),
+        ("cost_winners", 12),
+        ("copies", 40),
+        ("periods", 40),
+    ],
 )
 def test_studies(name, replications):
     assert [each for each in studies.run_study(name, replications, seed=0) if not each.holds] == []

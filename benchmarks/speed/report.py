@@ -8,7 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import sklearn_evalkit as ek
-from sklearn_evalkit.reporting import report
+from sklearn_evalkit import report
 
 ROWS, MANY_ROWS = 10_000, 100_000
 # Longer numbers and other curves move the size a little either way.

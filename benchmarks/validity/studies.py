@@ -204,6 +204,8 @@ STUDIES = {
         training.training_runs,
         subgroups.subgroup_scores,
         subgroups.subgroup_gaps,
+        subgroups.periods,
+        subgroups.own_metric_in_subgroups,
         subgroups.class_scores,
         probabilities.calibration,
         probabilities.operating_points,

@@ -4,12 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import make_scorer, roc_auc_score
+from sklearn.model_selection import TimeSeriesSplit
 
 import sklearn_evalkit as ek
 
 from .clinic import DESIGNS, Trial
 from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
+from .worlds import World
 
 N = 600
 MSE = "neg_mean_squared_error"
@@ -60,7 +62,15 @@ def subgroup_gaps(replications, rng):
             what = f"compare_subgroups flags any of {count} equal subgroups, {metric}: {design}"
             flagged = [any(row.differs for row in table) for table in tables]
             findings.append(mean_of(what, flagged, most=MOST_FALSE_POSITIVES))
-    y = np.arange(N) % 2
+    y, flagged = np.arange(N) % 2, []
+    for _ in range(replications):
+        given = {"m": {"predict": y ^ (rng.random(N) < 0.05)}}
+        ev = ek.Evaluation.from_test_set(y, given, classes=[0, 1])
+        flagged.append(
+            any(row.differs for row in ek.compare_subgroups(ev, "accuracy", by=np.arange(N) < 15))
+        )
+    what = f"It flags either of 15 and {N - 15} rows that both err 5%"
+    findings.append(mean_of(what, flagged, most=MOST_FALSE_POSITIVES))
     for count in (2, 5, 20):
         by, flagged = np.arange(N) // 2 % count, []
         for _ in range(replications):
@@ -70,6 +80,33 @@ def subgroup_gaps(replications, rng):
         what = f"It flags one of {count} subgroups of {N} rows that errs 30% against 15%"
         findings.append(mean_of(what, flagged))
     return findings
+
+
+def periods(replications, rng):
+    """Each test block of a steady series, with an autocorrelation of 0.7, is a subgroup."""
+    by, flagged, limits = np.arange(330) // 30, [], []
+    splits = list(TimeSeriesSplit(10).split(by))
+    for _ in range(replications):
+        noise = World("regression", 0, "time").draw(rng, len(by))[0]
+        ev = ek.Evaluation.from_predictions(noise, splits, {"m": {"predict": np.zeros((10, 30))}})
+        flagged.append(any(row.differs for row in ek.compare_subgroups(ev, MSE, by=by)))
+        row = ek.summarize(ev, MSE, by=by)[5]
+        limits.append((row.low, row.high))
+    return [
+        mean_of(
+            "compare_subgroups flags any of ten equal periods", flagged, most=MOST_FALSE_POSITIVES
+        ),
+        coverage("One period's MSE is covered", limits, -1),
+    ]
+
+
+def own_metric_in_subgroups(replications, rng):
+    trial, by, limits = Trial(DESIGNS[1], N // 2, rng), np.arange(N // 2) % 10, []
+    truth = np.mean([_by_definition(*each, True)["accuracy"] for each in trial.fresh_test_sets()])
+    own = make_scorer(lambda y, labels: np.count_nonzero(y == labels) / len(y))
+    for _ in range(max(replications // 10, 2)):  # each gives ten subgroups
+        limits += [(row.low, row.high) for row in ek.summarize(trial.evaluation(), own, by=by)]
+    return [coverage("A user's own metric of 30 rows is covered: 30 hold-outs", limits, truth)]
 
 
 def _three_classes(rng, n):

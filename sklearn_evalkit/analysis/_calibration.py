@@ -158,7 +158,9 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
         rows.append(with_subgroup(row, part))
 
     where = name if part.text is None else f"{name}, {part.text}"
-    chance = kernel.miscalibration_by_chance(evidence.measurement.sums, evidence.tested.n_rows)
+    chance = kernel.miscalibration_by_chance(
+        evidence.measurement.sums, evidence.tested.effective_rows
+    )
     notes.append(f"{where}: right probabilities would show a miscalibration of about {chance:.2g}.")
     if undefined := [row.metric for row in rows if row.estimate is None]:
         notes.append(

@@ -1,14 +1,17 @@
 """Which candidates of a search are really worse than its best?"""
 
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import GroupShuffleSplit, check_cv
 
 from .._sklearn import count_rows
 from .._validation import (
+    Array,
     as_vector,
     check_fraction,
     check_labels,
@@ -93,7 +96,7 @@ def compare_candidates(
     # A function given as refit makes its own choice, except in a halving search.
     has_chosen = callable(search.refit) and scoring is None and "iter" not in results
     best = search.best_index_ if has_chosen else order[0]
-    names, (rule, distinct) = _names(results["params"], order), _rule(search, X, y, groups)
+    names, (rule, distinct) = _names(results["params"], order), _rule(search, X, y, groups, scores)
     design, scores = rule.design, scores[:, distinct]
     blocked = rule.obstacle
     if rule.is_one_test_set:
@@ -109,6 +112,10 @@ def compare_candidates(
         "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
         "was picked on these same scores, so its lead is overstated.",
     ]
+    if len(distinct) < search.n_splits_:
+        notes.append(
+            f"Copies are not data: {len(distinct)} of the {search.n_splits_} splits are distinct."
+        )
     if np.isnan(scores[order]).any():
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."
@@ -139,7 +146,9 @@ def _names(params: list[dict[str, Any]], chosen: list[int]) -> dict[int, str]:
     return {i: f"#{i} {text}" for i, text in texts.items()}
 
 
-def _rule(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[Rule, list[int]]:
+def _rule(
+    search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None, scores: Array
+) -> tuple[Rule, list[int]]:
     """The rule of the search's splits, less any copies, and the splits that are left."""
     classify = is_classifier(search.estimator)
     target = (check_labels if classify else as_vector)(y, "y")
@@ -154,5 +163,15 @@ def _rule(search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[
             "the X, y and groups that it was fitted on."
         )
     distinct = distinct_splits(splits)
-    splits = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
-    return rule_for(read_design(splits, codes), splits), distinct
+    plain = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
+    if isinstance(getattr(cv, "random_state", 0), Integral) or not getattr(cv, "shuffle", True):
+        return rule_for(read_design(plain, codes), plain), distinct
+    # These are not the search's own splits. Hold-outs of few groups repeat by chance, and then
+    # give every candidate the same score again.
+    if isinstance(cv, GroupShuffleSplit):
+        own = sorted(np.unique(scores, axis=1, return_index=True)[1].tolist())
+        design = replace(
+            read_design(plain, codes), kind="hold_out", n_splits=len(own), n_repeats=len(own)
+        )
+        return rule_for(design, plain), own
+    return rule_for(read_design(splits, codes), splits), list(range(len(splits)))

@@ -101,7 +101,7 @@ def compare(
             of_part.append(Pair(a, b, outcome, part.fields))
         by_part.append(of_part)
         if by is not None:
-            notes.append(_notes.about_subgroups(part.inquiry, [metric]))
+            notes += _notes.about_subgroups(part.inquiry, [metric])
         for evidence in measured.values():
             notes += _notes.about_scores(part.inquiry, evidence)
         notes += _notes.about_metrics(part.inquiry, [metric])

@@ -94,6 +94,7 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
         "Look for wrong labels and missing features. Dropping rows because they are hard makes "
         "every later score too good.",
         *_notes.failed_fits(record),
+        *_notes.leaks(inquiry),
     ]
     if target.weight is not None:
         notes.append("The losses are not weighted, but rows without weight are left out.")

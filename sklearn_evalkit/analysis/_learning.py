@@ -1,5 +1,6 @@
 """Would more data help?"""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
+from sklearn.exceptions import FitFailedWarning
 
 from .._sklearn import count_rows
 from .._validation import (
@@ -19,6 +21,7 @@ from .._validation import (
     make_rng,
 )
 from ..evaluation import evaluate
+from ..evaluation._collecting import AllFitsFailedError
 from ..evaluation._design import read_design, time_of_training_rows
 from ..evaluation._estimators import check_estimators
 from ..evaluation._evaluation import record_of
@@ -134,7 +137,8 @@ def learning_gain(
 
     fits: dict[str, ModelRecord] = {}
     steps = []
-    for sizes in _sizes(train_sizes, splits):
+    all_sizes = _sizes(train_sizes, splits)
+    for sizes in all_sizes:
         pairs = [
             (prefix(train, order, size, None if is_in_time else target.groups), test)
             for (train, test), order, size in zip(splits, orders, sizes, strict=True)
@@ -143,8 +147,18 @@ def learning_gain(
         if size in steps:
             continue
         options = {"groups": groups, "pos_label": pos_label, "n_jobs": n_jobs, "memory": memory}
-        ev = evaluate(models, X, y, cv=pairs, error_score=np.nan, **options)
-        fits |= {_key(name, size): model for name, model in record_of(ev).models.items()}
+        try:
+            fitted = record_of(
+                evaluate(models, X, y, cv=pairs, error_score=np.nan, **options)
+            ).models
+        except AllFitsFailedError as error:
+            if sizes is all_sizes[-1] and all(each.failed.all() for each in fits.values()):
+                raise
+            warnings.warn(f"On {size:,} rows: {error}", FitFailedWarning, stacklevel=2)
+            fitted = dict.fromkeys(
+                models, ModelRecord({"test": {}}, np.ones(len(splits), dtype=bool))
+            )
+        fits |= {_key(name, size): model for name, model in fitted.items()}
         steps.append(size)
     record = Record(target, splits, fits, whole.design)
     return gain_table(record, record.metric(chosen), list(models), steps, level)
@@ -197,6 +211,7 @@ def gain_table(
         "gain is over the size before, on the same test sets. If the last gain_low is above 0, "
         "more data was still helping; gain_high says how much it may have been. Gains usually "
         "shrink with each doubling.",
+        "" if obstacle else f"At the full size they are for {inquiry.rule.subject}.",
         *_notes.about_record(inquiry),
     ]
     for name in names:

@@ -170,11 +170,20 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
     return notes
 
 
-def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> str:
-    words = "n is a subgroup's rows."
-    if pooled := [each.name for each in metrics if inquiry.pools(each)]:
-        words += f" For {', '.join(pooled)}, its predictions of all splits are scored together."
-    return words
+def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
+    notes = ["n is a subgroup's rows."]
+    for metric in metrics:
+        if inquiry.pools(metric):
+            which = "a small subgroup's" if metric.kernel.is_slow else "a subgroup's"
+            notes.append(
+                f"For {metric.name}, {which} predictions of all splits are scored together."
+            )
+        if inquiry.is_a_total(metric):
+            notes.append(
+                f"{metric.name} grows with the number of rows, so each value is for the subgroup's "
+                "part of one test set that has any. To compare subgroups, divide it by the rows."
+            )
+    return notes
 
 
 def _has_small_test_sets(record: Record) -> bool:

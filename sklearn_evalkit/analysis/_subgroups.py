@@ -69,6 +69,11 @@ def compare_subgroups(
     if by is None:
         raise TypeError("by must hold each row's subgroup, as in X['region']; got None.")
     inquiry, metric = Inquiry.of(record), record.metric(Scoring.of(scoring))
+    if inquiry.is_a_total(metric):
+        raise ValueError(
+            f"{metric.name} grows with the number of rows, so a small subgroup would differ for "
+            "its size alone. Divide it by the number of rows."
+        )
     parts = parts_of(inquiry, by)
     (all_rows,) = inquiry.within([np.arange(record.splits.n_rows)])
     tests = {
@@ -96,7 +101,7 @@ def compare_subgroups(
     notes = [
         f"{metric.name} in each subgroup minus that on all the other rows. "
         + _notes.opening(inquiry, 1 - alpha),
-        _notes.about_subgroups(all_rows, [metric]),
+        *_notes.about_subgroups(all_rows, [metric]),
     ]
     if tested:
         notes.append(

@@ -98,7 +98,7 @@ def summarize(
         ]
         by_part.append([with_subgroup(row, part) for row in rows])
         if by is not None:
-            notes.append(_notes.about_subgroups(part.inquiry, metrics))
+            notes += _notes.about_subgroups(part.inquiry, metrics)
         notes += _notes.about_metrics(part.inquiry, metrics)
     return summary_table(in_order(by_part), notes)
 

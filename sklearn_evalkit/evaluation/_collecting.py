@@ -14,6 +14,10 @@ from ._responses import ResponseWriter
 from ._splits import Splits
 
 
+class AllFitsFailedError(ValueError):
+    """No model could be fitted on any split."""
+
+
 class ModelWriter:
     """Takes one model's fits. A split that gets none has failed."""
 
@@ -74,7 +78,7 @@ def collect(
         records[name] = writer.finish()
     next(results, None)  # lets the progress bar and joblib close
     if all(record.failed.all() for record in records.values()):
-        raise ValueError(f"Every fit failed. {failures[0]}")
+        raise AllFitsFailedError(f"Every fit failed. {failures[0]}")
     if failures:
         message = f"{len(failures)} fits failed and are left out. {failures[0]}"
         warnings.warn(message, FitFailedWarning, stacklevel=stacklevel + 1)

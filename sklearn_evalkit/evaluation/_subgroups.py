@@ -1,6 +1,7 @@
 """From a user's ``by`` to the rows of each subgroup."""
 
 from collections.abc import Mapping
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,8 @@ def _of_column(column: Any, name: str | None, n_rows: int) -> list[Subgroup]:
     known = labels[:0] if is_missing.all() else as_vector(labels[present], argument)
     order = _order_of(known, column)
     is_category = str(getattr(column, "dtype", "")) == "category"
-    if known.dtype.kind in "iufmM" and len(known) > _MOST_NUMBERS and not is_category:
+    is_many = len(known) > _MOST_NUMBERS and not is_category
+    if is_many and (known.dtype.kind in "iufmM" or isinstance(known[0], date | timedelta)):
         sizes = np.bincount(codes)[present[order]]
         names, part = _quartiles(known[order], sizes)
     elif len(known) > MOST_SUBGROUPS:
@@ -81,7 +83,9 @@ def _plain(values: Any) -> list[Any]:
         return list(values)
     if values.dtype.kind == "M":
         return np.datetime_as_string(values, unit="auto").tolist()  # type: ignore[no-any-return]
-    return [*map(str, values)] if values.dtype.kind == "m" else values.tolist()
+    if values.dtype.kind == "m":
+        return [*map(str, values.astype("m8[us]").tolist())]
+    return list(values.tolist())
 
 
 def _distinct(values: Array) -> tuple[Array, Array]:

@@ -54,7 +54,15 @@ def difference(
     if inquiry.obstacle(a.name, b.name):
         return Outcome(estimate)
     is_one_run_each = rule.is_one_test_set and a.n_scores == b.n_scores == 1
-    if is_one_run_each and classic_test(inquiry, metric):
+    classic = classic_test(inquiry, metric) if is_one_run_each else None
+    # DeLong's variance is 0 for a few rows that each model ranks all right or all wrong.
+    if (
+        method == "auto"
+        and classic == "delong"
+        and _has_no_doubt(inquiry.spread(contrast), contrast)
+    ):
+        classic = None
+    if classic:
         return classic_outcome(a, b, estimate, method, alpha)
     if method in ("mcnemar", "delong"):  # a subgroup lacks the rows that it needs
         return Outcome(estimate)
@@ -64,13 +72,24 @@ def difference(
     spread = inquiry.spread(contrast)
     if spread and is_one_run_each and a.record.target.classes is not None and metric.scores_labels:
         spread = widest(spread, swapped_spread(a, b) or spread)
-    if spread and spread.error <= contrast.noise and not _are_twins(a, b):
+    is_subgroup = inquiry.whole is not None
+    if _has_no_doubt(spread, contrast) and (is_subgroup or not _are_twins(a, b)):
         spread = _spread_of_counts(inquiry, contrast, alpha)
-    outcome = tested(estimate, spread, contrast.noise, rule.method, alpha)
+        if is_subgroup and estimate and _has_no_doubt(spread, contrast):
+            return Outcome(estimate)
+    return within_range(tested(estimate, spread, contrast.noise, rule.method, alpha), metric)
+
+
+def within_range(outcome: Outcome, metric: Metric) -> Outcome:
+    """Two scores cannot differ by more than the metric's range."""
     if outcome.limits[0] is None:
         return outcome
     reach = float(metric.kernel.bounds[1] - metric.kernel.bounds[0])
     return replace(outcome, limits=(max(outcome.limits[0], -reach), min(outcome.limits[1], reach)))
+
+
+def _has_no_doubt(spread: Spread | None, contrast: Contrast) -> bool:
+    return spread is not None and bool(spread.error <= contrast.noise)
 
 
 def _are_twins(a: Evidence, b: Evidence) -> bool:
@@ -82,7 +101,7 @@ def _spread_of_counts(inquiry: Inquiry, contrast: Contrast, alpha: float) -> Spr
     z, variance = critical_value(1 - alpha), 0.0
     for side in contrast.sides:
         limits = side.metric.sign * np.array(least_doubt(inquiry, side, z))
-        variance = max(variance, (np.abs(limits - side.estimate).max(initial=0) / z) ** 2)
+        variance += (np.abs(limits - side.estimate).max(initial=0) / z) ** 2
     return Spread(variance, contrast.first.tested.n_units - 1)
 
 

@@ -46,6 +46,15 @@ class Tested:
         return int(np.count_nonzero(np.bincount(self.units, self.times)))
 
     @cached_property
+    def effective_rows(self) -> int:
+        """Kish's number of equal rows, as the weights and the repeated tests count them."""
+        weight = self.record.target.weight
+        if weight is None:
+            return self.n_rows
+        totals = self.times * weight
+        return max(round(totals.sum() ** 2 / (totals @ totals)), 1)
+
+    @cached_property
     def n_retests(self) -> int:
         """The ordered pairs of predictions of one row."""
         return int(self.times @ self.times) - self.n_predictions

@@ -1,6 +1,6 @@
 """A model's measurement, and the contrast of one or two that a rule is asked about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -27,10 +27,18 @@ class Evidence:
     #: All the predictions are scored as one test set.
     pooled: bool
     units: Array | None
+    #: A subgroup often lacks a class in a test set, and a conventional 0 there would bias it.
+    skips_undefined: bool = False
 
     @cached_property
     def measurement(self) -> Measurement:
-        return self.rescore(self.record, influence=True)
+        measured = self.rescore(self.record, influence=True)
+        defined = self.splits & ~measured.undefined & (self.record.splits.test.sizes > 0)
+        is_conventional = ~np.isnan(measured.scores[measured.undefined]).all()
+        if self.skips_undefined and is_conventional and defined.any():
+            again = measure(self.record, self.name, self.metric, chosen=defined, influence=True)
+            return replace(again, undefined=measured.undefined)
+        return measured
 
     def rescore(self, record: Record, *, influence: bool = False) -> Measurement:
         """Measure in the same way a record that differs in its weights or responses."""

@@ -12,12 +12,13 @@ from ..evaluation._record import Record
 from ..evaluation._splits import Splits
 from ..evaluation._view import renumbered, row_views, without_copies
 from ..metrics._kernels import Metric, SmoothKernel
+from ..metrics._levels import divide
 from ._class_shares import ClassShares, doubt_of_shares
 from ._evidence import Contrast, Evidence
 from ._fitted_rules import OneTestSet
 from ._resampled_rules import Bootstraps, HoldOuts, KFold, LeaveOneOut
 from ._rules import Disjoint, Rule
-from ._spread import Spread, added
+from ._spread import Spread, added, widest
 from ._time_rules import Forward, OneTrainingSet
 
 _RULES: dict[str, type[Rule]] = {
@@ -42,6 +43,20 @@ def rule_for(design: Design, splits: Splits) -> Rule:
     return _RULES[design.kind](design, splits)
 
 
+def _doubles(record: Record, name: str, metric: Metric) -> bool:
+    """Whether the value changes by half when each row of a test set is there twice."""
+    split, responses = int(record.usable(name).argmax()), record.responses(name, "test")
+    method, test = metric.method_among(responses, name), record.splits.test
+    places = np.arange(len(test.values))[test.span(split)]
+    once, twice = (
+        metric.kernel.measure(
+            record.batch(test.values[each], method, responses[method][each])
+        ).values[0]
+        for each in (places, np.tile(places, 2))
+    )
+    return bool(abs(twice) > 1.5 * abs(once))
+
+
 @dataclass(frozen=True, eq=False)
 class Inquiry:
     """Measures the models of a record, or of some of its rows, as its design requires."""
@@ -52,20 +67,25 @@ class Inquiry:
     rule: Rule
     #: Each row's independent unit; None if it is its own.
     units: Array | None
+    #: Each row's stretch of time, if the splits run forward.
+    stretches: Array | None
     #: The inquiry into all the rows, if this is into a subgroup.
     whole: "Inquiry | None" = None
     _shares: dict[str, ClassShares] = field(default_factory=dict, init=False)
+    _totals: dict[str, bool] = field(default_factory=dict, init=False)
+    _persistence: dict[tuple[str, ...], Spread | None] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, given: Record) -> "Inquiry":
         record = without_copies(given)
         rule = rule_for(record.design, record.splits)
-        return cls(given, record, rule, rule.units(record.target.groups))
+        return cls(given, record, rule, record.target.groups, rule.stretches())
 
     def within(self, parts: list[Array]) -> Iterator["Inquiry"]:
         """An inquiry into each of some sets of rows, which do not overlap."""
         for view in row_views(self.record, parts):
-            yield replace(self, record=view, units=renumbered(self.units, view.rows), whole=self)
+            stretches = renumbered(self.stretches, view.rows)
+            yield Inquiry(self.given, view, self.rule, view.target.groups, stretches, self)
 
     def obstacle(self, *names: str) -> str | None:
         """Why these models can have no interval and no test, if so."""
@@ -89,7 +109,18 @@ class Inquiry:
             return True
         if self.whole is None:
             return False
-        return isinstance(kernel, SmoothKernel) or self.record.splits.test.sizes.min() < _FEW_ROWS
+        if isinstance(kernel, SmoothKernel):
+            return True
+        return self.record.splits.test.sizes.min() < _FEW_ROWS and not self.is_a_total(metric)
+
+    def is_a_total(self, metric: Metric) -> bool:
+        """Whether a user's metric grows with the number of rows, as a sum of profits does."""
+        if self.whole is not None:
+            return self.whole.is_a_total(metric)
+        if metric.name not in self._totals:
+            names = self.record.fitted_names if metric.kernel.is_slow else []
+            self._totals[metric.name] = any(_doubles(self.record, name, metric) for name in names)
+        return self._totals[metric.name]
 
     def measure(self, name: str, metric: Metric, splits: Array | None = None) -> Evidence:
         """On all the model's splits, or on those of them that are in ``splits``."""
@@ -100,7 +131,13 @@ class Inquiry:
             chosen = np.zeros_like(chosen)
         if splits is not None:
             chosen = chosen & splits
-        return Evidence(self.record, name, metric, chosen, self.pools(metric), self.units)
+        pooled, units, is_part = self.pools(metric), self.units, self.whole is not None
+        # Pooled resamples have no series of scores, so they keep neighbours in time together.
+        if pooled and self.stretches is not None and not isinstance(metric.kernel, SmoothKernel):
+            units = self.stretches
+        if is_part:
+            metric = replace(metric, kernel=metric.kernel.for_subgroups())
+        return Evidence(self.record, name, metric, chosen, pooled, units, skips_undefined=is_part)
 
     def paired(self, *sides: Evidence) -> list[Evidence]:
         """The same measurements, on the splits that all of them have. Runs are not paired."""
@@ -132,7 +169,7 @@ class Inquiry:
         """Whether the splits make the model do much worse than guessing."""
         if not self._follows_class_shares(evidence):
             return False
-        return self.class_shares(evidence.name).tilt > _TILT_WORTH_A_WORD
+        return (self.whole or self).class_shares(evidence.name).tilt > _TILT_WORTH_A_WORD
 
     def cannot_see_class_shares(self, evidence: Evidence) -> bool:
         if not (evidence.metric.kernel.follows_one_class and self._follows_class_shares(evidence)):
@@ -144,12 +181,37 @@ class Inquiry:
         if not self._follows_class_shares(contrast.first):
             return 0.0
         shifts = [self.class_shares(side.name).shift_of(side) for side in contrast.sides]
-        tilts = [self.class_shares(side.name).tilt_of(side) for side in contrast.sides]
+        whole = self.whole or self
+        tilts = [
+            self.class_shares(side.name).tilt_of(side) if whole.class_shares(side.name).tilt else 0
+            for side in contrast.sides
+        ]
         return (shifts[0] - sum(shifts[1:])) ** 2 + max(tilts) ** 2
+
+    def _persistence_of(self, contrast: Contrast) -> Spread | None:
+        """How many times V the variance is, over all the rows."""
+        metric, names = contrast.first.metric, [side.name for side in contrast.sides]
+        if (metric.name, *names) not in self._persistence:
+            of_all = Contrast(*self.paired(*(self.measure(name, metric) for name in names)))
+            spread, variances = self.rule.spread(of_all), of_all.variances
+            if spread is not None and variances is not None:
+                spread = Spread(divide(spread.variance, variances.once.variance), spread.df)
+            self._persistence[metric.name, *names] = spread
+        return self._persistence[metric.name, *names]
+
+    def spread_of_design(self, contrast: Contrast) -> Spread | None:
+        spread, variances = self.rule.spread(contrast), contrast.variances
+        if self.whole is None or not (self.rule.is_in_time and contrast.first.has_split_scores):
+            return spread
+        # A short period cannot show how alike its neighbouring rows are, but all the rows can.
+        factor = self.whole._persistence_of(contrast)
+        if spread is None or variances is None or factor is None:
+            return None
+        return widest(spread, factor.times(variances.once.variance))
 
     def spread(self, contrast: Contrast) -> Spread | None:
         """The standard error of a score or a difference."""
-        spread = self.rule.spread(contrast)
+        spread = self.spread_of_design(contrast)
         if spread is None or not (unseen := self.variance_of_class_shares(contrast)):
             return spread
         return added(spread, Spread(unseen, self.given.splits.n_rows - 1))

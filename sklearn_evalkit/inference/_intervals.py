@@ -76,7 +76,7 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
         return (counted if is_one_row else []), "counts"
     value = metric.sign * evidence.estimate
     low, high = _about(value, spread.margin(level), log_scale=_is_skewed(evidence))
-    low = low - metric.kernel.bias(evidence.measurement.sums, evidence.tested.n_rows)
+    low = low - metric.kernel.bias(evidence.measurement.sums, evidence.tested.effective_rows)
     return [low, high, *counted], rule.method.replace("paired", "one-sample")
 
 

@@ -67,9 +67,9 @@ class Rule:
         about = "about " if np.ptp(sizes) else ""
         return f"each learner's expected score when trained on {about}{sizes.mean():,.0f} rows"
 
-    def units(self, groups: Array | None) -> Array | None:
-        """Each row's independent unit; None if it is its own."""
-        return groups
+    def stretches(self) -> Array | None:
+        """Each row's stretch of time, if the splits run forward."""
+        return None
 
     def hides_class_shares(self, y: Array) -> bool:
         """Whether the training sets' class shares vary less than those of fresh samples."""

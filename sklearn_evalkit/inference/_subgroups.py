@@ -5,7 +5,7 @@ import numpy as np
 from .._validation import Array
 from ..stats._results import critical_value
 from ..stats._ties import noise_of, unless_noise
-from ._differences import tested
+from ._differences import tested, within_range
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
 from ._intervals import least_doubt
@@ -22,34 +22,44 @@ class AgainstTheRest:
     def __init__(self, inquiry: Inquiry, all_rows: Evidence) -> None:
         self._inquiry, self._all_rows = inquiry, all_rows
         self._contrast = Contrast(all_rows)
-        self._spread = inquiry.rule.spread(self._contrast) if all_rows.n_scores else None
+        self._spread = None
+        if all_rows.n_scores:
+            self._spread = inquiry.rule.spread(self._contrast)
 
     def outcome(self, subgroup: Inquiry, rows: Array, alpha: float) -> Outcome:
-        name, metric = self._all_rows.name, self._all_rows.metric
-        own = subgroup.measure(name, metric)
+        own = subgroup.measure(self._all_rows.name, self._all_rows.metric)
         if not _is_defined(own):
             return Outcome()
-        rest, of_rest = self._rest(own, rows)
+        rest, of_rest = self._rest(own, rows, alpha)
         if rest is None:
             return Outcome()
         noise = noise_of(np.array([own.estimate]), np.array([rest]))
         gap = unless_noise(own.estimate - rest, noise)
-        of_own = None if subgroup.obstacle(name) else subgroup.rule.spread(Contrast(own))
-        if of_own is None or of_rest is None or self._contrast.variances is None:
+        if of_rest is None or subgroup.obstacle(own.name):
             return Outcome(gap)
-        # A small subgroup that errs little also seems to vary little. If it is like the others,
-        # its rows vary as theirs do, and its counts leave the usual doubt.
-        growth = self._all_rows.tested.n_units / own.tested.n_units
-        lasting = self._contrast.variances.lasting
-        of_own = widest(of_own, Spread(max(lasting.variance, 0) * growth, lasting.df))
-        z = critical_value(1 - alpha)
-        limits = metric.sign * np.array(least_doubt(subgroup, own, z))
-        if len(limits):
-            reach = own.estimate - limits.min() if gap > 0 else limits.max() - own.estimate
-            of_own = widest(of_own, Spread((reach / z) ** 2, self._all_rows.tested.n_units - 1))
-        return tested(gap, added(of_own, of_rest), float(noise[0]), "two-sample t", alpha)
+        of_own = self._spread_of(subgroup, own, rest, alpha)
+        spread = of_own and added(of_own, of_rest)
+        return within_range(tested(gap, spread, float(noise[0]), "two-sample t", alpha), own.metric)
 
-    def _rest(self, own: Evidence, rows: Array) -> tuple[float | None, Spread | None]:
+    def _spread_of(
+        self, inquiry: Inquiry, side: Evidence, other: float, alpha: float
+    ) -> Spread | None:
+        """Few rows that err little also seem to vary little.
+
+        If they are like the others, they vary as those do, and their counts leave the usual doubt
+        in the direction of the ``other`` side's score.
+        """
+        spread, variances = inquiry.spread_of_design(Contrast(side)), self._contrast.variances
+        if spread is None or variances is None:
+            return None
+        n_units, z = self._all_rows.tested.n_units, critical_value(1 - alpha)
+        usual = max(variances.lasting.variance, 0) * n_units / side.tested.n_units
+        reaches = side.metric.sign * np.array(least_doubt(inquiry, side, z)) - side.estimate
+        reach = np.abs(reaches[reaches * (other - side.estimate) >= 0]).max(initial=0)
+        floor = widest(Spread(usual, variances.lasting.df), Spread((reach / z) ** 2, n_units - 1))
+        return widest(spread, floor)
+
+    def _rest(self, own: Evidence, rows: Array, alpha: float) -> tuple[float | None, Spread | None]:
         all_rows, metric = self._all_rows, own.metric
         share = max(
             own.tested.n_rows / all_rows.tested.n_rows, own.tested.weight / all_rows.tested.weight
@@ -65,7 +75,7 @@ class AgainstTheRest:
         rest = inquiry.measure(own.name, metric)
         if not _is_defined(rest):
             return None, None
-        return float(rest.estimate), inquiry.rule.spread(Contrast(rest))
+        return float(rest.estimate), self._spread_of(inquiry, rest, float(own.estimate), alpha)
 
 
 def _is_defined(evidence: Evidence) -> bool:

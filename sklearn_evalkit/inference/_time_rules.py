@@ -59,10 +59,7 @@ class Forward(Rule):
     def subject(self) -> str:
         return f"{super().subject}, if the data do not drift"
 
-    def units(self, groups: Array | None) -> Array | None:
-        """Steps of one row are resampled in stretches of time."""
-        if not self.design.one_row_tests:
-            return groups
+    def stretches(self) -> Array:
         times = np.maximum(time_of_rows(self.splits), 0)
         return np.asarray(times * (self._n_waves + 1) // len(self.splits))
 

@@ -42,7 +42,7 @@ class Report:
     Examples
     --------
     >>> from sklearn_evalkit import Evaluation
-    >>> from sklearn_evalkit.reporting import report
+    >>> from sklearn_evalkit import report
     >>> ev = Evaluation.from_test_set([1.0, 2.0, 4.0], {"mine": {"predict": [1.5, 2.0, 3.0]}})
     >>> report(ev, "neg_mean_absolute_error").to_html().startswith("<!DOCTYPE html>")
     True
@@ -125,7 +125,7 @@ def report(
     >>> from sklearn.dummy import DummyClassifier
     >>> from sklearn.naive_bayes import GaussianNB
     >>> from sklearn_evalkit import evaluate
-    >>> from sklearn_evalkit.reporting import report
+    >>> from sklearn_evalkit import report
     >>> models = {"bayes": GaussianNB(), "guess": DummyClassifier()}
     >>> print(report(evaluate(models, *load_iris(return_X_y=True), cv=5)))
     bayes is better than guess by balanced accuracy.

@@ -140,3 +140,20 @@ def test_a_model_without_probabilities_is_refused_by_name():
         ek.calibration(ev)
     with pytest.raises(ValueError, match="regressors"):
         ek.calibration(ek.Evaluation.from_test_set(P, {"m": {"predict": P}}))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_probabilities_that_round_to_one_do_not_bias_the_intercept(dtype):
+    log_odds = 2.5 * np.random.default_rng(3).normal(size=3000)
+    y = 1 * (np.random.default_rng(4).random(3000) < expit(log_odds))
+    plain = estimates(of(y, expit(40 * log_odds).astype(dtype)))["intercept"]
+    swapped = estimates(of(1 - y, expit(-40 * log_odds).astype(dtype)))["intercept"]
+    assert plain == pytest.approx(-swapped, abs=0.5)
+
+
+def test_chance_counts_uneven_weights_as_fewer_rows():
+    def chance(weight):
+        footer = ek.calibration(of(Y, P, sample_weight=weight)).footer
+        return float(footer.split("miscalibration of about ")[1].rstrip("."))
+
+    assert chance(np.where(np.arange(N) % 10, 1, 1000)) > 3 * chance(None)

@@ -123,3 +123,8 @@ def test_the_cost_band_has_the_width_that_the_rows_imply():
     (low, high), of_rows = gap.band, errors_of(said["good"], x) - errors_of(said["poor"], x)
     assert low[middle] < gap.normalized_cost[middle] < high[middle] < 0
     assert 1 < (high - low)[middle] / (3.92 * stats.sem(of_rows)) < 1.6
+
+
+def test_a_float32_probability_reaches_its_own_threshold():
+    ev = one_test_set([1, 1, 0], np.float32([0.7, 0.7, 0.1]))
+    assert decision_curves(ev, thresholds=0.7)[0].y == close([2 / 3])

@@ -6,7 +6,9 @@ from sklearn import model_selection as ms
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_iris
 from sklearn.dummy import DummyRegressor
+from sklearn.exceptions import FitFailedWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
 from tests.helpers import close
@@ -85,3 +87,15 @@ def test_iris_as_shipped_has_a_score_at_every_size():
 def test_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         ek.learning_gain(LogisticRegression(), ROWS, Y, "accuracy", **options)
+
+
+def test_a_size_that_is_too_small_for_the_model_spoils_only_itself():
+    with pytest.warns(FitFailedWarning, match="On 10 rows"):
+        table = ek.learning_gain(KNeighborsClassifier(15), ROWS, Y, "accuracy", cv=3)
+    assert [(row.estimate is None, row.gain is None) for row in table[:3]] == [
+        (True, True),
+        (False, True),
+        (False, False),
+    ]
+    with pytest.raises(ValueError, match="Every fit failed"), pytest.warns(FitFailedWarning):
+        ek.learning_gain(KNeighborsClassifier(500), ROWS, Y, "accuracy", cv=3)

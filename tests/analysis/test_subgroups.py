@@ -211,12 +211,14 @@ def test_against_the_rest_by_hand():
     losses = 9 + np.random.default_rng(1).normal(size=N) * np.where(by, 2, 1) + by
     ev = ek.Evaluation.from_test_set(np.zeros(N), {"m": {"predict": losses}})
     quiet, noisy = ek.compare_subgroups(ev, "neg_mean_absolute_error", by=by)
-    welch = stats.ttest_ind(-losses[by], -losses[~by], equal_var=False)
-    assert (noisy.low, noisy.high) == close(tuple(welch.confidence_interval()))
-    assert (noisy.pvalue, noisy.differs) == (close(2 * welch.pvalue), True)
+    parts = np.array([losses[by].var(ddof=1) / 60, losses.var(ddof=1) / 180])
+    assert noisy.difference == close(losses[~by].mean() - losses[by].mean())
+    assert noisy.high - noisy.difference == close(1.985 * np.sqrt(parts.sum()), 0.01)
+    z = noisy.difference / np.sqrt(parts.sum())
+    assert stats.t.ppf(noisy.pvalue / 4, 95) == close(z, 0.01)  # two sides, and two tests
+    assert noisy.differs
     assert quiet.difference == close(-noisy.difference)
-    error = np.sqrt(losses.var(ddof=1) / 180 + losses[by].var(ddof=1) / 60)
-    assert quiet.high - quiet.difference == close(2 * error, 0.02)
+    assert (quiet.low, quiet.high) == close((-noisy.high, -noisy.low))
 
 
 @pytest.mark.parametrize("splits", [HOLD_OUTS, HOLD_OUTS[:1]])

@@ -1,6 +1,7 @@
 """One ordinary call of every public name, written against data that a test can vary."""
 
 import dataclasses
+import re
 from collections.abc import Mapping, Sequence
 from numbers import Number
 
@@ -93,6 +94,12 @@ def registered(d):
 def cheapest(d):
     model = ek.MinimumCostClassifier(KNeighborsClassifier(7), costs(d)).fit(d.X, d.y)
     return model.predict(d.X) == d.classes[1]
+
+
+def in_a_report(d):
+    """The numbers in its opening."""
+    ev = ek.Evaluation.from_test_set(d.folds_a, {"a": {"predict": CLEAN["folds_b"]}})
+    return [float(number) for number in re.findall(r"\d+\.\d+", str(ek.report(ev)))]
 
 
 def unnamed(d):
@@ -201,6 +208,8 @@ CALLS = {
     "rank_models": lambda d: ek.rank_models(d.table),
     "compare_costs": lambda d: ek.compare_costs(evaluation(d), cost_ratio=2),
     "bias_variance": lambda d: ek.bias_variance(evaluation(d)),
+    "report": in_a_report,
+    "Report": in_a_report,
     "calibration": lambda d: ek.calibration(on_one_test_set(d)),
     "compare_subgroups": lambda d: ek.compare_subgroups(
         evaluation(d), "f1", by=CLEAN["groups"] % 2

@@ -7,7 +7,7 @@ from sklearn.feature_selection import RFECV, SequentialFeatureSelector
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 
-MODEL, GRID = LogisticRegression(), {"C": [0.01, 1]}
+MODEL, GRID = LogisticRegression(), {"fit_intercept": [False, True]}
 
 
 def _function(call, **fixed):
@@ -47,7 +47,9 @@ CONSUMERS = {
     "learning_curve": _function(
         lambda *a, **k: ms.learning_curve(*a, **k)[2], train_sizes=[0.6, 1.0]
     ),
-    "validation_curve": _function(ms.validation_curve, param_name="C", param_range=GRID["C"]),
+    "validation_curve": _function(
+        ms.validation_curve, param_name="fit_intercept", param_range=GRID["fit_intercept"]
+    ),
     "permutation_test_score": _function(
         lambda *a, **k: ms.permutation_test_score(*a, **k)[1], n_permutations=2
     ),
@@ -69,7 +71,7 @@ CONSUMERS = {
         lambda fitted: fitted.support_ * 1.0,
     ),
     "LogisticRegressionCV": _estimator(
-        lambda **k: LogisticRegressionCV(Cs=2, **k), lambda fitted: fitted.scores_[1]
+        lambda **k: LogisticRegressionCV(**k), lambda fitted: fitted.scores_[1]
     ),
     "TunedThresholdClassifierCV": _estimator(
         lambda **k: ms.TunedThresholdClassifierCV(MODEL, thresholds=5, **k),

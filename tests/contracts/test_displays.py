@@ -79,7 +79,7 @@ MAKERS = [
         MODEL,
         X,
         y,
-        param_name="C",
+        param_name="tol",
         param_range=[1],
         cv=ek.Bootstrap(4, random_state=0),
         name=NAME,

@@ -225,7 +225,7 @@ def test_one_class_against_the_rest(data):
 
 
 def test_best_params_and_fit_times(tmp_path, monkeypatch):
-    grid = {"C": np.array([0.001, 1]), "class_weight": [{0: 1, 1: 2}]}
+    grid = {"tol": np.array([0.001, 1]), "class_weight": [{0: 1, 1: 2}]}
     search = ms.GridSearchCV(LogisticRegression(), grid, cv=2)
     results = ms.cross_validate(search, X, y, cv=3, return_estimator=True, return_indices=True)
     expected = [each.best_params_ for each in results["estimator"]]

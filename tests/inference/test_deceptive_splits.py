@@ -212,3 +212,11 @@ def test_a_frozen_part_gets_no_interval_unless_trusted():
     assert {row.resolved for row in ek.compare_costs(ev)} == {None}
     trusted = ek.evaluate(models, X, y, cv=4, trust_frozen=True)
     assert ek.summarize(trusted, "accuracy")[1].low is not None
+
+
+def test_an_unseeded_search_of_few_groups_gives_one_answer():
+    groups, cv = np.arange(N) % 5, ms.GroupShuffleSplit(12, test_size=1)
+    search = ms.GridSearchCV(Ridge(), {"alpha": [1, 100]}, cv=cv).fit(A[:, None], B, groups=groups)
+    tables = [ek.compare_candidates(search, A[:, None], B, groups=groups) for _ in range(3)]
+    assert len({table[0].difference for table in tables}) == 1
+    assert "Copies are not data" in tables[0].footer

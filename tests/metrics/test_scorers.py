@@ -129,7 +129,7 @@ def test_a_bound_scorer_claims_no_weights_that_its_metric_refuses(name):
     scorer = metrics.make_scorer(mean_probability, response_method="predict_proba")
     ek.register_scorer("mean_probability", scorer)
     scores = [
-        GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, cv=KFold(2))
+        GridSearchCV(LogisticRegression(), {"tol": [1e-4]}, scoring=scoring, cv=KFold(2))
         .fit(X, labels, sample_weight=1 + np.arange(len(y)) % 3)
         .best_score_
         for scoring, labels in ((name, y), (ek.get_scorer(name, pos_label="bad"), named(y)))

@@ -150,6 +150,10 @@ class Kernel(ABC):
         """
         return None
 
+    def for_subgroups(self) -> "Kernel":
+        """The same, but giving NaN where a test set has too few rows for a user's function."""
+        return self
+
     def bias(self, sums: Array, n_rows: int) -> Array | float:
         """How far above its true value the estimate is known to lie, on average."""
         return 0.0

@@ -27,7 +27,9 @@ def claims_of(y: Array, proba: Array, positive: int | None) -> tuple[Array, Arra
         came_true, probability = proba.argmax(axis=1) == y, proba.max(axis=1)
     else:
         came_true, probability = y == positive, proba[:, positive]
-    return came_true, probability.astype(np.float64).clip(0, 1)
+    # What rounds to 1 has lost its log-odds. Losing only that tail would bias the intercept.
+    is_nothing = probability < np.finfo(probability.dtype).epsneg / 2
+    return came_true, np.where(is_nothing, 0.0, np.minimum(probability, 1).astype(np.float64))
 
 
 def probability_grid(probability: Array) -> Array:

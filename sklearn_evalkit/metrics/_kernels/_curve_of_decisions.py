@@ -45,7 +45,9 @@ class NetBenefitCurve(CurveKernel):
         return np.asarray(self.thresholds / (1 - self.thresholds))
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
-        reached = search(self.thresholds, batch.response[:, self.positive], "right")
+        # In the model's precision, so that a float32 of 0.7 reaches the threshold 0.7.
+        thresholds = self.thresholds.astype(batch.response.dtype)
+        reached = search(thresholds, batch.response[:, self.positive], "right")
         return batch.y == self.positive, reached
 
     def _shares_treated(self, totals: Array) -> tuple[Array, Array]:

@@ -115,7 +115,7 @@ class RankingKernel(LevelKernel, SmoothKernel):
     def count_interval(
         self, value: float, sums: Array, squares: Array, scale: float, z: float
     ) -> tuple[float, float]:
-        sizes = scale * sums[0] ** 2 / squares[0]
+        sizes = scale * divide(sums[0] ** 2, squares[0])
         n = sizes.min() if self.ignores_prevalence else sizes[0]
         return unseen_rows(value, float(n), z, self.bounds)
 

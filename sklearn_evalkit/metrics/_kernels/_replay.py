@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -32,6 +32,8 @@ class ReplayKernel(Kernel):
     scored_class: int
     methods: tuple[str, ...]
     bounds: tuple[float, float] = (-np.inf, np.inf)
+    #: On a test set of fewer rows, a failure of the function means that it has no value there.
+    least_rows: int = 0
     is_slow = True
 
     @property
@@ -94,10 +96,19 @@ class ReplayKernel(Kernel):
             )
         except ZeroDivisionError:
             return math.nan
-        except ValueError:
-            if self.labels is None or len(np.unique(y_true)) == len(self.labels):
-                raise
-            return math.nan  # the test set lacks a class that the metric needs
+        except (ArithmeticError, IndexError, ValueError) as error:
+            lacks_a_class = self.labels is not None and len(np.unique(y_true)) < len(self.labels)
+            may_fail = isinstance(error, ValueError) or self.least_rows > 0
+            if len(y_true) < self.least_rows or (lacks_a_class and may_fail):
+                return math.nan
+            raise
+
+    def for_subgroups(self) -> "ReplayKernel":
+        return self._forgiving
+
+    @cached_property
+    def _forgiving(self) -> "ReplayKernel":
+        return replace(self, least_rows=10)
 
     def measure(self, batch: Batch) -> Measured:
         y_true, y_pred = self._arguments(batch)
