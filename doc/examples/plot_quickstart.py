@@ -15,8 +15,13 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from sklearn_evalkit import CostCurve, RepeatedStratifiedHoldOut, compare_candidates, evaluate
-from sklearn_evalkit.reporting import report
+from sklearn_evalkit import (
+    CostCurve,
+    RepeatedStratifiedHoldOut,
+    compare_candidates,
+    evaluate,
+    report,
+)
 
 data = load_breast_cancer()
 X, y = data.data, data.target_names[data.target]
