@@ -2,8 +2,7 @@
 
 import numpy as np
 from scipy.special import expit
-from sklearn import metrics
-from sklearn import model_selection as sk
+from sklearn import metrics, model_selection as sk
 from sklearn.frozen import FrozenEstimator
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier

@@ -8,8 +8,7 @@ from itertools import product
 
 import numpy as np
 from scipy.special import expit
-from sklearn import config_context
-from sklearn import model_selection as sk
+from sklearn import config_context, model_selection as sk
 
 from sklearn_evalkit import (
     Bootstrap,

@@ -76,6 +76,15 @@ def bias_variance(
         A row for each model: ``model``, ``loss``, ``bias``, ``variance`` and ``noise``. Without
         ``truth`` or ``replicates``, ``noise`` is None and ``bias`` is bias + noise.
 
+    See Also
+    --------
+    BiasVarianceDisplay : These parts as bars, or along a parameter.
+    learning_gain : Whether more data would help.
+
+    References
+    ----------
+    Domingos (2000), "A unified bias-variance decomposition and its applications", ICML.
+
     Examples
     --------
     >>> from sklearn.datasets import load_diabetes

@@ -161,7 +161,11 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
     chance = kernel.miscalibration_by_chance(
         evidence.measurement.sums, evidence.tested.effective_rows
     )
-    notes.append(f"{where}: right probabilities would show a miscalibration of about {chance:.2g}.")
+    # A row's several predictions smooth out some of its luck.
+    size = "at most about" if evidence.pooled else "about"
+    notes.append(
+        f"{where}: right probabilities would show a miscalibration of {size} {chance:.2g}."
+    )
     if undefined := [row.metric for row in rows if row.estimate is None]:
         notes.append(
             f"{where}: there is no {' and no '.join(undefined)}, because the probabilities are "

@@ -1,6 +1,5 @@
 """Which candidates of a search are really worse than its best?"""
 
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -19,7 +18,7 @@ from .._validation import (
     check_same_length,
     encode_groups,
 )
-from ..evaluation._design import read_design
+from ..evaluation._design import as_hold_outs, read_design
 from ..evaluation._splits import Splits
 from ..evaluation._view import distinct_splits
 from ..inference import Rule, difference_of_scores, rule_for
@@ -63,6 +62,11 @@ def compare_candidates(
     Table
         As :func:`compare`, best first. ``model_a`` is the candidate and ``model_b`` the best,
         named by their parameters.
+
+    See Also
+    --------
+    compare : The safer test, from stored predictions.
+    select_best : The best candidate's score, less the luck of having been picked.
 
     Examples
     --------
@@ -170,8 +174,5 @@ def _rule(
     # give every candidate the same score again.
     if isinstance(cv, GroupShuffleSplit):
         own = sorted(np.unique(scores, axis=1, return_index=True)[1].tolist())
-        design = replace(
-            read_design(plain, codes), kind="hold_out", n_splits=len(own), n_repeats=len(own)
-        )
-        return rule_for(design, plain), own
+        return rule_for(as_hold_outs(read_design(plain, codes), len(own)), plain), own
     return rule_for(read_design(splits, codes), splits), list(range(len(splits)))

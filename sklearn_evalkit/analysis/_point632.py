@@ -48,6 +48,16 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
         predictions were unrelated), ``point632`` and ``point632_plus`` (Efron and Tibshirani,
         1997), and ``optimism_corrected`` (Harrell's; None without ``include_train=True``).
 
+    See Also
+    --------
+    Bootstrap : The splitter that this needs.
+    summarize : Estimates with intervals, for a model trained on part of the rows.
+
+    References
+    ----------
+    Efron and Tibshirani (1997), "Improvements on cross-validation: the .632+ bootstrap method",
+    Journal of the American Statistical Association 92.
+
     Examples
     --------
     >>> from sklearn.datasets import load_iris

@@ -175,7 +175,8 @@ class RankTable(Table[RankRow]):
             pairs = compare(ev, scoring, alpha=alpha, baseline=best)
             for row in pairs:
                 other = row.model_b if row.model_a == best else row.model_a
-                if row.winner != best:
+                is_best_too = self._ranks[i, self.models.index(other)] == self._ranks[i].min()
+                if row.winner != best and not is_best_too:
                     tied.add((i, other))
             if any(row.pvalue is None for row in pairs):
                 notes.append(f"{self.data_sets[i]}: {pairs.footer}")

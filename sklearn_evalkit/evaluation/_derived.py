@@ -1,6 +1,7 @@
 """Records made from records: some of the models, the models of several, one class of many."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,13 +19,22 @@ def selected(record: Record, names: list[str]) -> Record:
     return _with_models(record, models)
 
 
+def renamed(record: Record, names: Mapping[str, str]) -> Record:
+    for old in names:
+        record.model(old)
+    models = {names.get(name, name): model for name, model in record.models.items()}
+    if len(models) < len(record.models) or not all(isinstance(name, str) for name in models):
+        raise ValueError(f"names must leave each model a text name of its own; got {names}.")
+    return replace(record, models=models)
+
+
 def merged(records: list[Record]) -> Record:
     counts = Counter(name for record in records for name in record.models)
     doubled = [name for name, count in counts.items() if count > 1]
     if doubled:
         raise ValueError(
-            f"More than one of the evaluations has the models {doubled}. Give them other names, "
-            "or leave them out of all but one with Evaluation.select."
+            f"More than one of the evaluations has the models {doubled}. Give them other names "
+            "with Evaluation.rename, or leave them out of all but one with Evaluation.select."
         )
     first, target, models = records[0], records[0].target, dict(records[0].models)
     for other in records[1:]:

@@ -1,6 +1,6 @@
 """What kind of resampling a list of splits is, read from its row positions alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,6 +66,18 @@ def read_design(splits: Splits, groups: Array | None) -> Design:
     ratio = float(splits.test.sizes.sum() / distinct.sum())
     one_row_tests = len(splits) > 1 and bool((splits.test.sizes == 1).all())
     return Design(kind, len(splits), n_repeats, ratio, leak, one_row_tests)
+
+
+def design_without_copies(given: Design, distinct: Splits, groups: Array | None) -> Design:
+    design = read_design(distinct, groups)
+    # Random splits of few groups repeat by chance, and what is left is no less random.
+    if design.kind == "other" and given.kind in ("hold_out", "k_fold"):
+        return as_hold_outs(design, len(distinct))
+    return design
+
+
+def as_hold_outs(design: Design, n_splits: int) -> Design:
+    return replace(design, kind="hold_out", n_splits=n_splits, n_repeats=n_splits)
 
 
 def _mask(rows: Array, n_rows: int) -> Array:

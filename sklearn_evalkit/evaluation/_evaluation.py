@@ -13,7 +13,7 @@ from .._validation import Array, check_choice, read_only
 from ..metrics._kernels import Scoring
 from ._constructors import Constructors
 from ._decide import decided
-from ._derived import merged, one_vs_rest, selected
+from ._derived import merged, one_vs_rest, renamed, selected
 from ._design import Design
 from ._frames import frame_of_record
 from ._record import Record
@@ -182,6 +182,28 @@ class Evaluation(Constructors):
         ['high']
         """
         return Evaluation(selected(self._record, [names] if isinstance(names, str) else [*names]))
+
+    def rename(self, names: Mapping[str, str]) -> "Evaluation":
+        """Give some models other names, such as before merging two versions of one.
+
+        Parameters
+        ----------
+        names : dict of str to str
+            From old names to new ones.
+
+        Returns
+        -------
+        Evaluation
+            A new one, of the same predictions.
+
+        Examples
+        --------
+        >>> from sklearn_evalkit import Evaluation
+        >>> ev = Evaluation.from_test_set([0, 1], {"mine": {"predict_proba": [0.1, 0.4]}})
+        >>> ev.merge(ev.decide(threshold=0.2).rename({"mine": "mine at 0.2"})).names
+        ['mine', 'mine at 0.2']
+        """
+        return Evaluation(renamed(self._record, names))
 
     def merge(self, *others: "Evaluation") -> "Evaluation":
         """Add the models of other evaluations, with no fit.

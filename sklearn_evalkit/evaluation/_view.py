@@ -8,7 +8,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics._kernels import Batch
-from ._design import read_design
+from ._design import design_without_copies
 from ._record import ModelRecord, Record
 from ._splits import Ragged, Splits
 
@@ -79,7 +79,7 @@ def with_responses(record: Record, name: str, **responses: Array) -> Record:
 def without_copies(record: Record) -> Record:
     """Each split once, and each of its test rows once. It is ``record`` if nothing repeats."""
     splits, design = record.splits, record.design
-    if design.leak or design.kind == "fitted":
+    if design.leak or splits.is_fitted:
         return record
     if splits not in _originals:
         _originals[splits] = _original_predictions(splits)
@@ -96,10 +96,7 @@ def without_copies(record: Record) -> Record:
         )
         for name, model in record.models.items()
     }
-    reread = read_design(distinct, record.target.groups)
-    # Random splits of few groups repeat by chance, and what is left is no less random.
-    if reread.kind == "other" and design.kind in ("hold_out", "k_fold"):
-        reread = replace(reread, kind="hold_out", n_repeats=len(kept))
+    reread = design_without_copies(design, distinct, record.target.groups)
     return replace(record, splits=distinct, models=models, design=reread)
 
 

@@ -12,8 +12,7 @@ from .._sklearn import add_scorer_name, replace_metric, scorer_parts
 from .._validation import check_costs
 from . import _score_functions as functions
 from ._kernels._binding import bind, bound_class, defaults_of, unbound
-from ._kernels._names import OURS as _OURS
-from ._kernels._names import REGISTERED, look_up
+from ._kernels._names import OURS as _OURS, REGISTERED, look_up
 
 
 def register_our_scorers() -> None:

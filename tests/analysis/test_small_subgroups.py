@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from scipy.signal import lfilter
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 
 import sklearn_evalkit as ek
 from tests.helpers import close, fixed

@@ -5,8 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import stats
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek

@@ -1,7 +1,6 @@
 """Everything in scikit-learn that takes a scoring string, as functions that return numbers."""
 
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 from sklearn.experimental import enable_halving_search_cv  # noqa: F401
 from sklearn.feature_selection import RFECV, SequentialFeatureSelector
 from sklearn.inspection import permutation_importance

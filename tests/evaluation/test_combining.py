@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 from sklearn.exceptions import FitFailedWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB
@@ -257,3 +256,14 @@ def test_decide_names_its_rule_and_keeps_the_original(tmp_path):
     assert again.predictions("b")["predict"][0].tolist() == [0, 1, 1, 1]
     assert ev.predictions("b")["predict"][0].tolist() == [0, 1, 0, 1]
     assert "least expected cost" in again._record.models["b"].decision
+
+
+def test_two_decision_rules_of_one_model_can_be_compared():
+    ev = Evaluation.from_test_set([0, 1, 1, 1], {"m": {"predict_proba": [0.1, 0.3, 0.4, 0.9]}})
+    both = ev.merge(ev.decide(threshold=0.2).rename({"m": "eager"}))
+    table = ek.compare(both, "accuracy")
+    assert (table[0].model_b, table[0].difference) == ("eager", -0.5)
+    assert "The decisions of eager come from" in table.footer
+    for names, message in (({"m": "eager"}, "of its own"), ({"n": "x"}, "no model 'n'")):
+        with pytest.raises(ValueError, match=message):
+            both.rename(names)

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import UndefinedMetricWarning

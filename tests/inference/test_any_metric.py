@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn import metrics
-from sklearn import model_selection as ms
+from sklearn import metrics, model_selection as ms
 from sklearn.linear_model import LogisticRegression, Ridge
 
 import sklearn_evalkit as ek

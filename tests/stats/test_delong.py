@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given as for_all
-from hypothesis import strategies as st
+from hypothesis import given as for_all, strategies as st
 
 from sklearn_evalkit import delong_test
 from tests.helpers import close, reference

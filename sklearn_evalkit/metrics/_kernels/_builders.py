@@ -8,8 +8,7 @@ import numpy as np
 from ..._validation import check_costs, check_fraction
 from .._decisions import check_top
 from .._risk import brier_losses, brier_scale
-from . import _confusion as confusion
-from . import _losses as losses
+from . import _confusion as confusion, _losses as losses
 from ._base import Kernel
 from ._confusion import ConfusionKernel, Proportion, Ratio
 from ._declaration import Builder, Task

@@ -8,14 +8,15 @@ import numpy as np
 from sklearn import metrics as sk
 
 from ..._sklearn import metric_of
-from .. import _decisions as decisions
-from .. import _score_functions as ours
+from .. import _decisions as decisions, _score_functions as ours
 from .._classification import expected_cost
 from .._curves import break_even_point_score, cost_curve_area
-from . import _builders as build
-from . import _confusion as confusion
-from . import _operating_points as points
-from . import _ranking as ranking
+from . import (
+    _builders as build,
+    _confusion as confusion,
+    _operating_points as points,
+    _ranking as ranking,
+)
 from ._declaration import Declaration, Takes
 
 VALUES, LABELS, RANKS, PROBABILITIES = Takes
