@@ -33,13 +33,13 @@ from .metrics import (
     precision_at_top_score,
     probability_cost,
     recall_at_top_score,
+    register_our_scorers as _register_our_scorers,
     register_scorer,
     roc_convex_hull,
     sensitivity_at_specificity_score,
     specificity_at_sensitivity_score,
     structural_risk,
 )
-from .metrics._scorers import register_our_scorers as _register_our_scorers
 from .model_selection import Bootstrap, DisjointHoldOut, GroupBootstrap, RepeatedStratifiedHoldOut
 from .plotting import (
     BiasVarianceDisplay,

@@ -1,19 +1,48 @@
 """Questions asked of an Evaluation, and the Table that answers them."""
 
-from ._bias_variance import bias_variance
+from ._bias_variance import (
+    bias_variance,
+    check_request as check_request,
+    choose_loss as choose_loss,
+    sets_needed as sets_needed,
+)
 from ._calibration import calibration
 from ._candidates import compare_candidates
 from ._classes import summarize_classes
 from ._compare import compare
-from ._costs import compare_costs
+from ._confusions import Confusion as Confusion, confusions as confusions
+from ._costs import (
+    compare_costs,
+    ratio_grid as ratio_grid,
+    share_of_positives as share_of_positives,
+)
+from ._curves import (
+    Curve as Curve,
+    decision_curves as decision_curves,
+    reliability_curves as reliability_curves,
+    roc_curves as roc_curves,
+)
 from ._hard_rows import hard_rows
 from ._learning import learning_gain
 from ._point632 import point632
-from ._rank import rank_models
+from ._profiles import (
+    cost_difference as cost_difference,
+    cost_profiles as cost_profiles,
+    mean_precision_recall as mean_precision_recall,
+    pooled_thresholds as pooled_thresholds,
+)
+from ._rank import (
+    RankTable as RankTable,
+    group_letter as group_letter,
+    rank_caption as rank_caption,
+    rank_models,
+)
+from ._residuals import Residuals as Residuals, residuals as residuals
 from ._select_best import select_best
 from ._subgroups import compare_subgroups
 from ._summarize import summarize
-from ._table import Table
+from ._table import Table, latex_text as latex_text, subgroup_text as subgroup_text
+from ._verdicts import ComparisonRow as ComparisonRow
 
 __all__ = [
     "Table",

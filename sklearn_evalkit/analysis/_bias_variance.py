@@ -15,10 +15,9 @@ from .._validation import (
     check_same_length,
     encode_groups,
 )
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record, Target
+from ..evaluation import Evaluation, Record, Target, record_of
 from ..inference import Inquiry
-from ..metrics._risk import brier_scale, log_probabilities
+from ..metrics import brier_scale, log_probabilities
 from . import _notes
 from ._table import Table
 

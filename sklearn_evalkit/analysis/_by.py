@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._progress import with_progress
-from ..evaluation._subgroups import Subgroup, subgroups_of
+from ..evaluation import Subgroup, subgroups_of
 from ..inference import Inquiry
 from ._table import Row, Table
 

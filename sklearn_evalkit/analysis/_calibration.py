@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array, check_fraction
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry, Tested, interval
-from ..metrics._kernels import Metric
-from ..metrics._kernels._calibration import (
+from ..metrics import (
     STATISTICS,
     CalibrationStatistics,
+    Metric,
     claims_of,
     probability_grid,
 )

@@ -18,9 +18,7 @@ from .._validation import (
     check_same_length,
     encode_groups,
 )
-from ..evaluation._design import as_hold_outs, read_design
-from ..evaluation._splits import Splits
-from ..evaluation._view import distinct_splits
+from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
 from ..inference import Rule, difference_of_scores, rule_for
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts

@@ -7,10 +7,9 @@ import numpy as np
 
 from .._progress import with_progress
 from .._validation import check_fraction
-from ..evaluation._derived import one_vs_rest
-from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation import Evaluation, one_vs_rest, record_of
 from ..inference import Inquiry
-from ..metrics._kernels import several_scorings
+from ..metrics import several_scorings
 from . import _notes
 from ._summarize import summary_row
 from ._table import Table

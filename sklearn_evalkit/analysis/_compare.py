@@ -5,10 +5,9 @@ from typing import Any
 
 from .._progress import with_progress
 from .._validation import check_choice, check_fraction, check_non_negative
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, difference
-from ..metrics._kernels import Scoring
+from ..metrics import Scoring
 from . import _notes
 from ._by import in_order, parts_of
 from ._table import Table

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
-from ..metrics._levels import divide
+from ..evaluation import Evaluation, Record, record_of
+from ..metrics import divide
 
 MOST_CLASSES = 1000
 

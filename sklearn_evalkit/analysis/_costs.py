@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array, check_fraction, check_numbers
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, Interval, difference_band, interval, simultaneous_level
 from ..metrics import probability_cost
 from . import _notes

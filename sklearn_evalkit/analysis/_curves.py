@@ -7,14 +7,9 @@ import numpy as np
 
 from .._progress import with_progress
 from .._validation import Array, check_fraction, check_numbers
-from ..evaluation._derived import one_vs_rest
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
+from ..evaluation import Evaluation, Record, one_vs_rest, record_of
 from ..inference import Inquiry, Interval, Tested, difference_band, interval
-from ..metrics._kernels import Metric, Scoring
-from ..metrics._kernels._calibration import ReliabilityCurve, probability_grid
-from ..metrics._kernels._curve_of_decisions import NetBenefitCurve
-from ..metrics._kernels._curve_of_roc import RocCurve
+from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, Scoring, probability_grid
 from . import _notes
 from ._by import parts_of
 from ._calibration import check_probabilities_stored, claims_in

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array, check_choice, check_count
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record, chunks
+from ..evaluation import Evaluation, Record, chunks, record_of
 from ..inference import Inquiry, Tested
-from ..metrics._risk import brier_losses, log_losses
+from ..metrics import brier_losses, log_losses
 from . import _notes
 from ._table import Table
 

@@ -9,15 +9,9 @@ from scipy import sparse
 
 from .._progress import with_progress
 from .._validation import Array
-from ..evaluation._design import time_of_rows, time_of_splits
-from ..evaluation._record import Record
-from ..evaluation._view import with_responses
+from ..evaluation import Record, time_of_rows, time_of_splits, with_responses
 from ..inference import Evidence, Inquiry
-from ..metrics._hull import hull_of_levels
-from ..metrics._kernels import Metric, scores_of
-from ..metrics._kernels._curve_of_decisions import HeldOutCostCurve
-from ..metrics._levels import Levels
-from ..metrics._ordering import search
+from ..metrics import HeldOutCostCurve, Levels, Metric, hull_of_levels, scores_of, search
 
 # More predictions of the same rows hardly move a threshold, and would make the time grow with
 # the square of the splits.

@@ -20,18 +20,25 @@ from .._validation import (
     check_same_length,
     make_rng,
 )
-from ..evaluation import evaluate
-from ..evaluation._collecting import AllFitsFailedError
-from ..evaluation._design import read_design, time_of_training_rows
-from ..evaluation._estimators import check_estimators
-from ..evaluation._evaluation import record_of
-from ..evaluation._fitting import Data
-from ..evaluation._record import ModelRecord, Record, Target
-from ..evaluation._resampling import Budget, choose_splitter, make_splits
-from ..evaluation._splits import Splits
+from ..evaluation import (
+    AllFitsFailedError,
+    Budget,
+    Data,
+    ModelRecord,
+    Record,
+    Splits,
+    Target,
+    check_estimators,
+    choose_splitter,
+    evaluate,
+    make_splits,
+    read_design,
+    record_of,
+    time_of_training_rows,
+)
 from ..inference import Inquiry, difference, interval, rule_for
-from ..metrics._kernels import Metric, Scoring
-from ..model_selection._nested import order_at_random, order_by_group, prefix
+from ..metrics import Metric, Scoring
+from ..model_selection import order_at_random, order_by_group, prefix
 from . import _notes
 from ._table import Table
 

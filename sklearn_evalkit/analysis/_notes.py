@@ -3,9 +3,9 @@
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._record import Record
+from ..evaluation import Record
 from ..inference import Evidence, Inquiry
-from ..metrics._kernels import Metric
+from ..metrics import Metric
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
 # plentiful data.

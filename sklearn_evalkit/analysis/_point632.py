@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._measure import measure
-from ..evaluation._record import Record, chunks
+from ..evaluation import Evaluation, Record, chunks, measure, record_of
 from ..inference import Inquiry, Tested
-from ..metrics._kernels import Metric, several_scorings
+from ..metrics import Metric, several_scorings
 from . import _notes
 from ._table import Table
 

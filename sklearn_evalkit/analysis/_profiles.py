@@ -5,11 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from .._validation import Array, BinaryScores
-from ..evaluation._record import Record
+from ..evaluation import Record
 from ..inference import Inquiry, Interval, difference_band, envelope_band, interval
-from ..metrics._hull import hull_of_levels
-from ..metrics._levels import Levels, break_even_point, tally_levels
-from ..metrics._traces import ThresholdTrace, threshold_trace
+from ..metrics import (
+    Levels,
+    ThresholdTrace,
+    break_even_point,
+    hull_of_levels,
+    tally_levels,
+    threshold_trace,
+)
 from ._costs import CostRangeRow, cost_table
 from ._held_out_costs import CostStudy, positive_scores, shared_splits
 from ._table import Table

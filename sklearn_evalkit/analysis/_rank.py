@@ -7,16 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array, check_count, check_fraction, read_only
-from ..evaluation._evaluation import Evaluation
-from ..metrics._kernels import Scoring
-from ..stats._friedman import FriedmanResult, friedman_test, rank_rows
-from ..stats._posthoc import (
+from ..evaluation import Evaluation
+from ..metrics import Scoring
+from ..stats import (
+    FriedmanResult,
     PosthocResult,
+    check_score_columns,
+    check_score_table,
+    friedman_test,
     posthoc_of_table,
+    rank_rows,
     too_few_data_sets,
     wilcoxon_can_reject,
 )
-from ..stats._score_table import check_score_columns, check_score_table
 from ._compare import compare
 from ._rank_latex import Cell, Column, rank_tabular
 from ._summarize import estimate_of, summarize

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._subgroups import MISSING, subgroups_of
-from ..metrics._ordering import sorted_with_order
+from ..evaluation import MISSING, Evaluation, record_of, subgroups_of
+from ..metrics import sorted_with_order
 from ._confusions import models_with_predictions, one_pass
 
 # More than this cannot be seen, and would make figures slow and large.

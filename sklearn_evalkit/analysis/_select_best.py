@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._validation import Seed, check_count, check_fraction, make_rng
-from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, interval, regrets
-from ..metrics._kernels import Scoring
+from ..metrics import Scoring
 from . import _notes
 from ._table import Table
 

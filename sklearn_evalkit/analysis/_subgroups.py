@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from .._validation import check_fraction
-from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Inquiry
-from ..metrics._kernels import Scoring
-from ..stats._results import holm
+from ..metrics import Scoring
+from ..stats import holm
 from . import _notes
 from ._by import TrimmedTable, in_order, parts_of
 from ._table import Table

@@ -5,9 +5,9 @@ from typing import Any
 
 from .._progress import with_progress
 from .._validation import check_fraction
-from ..evaluation._evaluation import Evaluation, record_of
+from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, interval
-from ..metrics._kernels import Metric, Scoring, several_scorings
+from ..metrics import Metric, Scoring, several_scorings
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
 from ._table import Table

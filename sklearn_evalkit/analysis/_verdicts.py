@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..inference import Outcome
-from ..stats._bayesian import t_posterior
-from ..stats._results import holm
+from ..stats import holm, t_posterior
 from ._by import TrimmedTable
 from ._table import Table
 

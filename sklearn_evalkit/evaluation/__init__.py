@@ -1,7 +1,44 @@
 """Fit once, and keep the out-of-sample predictions."""
 
+from ._collecting import AllFitsFailedError as AllFitsFailedError
 from ._derived import one_vs_rest as one_vs_rest
+from ._design import (
+    Design as Design,
+    as_hold_outs as as_hold_outs,
+    read_design as read_design,
+    time_of_rows as time_of_rows,
+    time_of_splits as time_of_splits,
+    time_of_training_rows as time_of_training_rows,
+)
+from ._estimators import check_estimators as check_estimators
 from ._evaluate import evaluate
-from ._evaluation import Evaluation
+from ._evaluation import Evaluation, record_of as record_of
+from ._fitting import Data as Data, features as features, is_pairwise as is_pairwise
+from ._imports import fitted_splits as fitted_splits
+from ._measure import (
+    Measurement as Measurement,
+    measure as measure,
+    measure_pooled as measure_pooled,
+)
+from ._record import (
+    ModelRecord as ModelRecord,
+    Record as Record,
+    Target as Target,
+    chunks as chunks,
+)
+from ._resampling import (
+    Budget as Budget,
+    choose_splitter as choose_splitter,
+    make_splits as make_splits,
+)
+from ._splits import Splits as Splits
+from ._subgroups import MISSING as MISSING, Subgroup as Subgroup, subgroups_of as subgroups_of
+from ._view import (
+    distinct_splits as distinct_splits,
+    renumbered as renumbered,
+    row_views as row_views,
+    with_responses as with_responses,
+    without_copies as without_copies,
+)
 
 __all__ = ["Evaluation", "evaluate"]

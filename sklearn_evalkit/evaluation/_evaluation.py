@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, check_choice, read_only
-from ..metrics._kernels import Scoring
+from ..metrics import Scoring
 from ._constructors import Constructors
 from ._decide import decided
 from ._derived import merged, one_vs_rest, renamed, selected

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
 from .._validation import Array, as_vector, check_labels, encode, read_only
-from ..model_selection._base import rows_outside
+from ..model_selection import rows_outside
 from ._frame_columns import ResponseColumns, column, response_values
 from ._imports import record_of_predictions, record_of_test_set
 from ._record import Record

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Batch, Measured, Metric, SmoothKernel
+from ..metrics import Batch, Measured, Metric, SmoothKernel
 from ._record import Record, chunks
 
 

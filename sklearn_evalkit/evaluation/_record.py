@@ -19,7 +19,7 @@ from .._validation import (
     positive_index,
     read_only,
 )
-from ..metrics._kernels import Batch, Metric, Scoring
+from ..metrics import Batch, Metric, Scoring
 from ._design import Design, read_design
 from ._splits import Ragged, Splits
 

@@ -7,7 +7,7 @@ from sklearn import metrics
 from sklearn.exceptions import UndefinedMetricWarning
 
 from .._validation import Array
-from ..metrics._kernels import Scoring
+from ..metrics import Scoring
 from ._measure import measure
 from ._record import Record
 

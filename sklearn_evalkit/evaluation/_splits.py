@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 
 from .._validation import Array, read_only
-from ..model_selection._base import rows_outside
+from ..model_selection import rows_outside
 
 MOST_SPLITS = 1_000_000
 # Leave-one-out would store n² training rows. Sets this much larger than their test set are

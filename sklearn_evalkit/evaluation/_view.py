@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Batch
+from ..metrics import Batch
 from ._design import design_without_copies
 from ._record import ModelRecord, Record
 from ._splits import Ragged, Splits

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from .._validation import Array
-from ..evaluation._record import Record
-from ..evaluation._view import with_responses
-from ..metrics._kernels import count_cells
+from ..evaluation import Record, with_responses
+from ..metrics import count_cells
 from ._evidence import Evidence
 
 # A smaller shift of the log-odds changes too few labels to show a slope.

@@ -5,10 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Metric
-from ..stats import ftest_5x2cv, resampled_ttest, ttest_5x2cv
-from ..stats._results import critical_value, difference_test
-from ..stats._ties import differences, unless_noise
+from ..metrics import Metric
+from ..stats import (
+    critical_value,
+    difference_test,
+    differences,
+    ftest_5x2cv,
+    resampled_ttest,
+    ttest_5x2cv,
+    unless_noise,
+)
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
 from ._intervals import least_doubt

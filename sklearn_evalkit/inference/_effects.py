@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._record import Record
+from ..evaluation import Record
 from ._spread import Spread
 
 

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._measure import Measurement, measure, measure_pooled
-from ..evaluation._record import Record
-from ..metrics._kernels import Batch, Metric
-from ..stats._ties import differences, noise_of
+from ..evaluation import Measurement, Record, measure, measure_pooled
+from ..metrics import Batch, Metric
+from ..stats import differences, noise_of
 from ._effects import Influence, Tested, Variances
 from ._resampling import Draws, resample
 from ._spread import Spread

@@ -4,9 +4,8 @@ import numpy as np
 from scipy import special
 
 from .._validation import Array
-from ..metrics._levels import Levels, divide
-from ..stats._band import band_of_levels
-from ..stats._results import critical_value
+from ..metrics import Levels, divide
+from ..stats import band_of_levels, critical_value
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
 from ._intervals import Interval

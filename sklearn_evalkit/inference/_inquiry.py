@@ -7,12 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._design import Design
-from ..evaluation._record import Record
-from ..evaluation._splits import Splits
-from ..evaluation._view import renumbered, row_views, without_copies
-from ..metrics._kernels import Metric, SmoothKernel
-from ..metrics._levels import divide
+from ..evaluation import Design, Record, Splits, renumbered, row_views, without_copies
+from ..metrics import Metric, SmoothKernel, divide
 from ._class_shares import ClassShares, doubt_of_shares
 from ._evidence import Contrast, Evidence
 from ._fitted_rules import OneTestSet

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import SmoothKernel
-from ..metrics._levels import divide
-from ..stats._interval import interval_of_batch
-from ..stats._results import critical_value
+from ..metrics import SmoothKernel, divide
+from ..stats import critical_value, interval_of_batch
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry
 from ._resampling import Draws

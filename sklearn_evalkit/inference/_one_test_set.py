@@ -4,10 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..metrics._kernels import Metric, scores_of
-from ..stats import delong_test, mcnemar_test
-from ..stats._bootstrap import chunk_sizes, scorer_of_counts
-from ..stats._results import critical_value, difference_test
+from ..metrics import Metric, scores_of
+from ..stats import (
+    chunk_sizes,
+    critical_value,
+    delong_test,
+    difference_test,
+    mcnemar_test,
+    scorer_of_counts,
+)
 from ._evidence import Evidence
 from ._inquiry import Inquiry
 from ._outcome import Outcome

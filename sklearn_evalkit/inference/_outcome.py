@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..stats._results import DifferenceResult
+from ..stats import DifferenceResult
 
 
 @dataclass(frozen=True)

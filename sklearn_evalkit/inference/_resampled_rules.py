@@ -5,8 +5,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Kernel
-from ..metrics._levels import divide
+from ..metrics import Kernel, divide
 from ._effects import Variances
 from ._evidence import Contrast
 from ._rules import Rule

@@ -10,10 +10,9 @@ from scipy import sparse
 
 from .._progress import with_progress
 from .._validation import Array
-from ..evaluation._record import Record
-from ..metrics._kernels import Metric
-from ..metrics._levels import divide
-from ..stats._bootstrap import chunk_sizes, draw_counts
+from ..evaluation import Record
+from ..metrics import Metric, divide
+from ..stats import chunk_sizes, draw_counts
 from ._effects import Tested, Variances, lasting_variance
 from ._spread import Spread
 

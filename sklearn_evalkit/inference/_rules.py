@@ -6,9 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from .._validation import Array
-from ..evaluation._design import Design
-from ..evaluation._splits import Splits
-from ..metrics._kernels import Kernel
+from ..evaluation import Design, Splits
+from ..metrics import Kernel
 from ._evidence import Contrast
 from ._spread import Spread
 

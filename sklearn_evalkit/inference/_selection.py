@@ -6,8 +6,8 @@ import numpy as np
 
 from .._progress import with_progress
 from .._validation import Array
-from ..metrics._levels import divide
-from ..stats._bootstrap import chunk_sizes, draw_counts, scorer_of_counts
+from ..metrics import divide
+from ..stats import chunk_sizes, draw_counts, scorer_of_counts
 from ._effects import Influence
 from ._evidence import Evidence
 from ._resampling import bundles_of

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from .._validation import Array
-from ..metrics._levels import divide
+from ..metrics import divide
 
 
 class Spread(NamedTuple):

@@ -3,8 +3,7 @@
 import numpy as np
 
 from .._validation import Array
-from ..stats._results import critical_value
-from ..stats._ties import noise_of, unless_noise
+from ..stats import critical_value, noise_of, unless_noise
 from ._differences import tested, within_range
 from ._evidence import Contrast, Evidence
 from ._inquiry import Inquiry

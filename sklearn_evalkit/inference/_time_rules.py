@@ -6,7 +6,7 @@ import numpy as np
 from scipy.fft import dct
 
 from .._validation import Array
-from ..evaluation._design import time_of_rows, time_of_splits
+from ..evaluation import time_of_rows, time_of_splits
 from ._evidence import Contrast
 from ._rules import Rule
 from ._spread import Spread, widest

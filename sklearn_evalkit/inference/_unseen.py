@@ -8,7 +8,7 @@ this gives Wilson's own limit.
 import numpy as np
 
 from .._validation import Array
-from ..metrics._kernels import Batch
+from ..metrics import Batch
 from ._evidence import Evidence
 
 _TEST_SETS, _RAREST_CLASSES = 3, 2

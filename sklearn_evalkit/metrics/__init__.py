@@ -5,6 +5,8 @@ from ._curves import (
     break_even_point_score,
     cost_curve,
     cost_curve_area,
+    envelope_area as envelope_area,
+    numbers_of_any_shape as numbers_of_any_shape,
     probability_cost,
     roc_convex_hull,
 )
@@ -16,9 +18,67 @@ from ._decisions import (
     specificity_at_sensitivity_score,
 )
 from ._dominance import curve_dominance
+from ._hull import hull_of_levels as hull_of_levels
+from ._kernels import (
+    Batch as Batch,
+    Cells as Cells,
+    Kernel as Kernel,
+    LossKernel as LossKernel,
+    Measured as Measured,
+    Metric as Metric,
+    Scoring as Scoring,
+    SmoothKernel as SmoothKernel,
+    count_cells as count_cells,
+    scores_of as scores_of,
+    several_scorings as several_scorings,
+)
+from ._kernels._calibration import (
+    STATISTICS as STATISTICS,
+    CalibrationStatistics as CalibrationStatistics,
+    ReliabilityCurve as ReliabilityCurve,
+    claims_of as claims_of,
+    probability_grid as probability_grid,
+)
+from ._kernels._curve_of_decisions import (
+    HeldOutCostCurve as HeldOutCostCurve,
+    NetBenefitCurve as NetBenefitCurve,
+    cost_margins as cost_margins,
+)
+from ._kernels._curve_of_roc import RocCurve as RocCurve
+from ._levels import (
+    Levels as Levels,
+    break_even_point as break_even_point,
+    class_totals as class_totals,
+    divide as divide,
+    level_of_rows as level_of_rows,
+    tally_levels as tally_levels,
+)
 from ._minimum_cost import MinimumCostClassifier
-from ._risk import empirical_risk, pointwise_loss, structural_risk
-from ._scorers import get_scorer, make_cost_scorer, register_scorer
+from ._ordering import search as search, sorted_with_order as sorted_with_order
+from ._risk import (
+    brier_losses as brier_losses,
+    brier_scale as brier_scale,
+    empirical_risk,
+    log_losses as log_losses,
+    log_probabilities as log_probabilities,
+    pointwise_loss,
+    structural_risk,
+)
+from ._scorers import (
+    get_scorer,
+    make_cost_scorer,
+    register_our_scorers as register_our_scorers,
+    register_scorer,
+)
+from ._traces import (
+    ThresholdTrace as ThresholdTrace,
+    cost_lines as cost_lines,
+    cost_ratio_at as cost_ratio_at,
+    least_cost as least_cost,
+    prevalence_of as prevalence_of,
+    segment_at as segment_at,
+    threshold_trace as threshold_trace,
+)
 
 __all__ = [
     "MinimumCostClassifier",

@@ -1,7 +1,13 @@
 """Splitters that scikit-learn lacks."""
 
+from ._base import rows_outside as rows_outside
 from ._bootstrap import Bootstrap, GroupBootstrap
 from ._disjoint import DisjointHoldOut
 from ._hold_out import RepeatedStratifiedHoldOut
+from ._nested import (
+    order_at_random as order_at_random,
+    order_by_group as order_by_group,
+    prefix as prefix,
+)
 
 __all__ = ["Bootstrap", "DisjointHoldOut", "GroupBootstrap", "RepeatedStratifiedHoldOut"]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone, is_classifier
 
 from .._validation import Array, Seed
-from ..analysis._bias_variance import bias_variance, check_request, choose_loss, sets_needed
+from ..analysis import bias_variance, check_request, choose_loss, sets_needed
 from ..evaluation import Evaluation, evaluate
 from ..model_selection import DisjointHoldOut
 from . import _canvas as canvas

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ..analysis._table import latex_text
+from ..analysis import latex_text
 
 Style: TypeAlias = Mapping[str, Any]
 Styles: TypeAlias = Style | Sequence[Style] | None

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from ..analysis import compare
 from ..evaluation import Evaluation
-from ..metrics._kernels import Scoring
+from ..metrics import Scoring
 from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Style, literal

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..analysis._confusions import Confusion, confusions
+from ..analysis import Confusion, confusions
 from ..evaluation import Evaluation
 from . import _canvas as canvas
 from ._base import WIDTH, Display, Grid

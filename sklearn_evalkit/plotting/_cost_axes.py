@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array
-from ..metrics import probability_cost
-from ..metrics._traces import cost_ratio_at
+from ..metrics import cost_ratio_at, probability_cost
 from ._canvas import literal, positive_note, translucent
 
 _STRIP_HEIGHT = 0.07

@@ -16,16 +16,17 @@ from .._validation import (
     check_same_length,
     check_weights,
 )
-from ..analysis._costs import ratio_grid, share_of_positives
-from ..analysis._profiles import cost_difference, cost_profiles
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._fitting import features, is_pairwise
-from ..evaluation._imports import fitted_splits
-from ..metrics import probability_cost as to_probability_cost
-from ..metrics._curves import envelope_area
-from ..metrics._hull import hull_of_levels
-from ..metrics._levels import tally_levels
-from ..metrics._traces import cost_lines, prevalence_of, segment_at
+from ..analysis import cost_difference, cost_profiles, ratio_grid, share_of_positives
+from ..evaluation import Evaluation, features, fitted_splits, is_pairwise, record_of
+from ..metrics import (
+    cost_lines,
+    envelope_area,
+    hull_of_levels,
+    prevalence_of,
+    probability_cost as to_probability_cost,
+    segment_at,
+    tally_levels,
+)
 from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Names, Style, Styles, as_curves, one_each, unless_single

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Self
 
-from ..analysis._rank import RankTable, group_letter, rank_caption, rank_models
+from ..analysis import RankTable, group_letter, rank_caption, rank_models
 from . import _canvas as canvas
 from ._base import WIDTH, Display
 from ._canvas import Style, literal

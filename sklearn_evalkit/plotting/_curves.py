@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..analysis._curves import Curve
-from ..evaluation._evaluation import Evaluation, record_of
+from ..analysis import Curve
+from ..evaluation import Evaluation, record_of
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, literal, one_each, unless_single

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..analysis._curves import Curve, decision_curves
+from ..analysis import Curve, decision_curves
 from ..evaluation import Evaluation
 from ._base import Grid
 from ._canvas import Style

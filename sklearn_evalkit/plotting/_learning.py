@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Seed
-from ..analysis._learning import learning_gain
-from ..metrics._kernels import Scoring
+from ..analysis import learning_gain
+from ..metrics import Scoring
 from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Styles, literal, one_each, unless_single

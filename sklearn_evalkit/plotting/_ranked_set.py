@@ -15,7 +15,7 @@ from .._validation import (
     codes_in,
     positive_index,
 )
-from ..metrics._kernels import scores_of
+from ..metrics import scores_of
 
 _METHODS = ("predict_proba", "decision_function")
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from ..analysis._curves import Curve, reliability_curves
+from ..analysis import Curve, reliability_curves
 from ..evaluation import Evaluation
 from ._base import Grid
 from ._canvas import Style

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..analysis._residuals import Residuals, residuals
+from ..analysis import Residuals, residuals
 from ..evaluation import Evaluation
 from . import _canvas as canvas
 from ._base import Display, Grid

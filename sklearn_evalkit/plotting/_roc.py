@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..analysis._curves import Curve, roc_curves
+from ..analysis import Curve, roc_curves
 from ..evaluation import Evaluation
 from . import _canvas as canvas
 from ._base import Grid

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis._table import subgroup_text
+from ..analysis import subgroup_text
 from ._canvas import literal
 
 MOST_ROWS = 1500

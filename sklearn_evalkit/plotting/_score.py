@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from ..analysis import summarize
-from ..evaluation._evaluation import Evaluation, record_of
-from ..metrics._kernels import several_scorings
+from ..evaluation import Evaluation, record_of
+from ..metrics import several_scorings
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Styles, literal, one_each

@@ -13,10 +13,16 @@ from .._validation import (
     check_costs,
     check_labels,
 )
-from ..analysis._profiles import mean_precision_recall, pooled_thresholds
-from ..evaluation._evaluation import Evaluation, record_of
-from ..metrics._levels import break_even_point, tally_levels
-from ..metrics._traces import ThresholdTrace, least_cost, prevalence_of, threshold_trace
+from ..analysis import mean_precision_recall, pooled_thresholds
+from ..evaluation import Evaluation, record_of
+from ..metrics import (
+    ThresholdTrace,
+    break_even_point,
+    least_cost,
+    prevalence_of,
+    tally_levels,
+    threshold_trace,
+)
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..plotting._canvas import model_style
+from ..plotting import model_style
 from ._page import Figure, Section
 from ._subject import Subject
 

@@ -3,8 +3,7 @@
 import math
 
 from ..analysis import calibration
-from ..plotting import ReliabilityDisplay, RocDisplay
-from ..plotting._canvas import MOST_BANDS
+from ..plotting import MOST_BANDS, ReliabilityDisplay, RocDisplay
 from ._figures import add_figure, drawing
 from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column
 from ._subject import ALPHA, Subject

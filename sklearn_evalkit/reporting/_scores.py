@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..analysis import select_best, summarize
-from ..analysis._verdicts import ComparisonRow
+from ..analysis import ComparisonRow, select_best, summarize
 from ..plotting import ComparisonDisplay, ScoreDisplay
 from ._figures import add_figure
 from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column, text_column

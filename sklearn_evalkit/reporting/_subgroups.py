@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..analysis import compare_subgroups, summarize
-from ..analysis._table import subgroup_text
+from ..analysis import compare_subgroups, subgroup_text, summarize
 from ._figures import add_figure
 from ._page import Column, Section, Tabular, estimate_cells, model_cell, text_column
 from ._scores import draw_scores

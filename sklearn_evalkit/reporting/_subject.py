@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._validation import check_costs
-from ..evaluation._evaluation import Evaluation, record_of
-from ..evaluation._record import Record
-from ..evaluation._subgroups import subgroups_of
+from ..evaluation import Evaluation, Record, record_of, subgroups_of
 from ..inference import Inquiry
-from ..metrics._kernels import Metric, Scoring, several_scorings
+from ..metrics import Metric, Scoring, several_scorings
 from ._page import Argument
 from ._words import Estimate, all_named
 

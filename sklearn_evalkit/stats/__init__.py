@@ -1,13 +1,39 @@
 """Tests and intervals on arrays. Nothing here knows an estimator."""
 
-from ._band import cost_curve_band
-from ._bayesian import bayesian_correlated_ttest, bayesian_signed_rank_test
+from ._band import band_of_levels as band_of_levels, cost_curve_band
+from ._bayesian import (
+    bayesian_correlated_ttest,
+    bayesian_signed_rank_test,
+    t_posterior as t_posterior,
+)
+from ._bootstrap import (
+    chunk_sizes as chunk_sizes,
+    draw_counts as draw_counts,
+    scorer_of_counts as scorer_of_counts,
+)
 from ._delong import delong_test
 from ._error_counts import binomial_test, cochran_q_test, mcnemar_test
-from ._friedman import friedman_test
-from ._interval import score_interval
-from ._posthoc import posthoc_test
+from ._friedman import FriedmanResult as FriedmanResult, friedman_test, rank_rows as rank_rows
+from ._interval import interval_of_batch as interval_of_batch, score_interval
+from ._posthoc import (
+    PosthocResult as PosthocResult,
+    posthoc_of_table as posthoc_of_table,
+    posthoc_test,
+    too_few_data_sets as too_few_data_sets,
+    wilcoxon_can_reject as wilcoxon_can_reject,
+)
 from ._resampled import ftest_5x2cv, resampled_ttest, ttest_5x2cv
+from ._results import (
+    DifferenceResult as DifferenceResult,
+    critical_value as critical_value,
+    difference_test as difference_test,
+    holm as holm,
+)
+from ._score_table import (
+    check_score_columns as check_score_columns,
+    check_score_table as check_score_table,
+)
+from ._ties import differences as differences, noise_of as noise_of, unless_noise as unless_noise
 
 __all__ = [
     "bayesian_correlated_ttest",

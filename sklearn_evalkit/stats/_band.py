@@ -6,10 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, Seed, check_binary_scores, check_count, make_rng
-from ..metrics._curves import numbers_of_any_shape
-from ..metrics._hull import hull_of_levels
-from ..metrics._kernels._curve_of_decisions import cost_margins
-from ..metrics._levels import Levels, class_totals, level_of_rows
+from ..metrics import (
+    Levels,
+    class_totals,
+    cost_margins,
+    hull_of_levels,
+    level_of_rows,
+    numbers_of_any_shape,
+)
 from ._results import critical_value
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .._validation import Array
-from ..metrics._kernels import Cells, count_cells
+from ..metrics import Cells, count_cells
 
 # Small enough to stay in the processor's cache.
 _CHUNK_ELEMENTS = 2**17

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, BinaryScores, check_binary_scores
-from ..metrics._ordering import sorted_with_order
+from ..metrics import sorted_with_order
 from ._results import DifferenceResult, difference_test
 
 

@@ -27,7 +27,7 @@ from .._validation import (
     make_rng,
     positive_index,
 )
-from ..metrics._kernels import (
+from ..metrics import (
     Batch,
     Kernel,
     LossKernel,
@@ -35,8 +35,8 @@ from ..metrics._kernels import (
     Metric,
     Scoring,
     SmoothKernel,
+    divide,
 )
-from ..metrics._levels import divide
 from ._bootstrap import draw_totals
 from ._results import critical_value
 
