@@ -72,6 +72,34 @@ def operating_points(replications, rng):
     return findings
 
 
+def costs_in_money(replications, rng):
+    """A miss costs the row's own lognormal amount, and a false alarm 1."""
+    findings = []
+    for design in DESIGNS:
+        trial, limits, pairs, true_costs = Trial(design, N, rng), [], [], []
+        for y, p in trial.fresh_test_sets():
+            amount = rng.lognormal(1, size=len(y))
+            true_costs.append(np.mean(np.where(p * amount > 1 - p, 1 - y, y * amount)))
+        for _ in range(replications):
+            costs = {(1, 0): rng.lognormal(1, size=N), (0, 1): 1}
+            ev, scorer = (
+                trial.evaluation("ab").decide(cost_matrix=costs),
+                ek.make_cost_scorer(costs),
+            )
+            row = ek.summarize(ev, scorer)[0]
+            limits.append((row.low, row.high))
+            pairs += ek.compare(ev, scorer)
+        findings += [
+            coverage(
+                f"The cost of decisions row by row is covered: {design}",
+                limits,
+                -np.mean(true_costs),
+            ),
+            false_winners("False winners in it", pairs),
+        ]
+    return findings
+
+
 def _limits_at(x, curve):
     return [np.interp(x, curve.x, each, np.nan, np.nan) for each in (curve.low, curve.high)]
 

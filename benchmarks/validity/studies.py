@@ -209,6 +209,7 @@ STUDIES = {
         subgroups.class_scores,
         probabilities.calibration,
         probabilities.operating_points,
+        probabilities.costs_in_money,
         probabilities.bands,
         cost_band,
         cost_winners,

@@ -61,11 +61,21 @@ class CodedCosts(NamedTuple):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        fixed = np.ones(self.matrix.shape, dtype=bool)
-        for pair in self.by_row:
-            fixed[pair] = False
-        costs = np.concatenate([self.matrix[fixed], *self.by_row.values()])
+        costs = np.concatenate([self._fixed, *self.by_row.values()])
         return float(costs.min()), float(costs.max())
+
+    @property
+    def typical_bounds(self) -> tuple[float, float]:
+        """The least and the greatest mean cost of a kind of decision."""
+        costs = [*self._fixed, *(each.mean() for each in self.by_row.values())]
+        return float(min(costs)), float(max(costs))
+
+    @property
+    def _fixed(self) -> Array:
+        is_fixed = np.ones(self.matrix.shape, dtype=bool)
+        for pair in self.by_row:
+            is_fixed[pair] = False
+        return self.matrix[is_fixed]
 
     def incurred(self, true: Array, predicted: Array, rows: Array | None) -> Array:
         """The cost of each prediction."""

@@ -11,7 +11,7 @@ from sklearn.metrics import make_scorer
 from .._sklearn import add_scorer_name, replace_metric, scorer_parts
 from .._validation import check_costs
 from . import _score_functions as functions
-from ._kernels._binding import bind, bound_class, defaults_of, unbound
+from ._kernels._binding import OWN_NAME, bind, bound_class, defaults_of, unbound
 from ._kernels._names import OURS as _OURS, REGISTERED, look_up
 
 
@@ -101,6 +101,8 @@ def get_scorer(name: str, *, pos_label: Any = None, **options: Any) -> Any:
     scorer = copy.deepcopy(look_up(name))
     if options:
         scorer = _with_options(name, scorer, options)
+        settings = ", ".join(f"{key}={value}" for key, value in options.items())
+        setattr(scorer, OWN_NAME, f"{name}({settings})")
     return scorer if pos_label is None else bind(scorer, pos_label)
 
 

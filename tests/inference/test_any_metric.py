@@ -165,3 +165,19 @@ def test_two_perfect_rankings_are_not_known_to_be_equal():
         assert (row.difference, row.pvalue) == (0, 1)
         assert row.low < -0.02 < 0.02 < row.high
         assert row.equivalent < 0.5
+
+
+def test_one_huge_loan_that_was_refused_does_not_widen_the_cost():
+    rng, y = np.random.default_rng(0), np.arange(2000) % 2
+    amount, said = rng.lognormal(size=2000), y ^ (rng.random(2000) < 0.2)
+    amount[np.flatnonzero(said)[0]] = 500
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict": said}}, classes=[0, 1])
+    costs = np.where(y > said, amount, 1.0 * (y < said))
+    table = ek.summarize(ev, ek.make_cost_scorer({(1, 0): amount, (0, 1): 1}))
+    assert width(table) == close(3.92 * stats.sem(costs), 0.15)
+
+
+def test_a_scorer_s_options_are_in_its_name():
+    scorers = [ek.get_scorer("net_benefit", threshold=each, pos_label=1) for each in (0.1, 0.2)]
+    names = [row.metric for row in ek.summarize(CLASSES, scorers)[:2]]
+    assert names == ["net_benefit(threshold=0.1)", "net_benefit(threshold=0.2)"]

@@ -15,6 +15,8 @@ from ._declaration import Takes
 
 #: The attribute in which a scorer keeps a ``pos_label`` that its metric has no use for.
 NAMED_CLASS = "_evalkit_pos_label"
+#: And the one in which it keeps its name with its options, for tables.
+OWN_NAME = "_evalkit_name"
 
 _SCORE_WRAPPERS = (functions.scores_of_class, functions.unweighted_scores_of_class)
 _WRAPPERS = (*_SCORE_WRAPPERS, functions.labels_of_class, functions.unweighted_labels_of_class)

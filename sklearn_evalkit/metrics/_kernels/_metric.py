@@ -10,7 +10,15 @@ import numpy as np
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
 from ._base import Kernel
-from ._binding import NAMED_CLASS, bind, bound_class, defaults_of, has_positive_class, unbound
+from ._binding import (
+    NAMED_CLASS,
+    OWN_NAME,
+    bind,
+    bound_class,
+    defaults_of,
+    has_positive_class,
+    unbound,
+)
 from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
@@ -85,7 +93,9 @@ class Scoring:
             )
         parts = unbound(wrapped)
         if name is None:
-            name = scoring if isinstance(scoring, str) else _name_of(parts)
+            name = (
+                scoring if isinstance(scoring, str) else getattr(scorer, OWN_NAME, _name_of(parts))
+            )
         return cls(name, scorer, parts, bound_class(wrapped))
 
     @property

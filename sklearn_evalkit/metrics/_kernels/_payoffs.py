@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..._validation import Array, CodedCosts
-from .._binomial_bounds import wilson
+from .._binomial_bounds import unseen_rows, wilson
 from .._decisions import net_gains
 from ._base import Batch, Measured
 from ._losses import LossKernel
@@ -26,6 +26,13 @@ class CostKernel(LossKernel):
             for code in range(len(self.costs.matrix))
         ]
         return float(np.bincount(batch.response, share, len(mean_costs)) @ mean_costs)
+
+    def count_interval(
+        self, value: float, sums: Array, squares: Array, scale: float, z: float
+    ) -> tuple[float, float]:
+        """Errors that were not seen would be of typical size, not all on the dearest row."""
+        n = float(scale * sums[1] ** 2 / squares[1])
+        return unseen_rows(value, n, z, self.costs.typical_bounds)
 
 
 class NetBenefitKernel(LossKernel):
