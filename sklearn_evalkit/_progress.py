@@ -1,13 +1,18 @@
 """A sign of life from work that turns out to be slow."""
 
+import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 SECONDS_BEFORE_PROGRESS = 3.0
+_is_timed = ContextVar("is_timed", default=False)
 
 
 def with_progress(items: Iterable[Item], total: int | None, what: str) -> Iterator[Item]:
@@ -21,3 +26,31 @@ def with_progress(items: Iterable[Item], total: int | None, what: str) -> Iterat
             yield from tqdm(chain([item], remaining), what, total, leave=False, initial=done)
             return
         yield item
+
+
+@contextmanager
+def with_clock(what: str) -> Iterator[None]:
+    """Show the time that a question has taken, also through one long sort that no loop counts."""
+    if _is_timed.get() or sys.platform == "emscripten":  # a browser's Python has no threads
+        yield
+        return
+    token, is_done = _is_timed.set(True), threading.Event()
+    clock = threading.Thread(target=_tick, args=(what, is_done), daemon=True)
+    clock.start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        clock.join()
+        _is_timed.reset(token)
+
+
+def _tick(what: str, is_done: threading.Event) -> None:
+    start = time.monotonic()
+    if is_done.wait(SECONDS_BEFORE_PROGRESS):
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=what, bar_format="{desc}", leave=False) as line:
+        while not is_done.wait(0.5):
+            line.set_description_str(f"{what}: {time.monotonic() - start:.0f} s")

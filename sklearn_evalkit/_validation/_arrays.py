@@ -180,8 +180,8 @@ def _is_gap_of_whole_percents(proba: Array, gap: float) -> bool:
 def check_same_length(**arrays: Sized | None) -> None:
     lengths = {name: len(array) for name, array in arrays.items() if array is not None}
     if len(set(lengths.values())) > 1:
-        found = ", ".join(f"{name} has {length}" for name, length in lengths.items())
-        raise ValueError(f"The inputs differ in length: {found}. Pass one value for each row.")
+        sizes = ", ".join(f"{name} has {length}" for name, length in lengths.items())
+        raise ValueError(f"The inputs differ in length: {sizes}. Pass one value for each row.")
 
 
 def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import Evaluation, Record, record_of
 from ..metrics import divide
@@ -47,6 +48,7 @@ def models_with_predictions(record: Record) -> list[str]:
     return record.fitted_names
 
 
+@with_clock("confusions")
 def confusions(ev: Evaluation) -> list[Confusion]:
     record = record_of(ev)
     if ev.classes is None:

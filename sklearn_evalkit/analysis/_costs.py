@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, Interval, difference_band, interval, simultaneous_level
@@ -45,6 +46,7 @@ class _Rival(NamedTuple):
     evidence: Evidence | None = None
 
 
+@with_clock("compare_costs")
 def compare_costs(
     ev: Evaluation,
     *,

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.exceptions import FitFailedWarning
 
+from .._progress import with_clock
 from .._sklearn import count_rows
 from .._validation import (
     Array,
@@ -202,6 +203,7 @@ def _sizes(train_sizes: ArrayLike, splits: Splits) -> list[Array]:
     return [np.maximum(each, 1).astype(np.intp) for each in rows]
 
 
+@with_clock("gain table")
 def gain_table(
     record: Record, metric: Metric, names: list[str], sizes: list[int], level: float
 ) -> Table[LearningRow]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import Evaluation, Record, chunks, measure, record_of
 from ..inference import Inquiry, Tested
@@ -28,6 +29,7 @@ class Point632Row:
     optimism_corrected: float | None = None
 
 
+@with_clock("point632")
 def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     """Estimate the score of the model fitted on all rows, from a bootstrap.
 
@@ -93,11 +95,11 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
 
 
 def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point632Row:
-    stored, found = record.models[name].responses, measure(record, name, metric)
-    notes.append(_notes.undefined_splits(name, metric, found.scores, found.undefined))
-    if np.isnan(found.scores).all():
+    stored, measured = record.models[name].responses, measure(record, name, metric)
+    notes.append(_notes.undefined_splits(name, metric, measured.scores, measured.undefined))
+    if np.isnan(measured.scores).all():
         return Point632Row(name, metric.name)
-    kernel, out_of_bag = metric.kernel, float(np.nanmean(found.scores))
+    kernel, out_of_bag = metric.kernel, float(np.nanmean(measured.scores))
     if kernel.per_row and hasattr(kernel, "pooled"):
         out_of_bag = metric.sign * kernel.pooled(_sums_row_by_row(record, name, metric)) + 0.0
     if not stored.get("full"):

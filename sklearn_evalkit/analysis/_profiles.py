@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import Array, BinaryScores
 from ..evaluation import Record
 from ..inference import Inquiry, Interval, difference_band, envelope_band, interval
@@ -59,6 +60,7 @@ def _levels_by_split(record: Record, name: str) -> list[Levels]:
     return usable
 
 
+@with_clock("cost profiles")
 def cost_profiles(
     record: Record, x: Array, level: float, ratios: Array, prevalence: float
 ) -> tuple[dict[str, CostProfile], Table[CostRangeRow] | None]:
@@ -78,6 +80,7 @@ def cost_profiles(
     return profiles, cost_table(study, models, ratios, prevalence, 1 - level)
 
 
+@with_clock("cost difference")
 def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> CostProfile:
     record.model(a), record.model(b)
     inquiry = Inquiry.of(record)
@@ -105,6 +108,7 @@ def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None
     return CostProfile(cost, hulls[0].thresholds[hulls[0].best_at(x)], band)
 
 
+@with_clock("pooled thresholds")
 def pooled_thresholds(record: Record, name: str, costs: Array | None) -> ThresholdTrace:
     """The counts of all splits at each fixed threshold, which is no ranking of their scores."""
     kept = np.repeat(_splits_to_draw(record, name), record.splits.test.sizes)
@@ -114,6 +118,7 @@ def pooled_thresholds(record: Record, name: str, costs: Array | None) -> Thresho
     return threshold_trace(levels, costs)
 
 
+@with_clock("mean precision recall")
 def mean_precision_recall(record: Record, name: str) -> tuple[Array, Array, float]:
     """The splits' mean precision at each recall, and their mean break-even point."""
     by_split, precisions = _levels_by_split(record, name), []

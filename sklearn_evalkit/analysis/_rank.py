@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import Array, check_count, check_fraction, read_only
 from ..evaluation import Evaluation
 from ..metrics import Scoring
@@ -186,6 +187,7 @@ class RankTable(Table[RankRow]):
         return tied
 
 
+@with_clock("rank_models")
 def rank_models(
     results: Any,
     scoring: Any = None,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._progress import with_clock
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Inquiry
@@ -28,6 +29,7 @@ class SubgroupGapRow:
     differs: bool | None = None
 
 
+@with_clock("compare_subgroups")
 def compare_subgroups(
     ev: Evaluation, scoring: Any, *, by: Any, alpha: float = 0.05
 ) -> Table[SubgroupGapRow]:

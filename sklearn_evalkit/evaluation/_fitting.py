@@ -15,13 +15,12 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 
+from .._progress import SECONDS_BEFORE_PROGRESS
 from .._sklearn import split_rows, take_rows
 from .._validation import Array
 from ._parameters import chosen_parameters
 from ._record import Responses
 from ._responses import respond
-
-_SECONDS_BEFORE_PROGRESS = 3
 
 
 @dataclass(frozen=True)
@@ -161,7 +160,7 @@ class Runner:
             return results
         from tqdm import tqdm  # on first use, to keep importing the package quick
 
-        delay = _SECONDS_BEFORE_PROGRESS if self.progress == "auto" else 0
+        delay = SECONDS_BEFORE_PROGRESS if self.progress == "auto" else 0
         return iter(tqdm(results, total=total, desc=title, unit="fit", delay=delay))
 
     def _results(self, tasks: Iterable[Task], fitter: Fitter) -> Iterator[Fit | str]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from .._progress import with_clock
 from ..evaluation import Evaluation
 from . import _decisions, _errors, _probabilities
 from ._figures import markers
@@ -79,6 +80,7 @@ class Report:
         Path(path).write_bytes(self._page.encode())
 
 
+@with_clock("report")
 def report(
     ev: Evaluation,
     scoring: Any = None,

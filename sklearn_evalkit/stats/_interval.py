@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 from sklearn.exceptions import UndefinedMetricWarning
 
+from .._progress import with_clock
 from .._validation import (
     Array,
     Seed,
@@ -53,6 +54,7 @@ class ScoreInterval:
     method: str
 
 
+@with_clock("score_interval")
 def score_interval(
     y_true: ArrayLike,
     y_pred: ArrayLike,

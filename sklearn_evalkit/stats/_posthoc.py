@@ -167,11 +167,11 @@ def _groups(alike: Array, ranks: Array, anchor: int | None) -> list[list[int]]:
     models = set(range(len(ranks)))
     neighbours = [set(np.flatnonzero(row).tolist()) - {model} for model, row in enumerate(alike)]
     if anchor is None:
-        found = list(_cliques(set(), models, set(), neighbours))
+        groups = list(_cliques(set(), models, set(), neighbours))
     else:
         company = neighbours[anchor] | {anchor}
-        found = [company, *({model} for model in models - company)]
-    ordered = [sorted(group, key=lambda model: (ranks[model], model)) for group in found]
+        groups = [company, *({model} for model in models - company)]
+    ordered = [sorted(group, key=lambda model: (ranks[model], model)) for group in groups]
     return sorted(ordered, key=lambda group: (ranks[group].tolist(), group))
 
 

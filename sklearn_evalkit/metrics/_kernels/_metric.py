@@ -147,7 +147,7 @@ class Scoring:
         for caution in cautions:
             if caution not in self._warned:
                 self._warned.add(caution)
-                warnings.warn(caution, stacklevel=4)
+                warnings.warn(caution, stacklevel=5)
         is_cost = declared is not None and declared.is_cost
         return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost)
 
