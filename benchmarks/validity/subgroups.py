@@ -1,6 +1,7 @@
 """Subgroups and classes."""
 
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 from scipy.special import softmax
@@ -101,12 +102,18 @@ def periods(replications, rng):
 
 
 def own_metric_in_subgroups(replications, rng):
-    trial, by, limits = Trial(DESIGNS[1], N // 2, rng), np.arange(N // 2) % 10, []
-    truth = np.mean([_by_definition(*each, True)["accuracy"] for each in trial.fresh_test_sets()])
-    own = make_scorer(lambda y, labels: np.count_nonzero(y == labels) / len(y))
-    for _ in range(max(replications // 10, 2)):  # each gives ten subgroups
-        limits += [(row.low, row.high) for row in ek.summarize(trial.evaluation(), own, by=by)]
-    return [coverage("A user's own metric of 30 rows is covered: 30 hold-outs", limits, truth)]
+    own, findings = make_scorer(lambda y, labels: np.count_nonzero(y == labels) / len(y)), []
+    for design, size in product(DESIGNS, (15, 30)):
+        trial, by, limits = Trial(design, 300, rng), np.arange(300) // size, []
+        truth = np.mean(
+            [_by_definition(*each, True)["accuracy"] for each in trial.fresh_test_sets()]
+        )
+        for _ in range(max(replications // 10, 2)):  # each gives ten subgroups or more
+            limits += [(row.low, row.high) for row in ek.summarize(trial.evaluation(), own, by=by)]
+        findings.append(
+            coverage(f"A user's own metric of {size} rows is covered: {design}", limits, truth)
+        )
+    return findings
 
 
 def _three_classes(rng, n):

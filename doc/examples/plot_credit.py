@@ -23,6 +23,7 @@ from sklearn_evalkit import (
     evaluate,
     get_scorer,
     make_cost_scorer,
+    report,
     select_best,
     summarize,
 )
@@ -81,8 +82,15 @@ for rule, under_rule in rules.items():
         print(f"{rule:26} {row.model}: {-row.estimate:.0f} ({-row.high:.0f} to {-row.low:.0f})")
 
 # %%
-# The rule matters far more than the model. Under the best rule, is either model cheaper by more
-# than 10 a loan? That is what ``rope`` asks.
+# Is the gain of each step real? To test rules against each other, rename them and merge them.
+
+first, *others = (
+    each.select("logistic").rename({"logistic": rule}) for rule, each in rules.items()
+)
+print(compare(first.merge(*others), cost))
+
+# %%
+# Under the last rule, is either model cheaper by more than 10 a loan? That is what ``rope`` asks.
 
 print(compare(decided, cost, rope=10))
 
@@ -124,6 +132,12 @@ final = MinimumCostClassifier(
 ).fit(X, y)
 print(f"Use {best.model}. It refuses {(final.predict(X) == 'bad').mean():.0%} of the loans.")
 print(f"Budget {-best.corrected_score:.0f} a loan ({-best.high:.0f} to {-best.low:.0f}).")
+
+# %%
+# A report of the decided models, with the cost as its metric, leads with money. Its ``save`` writes
+# the page; printed, it gives its opening.
+
+print(report(decided, cost, by=channel))
 
 # %%
 # A simulation lets us check that budget on next year's loans.

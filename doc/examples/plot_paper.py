@@ -7,6 +7,7 @@ Four classifiers meet twelve data sets: four that scikit-learn ships, and eight 
 
 from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -41,7 +42,8 @@ models = {
     "naive Bayes": GaussianNB(),
     "tree": DecisionTreeClassifier(random_state=0),
 }
-results = {name: evaluate(models, X, y, cv=10) for name, (X, y) in data.items()}
+folds = StratifiedKFold(10, shuffle=True, random_state=0)  # a plain cv=10 does not shuffle
+results = {name: evaluate(models, X, y, cv=folds) for name, (X, y) in data.items()}
 ranking = rank_models(results, "accuracy")
 print(ranking)
 

@@ -163,9 +163,10 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
         evidence.measurement.sums, evidence.tested.effective_rows
     )
     # A row's several predictions smooth out some of its luck.
-    size = "at most about" if evidence.pooled else "about"
+    size = "a little under" if evidence.pooled else "about"
     notes.append(
-        f"{where}: right probabilities would show a miscalibration of {size} {chance:.2g}."
+        f"{where}: by chance, right probabilities would show a miscalibration of "
+        f"{size} {chance:.2g}."
     )
     if undefined := [row.metric for row in rows if row.estimate is None]:
         notes.append(

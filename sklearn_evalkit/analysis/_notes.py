@@ -36,6 +36,17 @@ def failed_fits(record: Record) -> list[str]:
     ]
 
 
+def row_order(inquiry: Inquiry) -> list[str]:
+    target = inquiry.given.target
+    classes = None if target.classes is None else target.y
+    if target.groups is not None or not inquiry.rule.follows_row_order(classes):
+        return []
+    return [
+        "The folds take the rows in their order, as an int cv does. If the rows are sorted in any "
+        "way, shuffle the folds; if they are in time order, use TimeSeriesSplit."
+    ]
+
+
 def about_record(inquiry: Inquiry) -> list[str]:
     """What any answer from this record must be read with."""
     given, models = inquiry.given, inquiry.record.models
@@ -52,6 +63,7 @@ def about_record(inquiry: Inquiry) -> list[str]:
             f"so {n_left_out:,} repeated predictions are left out; {len(inquiry.record.splits)} of "
             f"the {len(given.splits)} splits are distinct."
         )
+    notes += row_order(inquiry)
     if frozen := [name for name, model in models.items() if model.frozen]:
         notes.append(f"{listed(frozen)}: nothing is tested, because {inquiry.obstacle(*frozen)}")
     if refitted := [name for name, model in models.items() if model.refitted]:
@@ -61,8 +73,8 @@ def about_record(inquiry: Inquiry) -> list[str]:
         )
     if one_run := [name for name, model in models.items() if model.n_runs == 1]:
         notes.append(
-            f"{listed(one_run)}: one training run, so the luck of its seed is not counted. To "
-            "judge a training procedure, pass a list of several runs."
+            f"{listed(one_run)}: one training run. If its training is random, the luck of its "
+            "seed is not counted: pass a list of several runs."
         )
     return notes
 

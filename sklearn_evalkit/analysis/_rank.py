@@ -172,7 +172,8 @@ class RankTable(Table[RankRow]):
         return limits
 
     def _tied_on_each(self, notes: list[str]) -> set[tuple[int, str]]:
-        notes.append("A dagger marks a model that cannot be told from the best in its row.")
+        where = "in its row" if self._source else "in average rank; single scores are not tested"
+        notes.append(f"A dagger marks a model that cannot be told from the best {where}.")
         alpha, tied = self._settings.alpha if self._settings else 0.05, set()
         for i, ev, scoring in self._evaluations():
             best = self.models[self._ranks[i].argmin()]
@@ -301,7 +302,10 @@ def _score_rows(
                     "For Evaluations, pass scoring and leave greater_is_better=True: a scorer "
                     "already negates a loss."
                 )
-            estimates, remarks = estimate_of(result, scoring)
+            try:
+                estimates, remarks = estimate_of(result, scoring)
+            except ValueError as error:
+                raise ValueError(f"results[{data_set!r}]: {error}") from error
             notes += [f"{data_set}: {remark}" for remark in remarks if remark]
             result = estimates
         if not isinstance(result, Mapping):

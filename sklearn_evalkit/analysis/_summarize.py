@@ -117,7 +117,7 @@ def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], 
     record = record_of(ev)
     metric, notes = record.metric(Scoring.of(scoring)), _notes.failed_fits(record)
     inquiry, estimates = Inquiry.of(record), {}
-    notes += _notes.leaks(inquiry) + list(metric.cautions)
+    notes += _notes.leaks(inquiry) + _notes.row_order(inquiry) + list(metric.cautions)
     for name in record.models:
         evidence = inquiry.measure(name, metric)
         notes.append(_notes.missing_scores(inquiry, evidence))

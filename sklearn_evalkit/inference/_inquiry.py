@@ -69,7 +69,7 @@ class Inquiry:
     whole: "Inquiry | None" = None
     _shares: dict[str, ClassShares] = field(default_factory=dict, init=False)
     _totals: dict[str, bool] = field(default_factory=dict, init=False)
-    _persistence: dict[tuple[str, ...], Spread | None] = field(default_factory=dict, init=False)
+    _contrasts: dict[tuple[str, ...], Contrast] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, given: Record) -> "Inquiry":
@@ -184,26 +184,39 @@ class Inquiry:
         ]
         return (shifts[0] - sum(shifts[1:])) ** 2 + max(tilts) ** 2
 
-    def _persistence_of(self, contrast: Contrast) -> Spread | None:
-        """How many times V the variance is, over all the rows."""
+    def _of_all_rows(self, contrast: Contrast) -> Contrast:
+        """The same contrast as a subgroup's, measured once for all the subgroups."""
         metric, names = contrast.first.metric, [side.name for side in contrast.sides]
-        if (metric.name, *names) not in self._persistence:
-            of_all = Contrast(*self.paired(*(self.measure(name, metric) for name in names)))
-            spread, variances = self.rule.spread(of_all), of_all.variances
-            if spread is not None and variances is not None:
-                spread = Spread(divide(spread.variance, variances.once.variance), spread.df)
-            self._persistence[metric.name, *names] = spread
-        return self._persistence[metric.name, *names]
+        if (metric.name, *names) not in self._contrasts:
+            sides = self.paired(*(self.measure(name, metric) for name in names))
+            self._contrasts[metric.name, *names] = Contrast(*sides)
+        return self._contrasts[metric.name, *names]
+
+    def borrows_variance(self, evidence: Evidence) -> bool:
+        """A user's metric has no counts that would keep a few like rows from looking certain."""
+        is_own = evidence.metric.kernel.is_slow
+        return self.whole is not None and is_own and evidence.tested.n_units < _FEW_ROWS
 
     def spread_of_design(self, contrast: Contrast) -> Spread | None:
-        spread, variances = self.rule.spread(contrast), contrast.variances
-        if self.whole is None or not (self.rule.is_in_time and contrast.first.has_split_scores):
+        """The rule's spread. A subgroup borrows from all the rows what it is too small to show."""
+        spread, own, evidence = self.rule.spread(contrast), contrast.variances, contrast.first
+        if self.whole is None or spread is None or own is None:
             return spread
-        # A short period cannot show how alike its neighbouring rows are, but all the rows can.
-        factor = self.whole._persistence_of(contrast)
-        if spread is None or variances is None or factor is None:
+        is_few = self.borrows_variance(evidence)
+        is_period = self.rule.is_in_time and evidence.has_split_scores
+        if not (is_few or is_period):
+            return spread
+        of_all = self.whole._of_all_rows(contrast)
+        usual, usual_spread = of_all.variances, self.rule.spread(of_all)
+        if usual is None or usual_spread is None:
             return None
-        return widest(spread, factor.times(variances.once.variance))
+        if is_few and not self.is_a_total(evidence.metric):
+            growth = of_all.first.tested.n_units / evidence.tested.n_units
+            spread = widest(spread, usual_spread.times(growth))
+        if is_period:  # its neighbouring rows are as alike as any
+            inflation = divide(own.once.variance, usual.once.variance)
+            spread = widest(spread, usual_spread.times(inflation))
+        return spread
 
     def spread(self, contrast: Contrast) -> Spread | None:
         """The standard error of a score or a difference."""

@@ -42,7 +42,7 @@ def interval(inquiry: Inquiry, evidence: Evidence, level: float) -> Interval:
         return Interval(estimate, reason="too few rows or splits have a score.")
     low, high = np.clip([np.min(limits, axis=0), np.max(limits, axis=0)], *metric.kernel.bounds)
     if np.allclose(low, high, rtol=1e-12, atol=0):
-        return Interval(estimate, reason="every row tells the same story, which shows no doubt.")
+        return Interval(estimate, reason="the rows are too few or too alike to show its doubt.")
     if metric.sign < 0:
         low, high = 0.0 - high, 0.0 - low
     return Interval(
@@ -61,7 +61,11 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
     if rule.is_one_test_set and inquiry.units is None and evidence.n_scores == 1:
         if metric.kernel.closed_form:
             return [*evidence.count_interval(1.0, z)], metric.kernel.closed_form  # type: ignore[misc]
-        if not metric.kernel.shape and evidence.tested.n_rows <= _MOST_ROWS_TO_BOOTSTRAP:
+        is_borrowing = inquiry.borrows_variance(evidence)
+        if (
+            not (metric.kernel.shape or is_borrowing)
+            and evidence.tested.n_rows <= _MOST_ROWS_TO_BOOTSTRAP
+        ):
             rng = np.random.default_rng(0)  # the same record always gives the same table
             classes = inquiry.record.target.classes
             result, _ = interval_of_batch(metric, evidence.batch(), classes, level, rng)

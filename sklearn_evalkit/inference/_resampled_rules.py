@@ -130,6 +130,13 @@ class KFold(HoldOuts):
             return (*tests, "5x2cv_t", "5x2cv_f")
         return tests
 
+    def follows_row_order(self, y: Array | None) -> bool:
+        if self.design.n_repeats > 1:
+            return False
+        rows = self.splits.test.values
+        of_classes = [rows] if y is None else [rows[y[rows] == label] for label in np.unique(y)]
+        return all((np.diff(each) > 0).all() for each in of_classes)
+
     def _repeat_means(self, scores: Array, splits: Array) -> Array:
         repeat = np.flatnonzero(splits) // (self.design.n_splits // self.design.n_repeats)
         return np.array([scores[repeat == each].mean(axis=0) for each in np.unique(repeat)])

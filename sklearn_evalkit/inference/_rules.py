@@ -66,6 +66,10 @@ class Rule:
         about = "about " if np.ptp(sizes) else ""
         return f"each learner's expected score when trained on {about}{sizes.mean():,.0f} rows"
 
+    def follows_row_order(self, y: Array | None) -> bool:
+        """Whether random splits were meant, but these take each class's rows as they come."""
+        return False
+
     def stretches(self) -> Array | None:
         """Each row's stretch of time, if the splits run forward."""
         return None

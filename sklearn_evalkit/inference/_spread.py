@@ -22,7 +22,7 @@ class Spread(NamedTuple):
     def margin(self, level: float) -> Array:
         return np.asarray(special.stdtrit(self.df, (1 + level) / 2) * self.error)
 
-    def times(self, factor: float) -> "Spread":
+    def times(self, factor: Any) -> "Spread":
         return Spread(self.variance * factor, self.df)
 
 

@@ -102,3 +102,13 @@ def test_bad_luck_in_a_subgroup_is_not_blamed_on_the_splits():
 )
 def test_times_of_any_kind_are_cut_at_their_quartiles(by, first):
     assert ek.summarize(labelled(m=Y), "accuracy", by=by)[0].subgroup.startswith(first)
+
+
+@pytest.mark.parametrize("splits", [HOLD_OUTS, [([299], ROWS[:299])]])
+def test_seven_rows_cannot_show_that_a_user_s_share_is_tiny(splits):
+    near = metrics.make_scorer(lambda y, p: np.mean(np.abs(y - p) < 1))
+    errors = np.where((ROWS < 7) | (ROWS % 3 > 0), 5.0, 0.0)
+    ev = fixed(np.zeros(N), splits, classes=None, m=errors)
+    few = ek.summarize(ev, near, by=ROWS < 7)[1]
+    wilson = stats.binomtest(0, 7).proportion_ci(method="wilson").high
+    assert (few.estimate, few.high) == (0, close(wilson, 0.25))

@@ -222,3 +222,11 @@ def test_random_test_sets_of_one_row_get_no_interval():
     table = ek.summarize(fixed(ERRORS, splits, classes=None, m=0 * ERRORS), MSE)
     assert table[0].low is None
     assert "Test in blocks" in table.footer
+
+
+@pytest.mark.parametrize(
+    "cv", [4, ms.KFold(4), ms.StratifiedKFold(4, shuffle=True, random_state=0)]
+)
+def test_folds_in_row_order_are_named(cv):
+    footer = ek.summarize(ek.evaluate(GaussianNB(), *binary(), cv=cv), "f1").footer
+    assert ("rows in their order" in footer) != getattr(cv, "shuffle", False)

@@ -71,7 +71,7 @@ def test_no_doubt_at_all_is_no_interval():
     for scoring in (MSE, "neg_mean_squared_error"):
         table = ek.summarize(fixed(y, ms.KFold(3).split(y), classes=None, m=y), scoring)
         assert (table[0].estimate, table[0].low, table[0].high) == (0, None, None)
-        assert "shows no doubt" in table.footer
+        assert "too alike" in table.footer
 
 
 def test_hundreds_of_splits_cost_few_more_calls():

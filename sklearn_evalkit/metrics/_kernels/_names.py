@@ -40,7 +40,8 @@ def look_up(name: str) -> Any:
 def _scikit_learn_scorer(name: str) -> Any:
     names = sklearn.metrics.get_scorer_names()
     if name not in names:
-        close = difflib.get_close_matches(name, names)
+        # The nearest spelling of "sensitivity" is its opposite.
+        close = ["recall"] if name == "sensitivity" else difflib.get_close_matches(name, names)
         raise ValueError(
             f"{name!r} is not a scoring name. "
             + (f"Did you mean {' or '.join(map(repr, close))}? " if close else "")
