@@ -131,3 +131,13 @@ def test_a_model_that_always_failed_blocks_nothing():
         ek.CostCurve.from_evaluation(ev, difference=("good", "broken"))
     with pytest.raises(ValueError, match="cost_ratio_range"):
         ek.CostCurve.from_evaluation(ev, cost_ratio=(1, 10))
+
+
+def test_limits_allow_for_having_looked_at_every_ratio():
+    ev = scored(good=GOOD, fair=NOISE + 1.5 * Y)
+    row = max(ek.compare_costs(ev, cost_ratio=(1, 9)), key=lambda each: each.stop / each.start)
+    grid = np.geomspace(1, 9, 101)
+    inside = grid[(row.start <= grid) & (grid <= row.stop)]
+    (alone,) = ek.compare_costs(ev, cost_ratio=inside[len(inside) // 2])
+    assert (alone.runner_up, alone.saving) == ("fair", close(row.saving))
+    assert 1.2 < (row.high - row.low) / (alone.high - alone.low) < 2
