@@ -179,9 +179,7 @@ def wrapped_metrics(replications, rng):
                 lambda y, p, function=function: function(y, p), **options
             ),
         }
-        for _ in range(
-            max(replications // 100, 2)
-        ):  # a width varies little, and each takes seconds
+        for _ in range(max(replications // 40, 2)):  # a width varies little, and each takes seconds
             ev = twins(world, rng, 200, lambda y, seed: _hold_outs(y, seed, 30)).select(["a"])
             kernel, replayed = ek.summarize(ev, scoring)
             ratios.append((replayed.high - replayed.low) / (kernel.high - kernel.low))

@@ -199,6 +199,10 @@ def scenarios():
     faint = World("balanced", 0.35, n_features=3, overlap=0)  # a shift of 0.2 in each feature
     for design, learner in product(MAIN_DESIGNS[:2], ("linear", "1-NN", "tree")):
         yield Scenario(design, learner, faint, 600, ("recall", "f1"), "weak learner")
+    for design in (*MAIN_DESIGNS[:2], "30 bootstraps"):
+        # Its votes are given as labels only, so the class shares cannot be seen.
+        remark = "weak learner" if design == "30 bootstraps" else "known miss"
+        yield Scenario(design, "25-NN", faint, 600, ("recall", "f1"), remark)
     for design, n in product(MAIN_DESIGNS, (100, 300)):
         world = World("balanced", 0, overlap=0)
         yield Scenario(design, "linear", world, n, ("accuracy", "roc_auc"), "no signal")

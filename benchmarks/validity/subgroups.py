@@ -72,13 +72,17 @@ def subgroup_gaps(replications, rng):
         )
     what = f"It flags either of 15 and {N - 15} rows that both err 5%"
     findings.append(mean_of(what, flagged, most=MOST_FALSE_POSITIVES))
-    for count in (2, 5, 20):
+    for design, count in product(DESIGNS, (2, 5, 20)):
         by, flagged = np.arange(N) // 2 % count, []
         for _ in range(replications):
-            errs = rng.random(N) < np.where(by == 0, 0.3, 0.15)
-            ev = ek.Evaluation.from_test_set(y, {"m": {"predict": y ^ errs}}, classes=[0, 1])
+            labels = y ^ (rng.random(N) < np.where(by == 0, 0.3, 0.15))
+            ev = ek.Evaluation.from_test_set(y, {"m": {"predict": labels}}, classes=[0, 1])
+            if design == "30 hold-outs":
+                splits = list(ek.RepeatedStratifiedHoldOut(random_state=rng).split(y, y))
+                given = {"m": {"predict": [labels[test] for _, test in splits]}}
+                ev = ek.Evaluation.from_predictions(y, splits, given, classes=[0, 1])
             flagged.append(bool(ek.compare_subgroups(ev, "accuracy", by=by)[0].differs))
-        what = f"It flags one of {count} subgroups of {N} rows that errs 30% against 15%"
+        what = f"It flags the one of {count} subgroups that errs 30% against 15%: {design}"
         findings.append(mean_of(what, flagged))
     return findings
 

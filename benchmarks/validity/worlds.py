@@ -81,6 +81,11 @@ def nearest_neighbour(X, y, X_new, classify):
     return y[cdist(X_new, X, "sqeuclidean").argmin(axis=1)] - 0.5 * classify
 
 
+def neighbours(X, y, X_new, classify):
+    nearest = cdist(X_new, X, "sqeuclidean").argpartition(25, axis=1)[:, :25]
+    return y[nearest].mean(axis=1) - 0.5 * classify
+
+
 def tree(X, y, X_new, classify):
     model = (DecisionTreeClassifier if classify else DecisionTreeRegressor)(random_state=0)
     X, X_new = X.astype(np.float32), X_new.astype(np.float32)
@@ -89,7 +94,7 @@ def tree(X, y, X_new, classify):
 
 
 #: Each returns values, or scores that predict the positive class where they are above 0.
-LEARNERS = {"linear": linear, "1-NN": nearest_neighbour, "tree": tree}
+LEARNERS = {"linear": linear, "1-NN": nearest_neighbour, "25-NN": neighbours, "tree": tree}
 
 
 def true_scores(y, output, classify):

@@ -106,7 +106,9 @@ def _spread_of_counts(inquiry: Inquiry, contrast: Contrast, alpha: float) -> Spr
     """Two scores that no row moves, such as two perfect ones, keep the doubt of their counts."""
     z, variance = critical_value(1 - alpha), 0.0
     for side in contrast.sides:
-        limits = side.metric.sign * np.array(least_doubt(inquiry, side, z))
+        limits = side.metric.sign * np.array(
+            least_doubt(side, inquiry.rule.floor(side.metric.kernel), z)
+        )
         variance += (np.abs(limits - side.estimate).max(initial=0) / z) ** 2
     return Spread(variance, contrast.first.tested.n_units - 1)
 

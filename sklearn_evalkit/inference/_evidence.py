@@ -1,6 +1,6 @@
 """A model's measurement, and the contrast of one or two that a rule is asked about."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -110,6 +110,12 @@ class Contrast:
 
     first: Evidence
     second: Evidence | None = None
+    #: It will be set against the same fits' score on other rows, so what they share cancels.
+    against_other_rows: bool = field(default=False, kw_only=True)
+
+    @property
+    def is_difference(self) -> bool:
+        return self.second is not None or self.against_other_rows
 
     @property
     def sides(self) -> list[Evidence]:

@@ -71,7 +71,10 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
             result, _ = interval_of_batch(metric, evidence.batch(), classes, level, rng)
             return [metric.sign * result.low, metric.sign * result.high], result.method
 
-    spread, counted = inquiry.spread(Contrast(evidence)), least_doubt(inquiry, evidence, z)
+    spread, counted = (
+        inquiry.spread(Contrast(evidence)),
+        least_doubt(evidence, rule.floor(metric.kernel), z),
+    )
     if spread is None:
         # A subgroup of one row has no variance, but its count still speaks.
         is_one_row = inquiry.whole is not None and evidence.tested.n_rows == 1
@@ -82,12 +85,11 @@ def _limits(inquiry: Inquiry, evidence: Evidence, level: float) -> tuple[list[An
     return [low, high, *counted], rule.method.replace("paired", "one-sample")
 
 
-def least_doubt(inquiry: Inquiry, evidence: Evidence, z: float) -> list[Any]:
+def least_doubt(evidence: Evidence, inflation: float, z: float) -> list[Any]:
     """Limits from the counts alone, which hold where a variance sees too little."""
     kernel = evidence.metric.kernel
-    inflation = inquiry.rule.floor(kernel)
     counted = evidence.count_interval(inflation, z)
-    is_classifier = inquiry.record.target.classes is not None
+    is_classifier = evidence.record.target.classes is not None
     if (
         counted is None
         and is_classifier

@@ -101,7 +101,7 @@ class HoldOuts(Rule):
             return variances.of_mean.times(self.floor(contrast.first.metric.kernel))
         if not self.parts_variance(contrast):
             return self.cautious_spread(contrast)
-        constants = self.of_score if contrast.second is None else self.of_difference
+        constants = self.of_difference if contrast.is_difference else self.of_score
         return sharp_spread(variances, self.split_noise(contrast), constants)
 
     def cautious_spread(self, contrast: Contrast) -> Spread | None:
@@ -111,7 +111,7 @@ class HoldOuts(Rule):
         if from_scores is None or variances is None:
             return None
         from_rows = variances.once.times(self.floor(kernel))
-        if contrast.second is None:
+        if not contrast.is_difference:
             return widest(from_scores, from_rows)
         # The greater of two noisy estimates is too large, and would cost a fifth of the power.
         # One class's rate also moves with the fitted threshold, unseen, so its floor stays whole.

@@ -20,7 +20,7 @@ class AgainstTheRest:
 
     def __init__(self, inquiry: Inquiry, all_rows: Evidence) -> None:
         self._inquiry, self._all_rows = inquiry, all_rows
-        self._contrast = Contrast(all_rows)
+        self._contrast = Contrast(all_rows, against_other_rows=True)
         self._spread = None
         if all_rows.n_scores:
             self._spread = inquiry.rule.spread(self._contrast)
@@ -48,12 +48,15 @@ class AgainstTheRest:
         If they are like the others, they vary as those do, and their counts leave the usual doubt
         in the direction of the ``other`` side's score.
         """
-        spread, variances = inquiry.spread_of_design(Contrast(side)), self._contrast.variances
+        spread, variances = (
+            inquiry.spread_of_design(Contrast(side, against_other_rows=True)),
+            self._contrast.variances,
+        )
         if spread is None or variances is None:
             return None
         n_units, z = self._all_rows.tested.n_units, critical_value(1 - alpha)
         usual = max(variances.lasting.variance, 0) * n_units / side.tested.n_units
-        reaches = side.metric.sign * np.array(least_doubt(inquiry, side, z)) - side.estimate
+        reaches = side.metric.sign * np.array(least_doubt(side, 1.0, z)) - side.estimate
         reach = np.abs(reaches[reaches * (other - side.estimate) >= 0]).max(initial=0)
         floor = widest(Spread(usual, variances.lasting.df), Spread((reach / z) ** 2, n_units - 1))
         return widest(spread, floor)
