@@ -1,5 +1,6 @@
 """Each fast path against the scorer itself."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +37,7 @@ CASES = [
 ]
 
 
-@pytest.fixture(params=CASES, ids=str)
+@pytest.fixture(params=CASES, ids=lambda case: re.sub(" at 0x\\w+", "", str(case)))
 def case(request):
     """A fast kernel, the same scorer replayed, and a weighted test set."""
     scoring, k = Scoring.of(request.param[0]), request.param[1]
