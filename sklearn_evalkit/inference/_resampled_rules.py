@@ -1,6 +1,6 @@
 """The rules for random splits of the rows. The manual states their formulas."""
 
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,9 @@ class Sharpness(NamedTuple):
     c: float
 
 
+_OF_A_SCORE = Sharpness(2.0, 2.0)
+
+
 def sharp_spread(variances: Variances, split_noise: Spread, constants: Sharpness) -> Spread:
     once = variances.once.variance
     lasting = np.clip(variances.lasting.variance, 0.02 * once, once)
@@ -44,8 +47,9 @@ def _of_mean(values: Array) -> Spread:
 
 
 class HoldOuts(Rule):
-    of_difference: ClassVar[Sharpness] = Sharpness(1.4, 1.0)
-    of_score: ClassVar[Sharpness] = Sharpness(2.0, 2.0)
+    @property
+    def of_difference(self) -> Sharpness:
+        return Sharpness(1.4, 1.0)
 
     @property
     def classic_tests(self) -> tuple[str, ...]:
@@ -101,7 +105,7 @@ class HoldOuts(Rule):
             return variances.of_mean.times(self.floor(contrast.first.metric.kernel))
         if not self.parts_variance(contrast):
             return self.cautious_spread(contrast)
-        constants = self.of_difference if contrast.is_difference else self.of_score
+        constants = self.of_difference if contrast.is_difference else _OF_A_SCORE
         return sharp_spread(variances, self.split_noise(contrast), constants)
 
     def cautious_spread(self, contrast: Contrast) -> Spread | None:
@@ -120,8 +124,12 @@ class HoldOuts(Rule):
 
 
 class KFold(HoldOuts):
-    # Every repeat tests every row, so M is small, and covers less of what is unseen.
-    of_difference = Sharpness(1.6, 1.2)
+    @property
+    def of_difference(self) -> Sharpness:
+        # Every repeat tests every row, so M is small, and covers less of what is unseen. With more
+        # folds it is smaller still.
+        is_in_halves = self.design.n_splits == 2 * self.design.n_repeats
+        return Sharpness(1.6, 1.2 if is_in_halves else 2.0)
 
     @property
     def classic_tests(self) -> tuple[str, ...]:

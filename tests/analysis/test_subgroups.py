@@ -252,9 +252,9 @@ def test_classes_agree_with_scikit_learn():
     y = np.array(["a", "b", "c"])[y]
     table = ek.summarize_classes(ek.evaluate(GaussianNB(), X, y, cv=3))
     of_splits = [
-        metrics.precision_recall_fscore_support(y[j], GaussianNB().fit(X[i], y[i]).predict(X[j]))[
-            :3
-        ]
+        metrics.precision_recall_fscore_support(
+            y[j], GaussianNB().fit(X[i], y[i]).predict(X[j]), average=None
+        )[:3]
         for i, j in ms.StratifiedKFold(3).split(X, y)
     ]
     assert [row.estimate for row in table] == close(np.mean(of_splits, axis=0).T.ravel())

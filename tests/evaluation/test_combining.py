@@ -43,7 +43,12 @@ def test_a_frame_and_a_merge_give_the_same_tables(models, X, y, cv, rows, scorin
     for again in (
         first.merge(second),
         Evaluation.from_frame(frame, splits=ev.splits, y=y, **rows),
-        Evaluation.from_frame(pl.from_pandas(frame), splits=iter(ev.splits), y=y, **rows),
+        Evaluation.from_frame(
+            pl.DataFrame(frame.to_dict("list"), nan_to_null=True),
+            splits=iter(ev.splits),
+            y=y,
+            **rows,
+        ),
     ):
         assert again.to_frame().equals(ev.to_frame())
         assert ek.summarize(again, scorings) == ek.summarize(ev, scorings)

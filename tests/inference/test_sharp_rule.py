@@ -48,7 +48,8 @@ def standard_error(table, n_means, a, c):
         (ms.ShuffleSplit(30, test_size=30, random_state=0), 30, (1.4, 1)),
         (ms.ShuffleSplit(30, train_size=10, test_size=40, random_state=0), 30, (1.4, 1)),
         (ek.Bootstrap(30, random_state=0), 30, (1.4, 1)),
-        (ms.RepeatedKFold(n_splits=5, n_repeats=10, random_state=0), 10, (1.6, 1.2)),
+        (ms.RepeatedKFold(n_splits=5, n_repeats=10, random_state=0), 10, (1.6, 2)),
+        (ms.RepeatedKFold(n_splits=2, n_repeats=5, random_state=0), 5, (1.6, 1.2)),
     ],
 )
 def test_by_hand(cv, n_means, constants, lasting_share):
