@@ -226,15 +226,15 @@ def _decompose(
         total: Array = np.zeros(truth.values.shape)
         for split in splits.tolist():
             rows, response = test[split], responses[method][test.span(split)]
-            if loss in _QUADRATIC:
-                response = response.reshape(len(rows), -1) - truth.values[rows]
-                extra[rows] += np.square(response).sum(axis=1)
-            elif loss == "log":
-                response = log_probabilities(response)
-            else:
-                response = _one_hot(response, len(total.T))
             count[rows] += 1
-            total[rows] += response
+            if loss in _QUADRATIC:
+                error = response.reshape(len(rows), -1) - truth.values[rows]
+                extra[rows] += np.square(error).sum(axis=1)
+                total[rows] += error
+            elif loss == "log":
+                total[rows] += log_probabilities(response)
+            else:
+                total[rows, response] += 1
         kept = count > 1
         count, mean = count[kept], total[kept] / count[kept, None]
         if loss in _QUADRATIC:

@@ -59,9 +59,10 @@ def test_zeros_and_ones_break_nothing():
     assert (only["slope"], only["intercept"], only["observed_expected"]) == (None, None, 2)
 
 
-def test_extreme_log_odds_and_many_rows():
-    log_odds = np.random.default_rng(1).normal(0, 12, 6000).clip(-30, 30)
-    y, p = np.random.default_rng(2).random(6000) < expit(log_odds / 10 + 1), expit(log_odds)
+@pytest.mark.parametrize("rows", [6000, 70_000])
+def test_extreme_log_odds_and_many_rows(rows):
+    log_odds = np.random.default_rng(1).normal(0, 12, rows).clip(-30, 30)
+    y, p = np.random.default_rng(2).random(rows) < expit(log_odds / 10 + 1), expit(log_odds)
     values = estimates(of(y, p))
     fit = LogisticRegression(tol=1e-12).fit(
         logit(p)[:, None] * 100, y

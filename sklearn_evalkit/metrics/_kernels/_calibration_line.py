@@ -15,6 +15,8 @@ _LAST_STEP = 1e-6
 _LONGEST_STEP = 4.0
 # On more levels than this, a fit to runs of them first gives a start that needs two steps.
 _RUNS = 2000
+# A step is summed over blocks of levels that fit the processor's cache.
+_BLOCK = 2**15
 
 
 def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
@@ -23,24 +25,35 @@ def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
     return means, np.add.reduceat(totals, starts, axis=-1)
 
 
+def _moments(intercept: Array, slope: Array, log_odds: Array, totals: Array) -> Array:
+    """The likelihood's two derivatives in the line, and the three entries of its curvature."""
+    sums = np.zeros((5, *intercept.shape))
+    for start in range(0, len(log_odds), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        x, positives = log_odds[block], totals[..., 0, block]
+        fitted = expit(intercept[..., None] + slope[..., None] * x)
+        expected = (positives + totals[..., 1, block]) * fitted
+        residual, curvature = positives - expected, expected * (1 - fitted)
+        sums[:2] += residual.sum(axis=-1), residual @ x
+        sums[2:] += curvature.sum(axis=-1), curvature @ x, curvature @ x**2
+    return sums
+
+
 def calibration_intercept(log_odds: Array, totals: Array) -> Array:
     """With the slope held at 1. NaN without both classes."""
-    positives, rows = totals[..., 0, :].sum(axis=-1), totals.sum(axis=-2)
     is_defined = totals.any(axis=-1).all(axis=-1)
-    intercept = np.zeros(positives.shape)
+    intercept = np.zeros(is_defined.shape)
     if len(log_odds) > _RUNS:
         intercept = np.nan_to_num(calibration_intercept(*_in_runs(log_odds, totals)))
     # The root stays bracketed, and a step that would leave the bracket halves it.
-    low, high = np.full(positives.shape, -np.inf), np.full(positives.shape, np.inf)
+    low, high = np.full(is_defined.shape, -np.inf), np.full(is_defined.shape, np.inf)
     for _ in range(_MOST_STEPS):
-        fitted = expit(log_odds + intercept[..., None])
-        expected = rows * fitted
-        shortfall = (positives - expected.sum(axis=-1)) * is_defined
+        shortfall, _, curvature, _, _ = _moments(intercept, np.ones(()), log_odds, totals)
+        shortfall, curvature = shortfall * is_defined, curvature + 1e-300
         low, high = (
             np.where(shortfall > 0, intercept, low),
             np.where(shortfall < 0, intercept, high),
         )
-        curvature = np.einsum("...l,...l", expected, 1 - fitted) + 1e-300
         step = np.clip(shortfall, -_LONGEST_STEP * curvature, _LONGEST_STEP * curvature) / curvature
         step = np.clip(step, 0.9 * (low - intercept), 0.9 * (high - intercept))
         intercept = intercept + step
@@ -63,17 +76,12 @@ def _classes_overlap(totals: Array) -> Array:
 
 
 def _line(log_odds: Array, totals: Array) -> Array:
-    is_defined, rows = _classes_overlap(totals), totals.sum(axis=-2)
+    is_defined = _classes_overlap(totals)
     line = np.zeros((2, *is_defined.shape))  # a flat start is safe, however extreme the log-odds
     if len(log_odds) > _RUNS:
         line = np.nan_to_num(_line(*_in_runs(log_odds, totals)))
-    squares = log_odds**2
     for _ in range(_MOST_STEPS):
-        fitted = expit(line[0][..., None] + line[1][..., None] * log_odds)
-        expected = rows * fitted
-        residual, curvature = totals[..., 0, :] - expected, expected * (1 - fitted)
-        r0, r1 = residual.sum(axis=-1), residual @ log_odds
-        c0, c1, c2 = curvature.sum(axis=-1), curvature @ log_odds, curvature @ squares
+        r0, r1, c0, c1, c2 = _moments(line[0], line[1], log_odds, totals)
         step = divide(
             np.array([c2 * r0 - c1 * r1, c0 * r1 - c1 * r0]), (c0 * c2 - c1**2) * is_defined
         )
