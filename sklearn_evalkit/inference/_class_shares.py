@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import expit, logit
@@ -27,7 +28,10 @@ class ClassShares:
     name: str
     #: The standard error of the log-odds of the classes, in a sample of the data set's size.
     doubt: float
-    _shifts: dict[Evidence, float] = field(default_factory=dict, init=False)
+    #: Weak, or every metric's arrays would be held until the whole table is done.
+    _shifts: WeakKeyDictionary[Evidence, float] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
 
     @property
     def _responses(self) -> dict[str, Array]:

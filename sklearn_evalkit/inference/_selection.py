@@ -27,8 +27,8 @@ def regrets(
     bundle, n_bundles = bundles_of(first.units, first.record.splits.n_rows)
     scorers, sizes = zip(*(_scorer(each, bundle, n_bundles) for each in candidates), strict=True)
     blocks = list(chunk_sizes(n_resamples, max(n_bundles, *sizes)))
-    shortfalls = []
-    for size in with_progress(blocks, len(blocks), "select_best"):
+
+    def of_block(size: int) -> Array:
         counts = draw_counts(n_bundles, size, rng)
         drawn = np.array([score(counts) for score in scorers])
         picks = np.nan_to_num(drawn, nan=-np.inf).argmax(axis=0)
@@ -36,8 +36,10 @@ def regrets(
         regret = scorers[best](left_out)
         for pick in np.unique(picks):
             regret[picks == pick] -= scorers[pick](left_out[picks == pick])
-        shortfalls.append(regret[~np.isnan(regret + drawn[best])])
-    return np.concatenate(shortfalls)
+        return np.asarray(regret[~np.isnan(regret + drawn[best])])
+
+    shown = with_progress(blocks, len(blocks), "select_best")
+    return np.concatenate([of_block(size) for size in shown])
 
 
 def _scorer(
