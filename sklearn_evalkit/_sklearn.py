@@ -14,7 +14,7 @@ from sklearn.utils.validation import _num_samples as count_rows
 
 __all__ = [
     "ScorerParts",
-    "add_scorer_name",
+    "add_scorer_names",
     "count_rows",
     "metric_of",
     "replace_metric",
@@ -60,21 +60,23 @@ def replace_metric(scorer: Any, metric: Callable[..., Any], kwargs: dict[str, An
     return replaced
 
 
-def add_scorer_name(name: str, scorer: Any) -> None:
-    """Make ``name`` valid wherever scikit-learn takes a scoring string."""
+def add_scorer_names(scorers: dict[str, Any]) -> None:
+    """Make the names valid wherever scikit-learn takes a scoring string."""
     try:
         from sklearn.metrics._scorer import _SCORERS
 
         # Modules that are already loaded hold their own copies of the valid names.
         for names in _copies_of_scorer_names():
-            names.add(name)
-        _SCORERS[name] = scorer
+            names.update(scorers)
+        for name, scorer in scorers.items():
+            _SCORERS[name] = scorer
     except (ImportError, AttributeError, TypeError) as error:
-        warnings.warn(
-            f"This scikit-learn does not let us add the scoring string {name!r} ({error}). "
-            f"Pass sklearn_evalkit.get_scorer({name!r}) in its place.",
-            stacklevel=3,
-        )
+        for name in scorers:
+            warnings.warn(
+                f"This scikit-learn does not let us add the scoring string {name!r} ({error}). "
+                f"Pass sklearn_evalkit.get_scorer({name!r}) in its place.",
+                stacklevel=3,
+            )
 
 
 def _copies_of_scorer_names() -> Iterator[set[str]]:

@@ -8,7 +8,7 @@ import sklearn.metrics
 from numpy.typing import ArrayLike
 from sklearn.metrics import make_scorer
 
-from .._sklearn import add_scorer_name, replace_metric, scorer_parts
+from .._sklearn import add_scorer_names, replace_metric, scorer_parts
 from .._validation import check_costs
 from . import _score_functions as functions
 from ._kernels._binding import OWN_NAME, bind, bound_class, defaults_of, unbound
@@ -16,8 +16,7 @@ from ._kernels._names import OURS as _OURS, REGISTERED, look_up
 
 
 def register_our_scorers() -> None:
-    for name, scorer in _OURS.items():
-        add_scorer_name(name, scorer)
+    add_scorer_names(_OURS)
 
 
 def register_scorer(name: str, scorer: Callable[..., float]) -> None:
@@ -59,7 +58,7 @@ def register_scorer(name: str, scorer: Callable[..., float]) -> None:
     if parts is not None and bound_class(parts) is not None:
         scorer = bind(scorer, bound_class(parts))
     REGISTERED[name] = scorer
-    add_scorer_name(name, scorer)
+    add_scorer_names({name: scorer})
 
 
 def get_scorer(name: str, *, pos_label: Any = None, **options: Any) -> Any:
