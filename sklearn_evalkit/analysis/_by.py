@@ -9,7 +9,7 @@ import numpy as np
 from .._progress import with_progress
 from ..evaluation import Subgroup, subgroups_of
 from ..inference import Inquiry
-from ._table import Row, Table
+from ._table import Row, Table, subgroup_text
 
 
 class Part(NamedTuple):
@@ -32,8 +32,7 @@ class Part(NamedTuple):
     def text(self) -> str | None:
         if self.subgroup is None:
             return None
-        column, label, _ = self.subgroup
-        return str(label) if column is None else f"{column}: {label}"
+        return subgroup_text(self.subgroup.label, self.subgroup.column)
 
 
 def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:

@@ -9,14 +9,11 @@ from .._progress import with_clock
 from .._validation import Array, check_choice, check_count
 from ..evaluation import Evaluation, Record, chunks, record_of
 from ..inference import Inquiry, Tested
-from ..metrics import brier_losses, log_losses
+from ..metrics import absolute_error, brier_losses, log_losses, squared_error
 from . import _notes
 from ._table import Table
 
-_OF_VALUES = {
-    "squared": lambda y, predicted: np.square(y - predicted),
-    "absolute": lambda y, predicted: np.abs(y - predicted),
-}
+_OF_VALUES = {"squared": squared_error, "absolute": absolute_error}
 _OF_CLASSES = {"zero_one": np.not_equal, "brier": brier_losses, "log": log_losses}
 _LOSSES: dict[str, Any] = {**_OF_VALUES, **_OF_CLASSES}
 

@@ -11,7 +11,15 @@ from .._progress import with_progress
 from .._validation import Array
 from ..evaluation import Record, time_of_rows, time_of_splits, with_responses
 from ..inference import Evidence, Inquiry
-from ..metrics import HeldOutCostCurve, Levels, Metric, hull_of_levels, scores_of, search
+from ..metrics import (
+    HeldOutCostCurve,
+    Levels,
+    Metric,
+    evenly_spaced,
+    hull_of_levels,
+    scores_of,
+    search,
+)
 
 # More predictions of the same rows hardly move a threshold, and would make the time grow with
 # the square of the splits.
@@ -135,8 +143,8 @@ def _candidates(score: Array, is_positive: Array) -> Array:
     """The scores at which a threshold may fall, rising: all, or evenly many of each class."""
     chosen = []
     for of_class in (np.sort(score[is_positive]), np.sort(score[~is_positive])):
-        places = np.linspace(0, len(of_class) - 1, min(len(of_class), _CANDIDATES))
-        chosen.append(of_class[places.round().astype(np.intp)])
+        places = evenly_spaced(len(of_class), min(len(of_class), _CANDIDATES))
+        chosen.append(of_class[places])
     return np.unique(np.concatenate(chosen))
 
 

@@ -75,10 +75,11 @@ def _number_text(value: float, digits: int | None) -> str:
     return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
 
 
-def subgroup_text(label: Any) -> str:
+def subgroup_text(label: Any, column: str | None = None) -> str:
     """A subgroup's value in words. The rows that have none are a subgroup too."""
     is_missing = label is None or (_is_float(label) and label != label)
-    return "(missing)" if is_missing else str(label)
+    text = "(missing)" if is_missing else str(label)
+    return text if column is None else f"{column}: {text}"
 
 
 def _column_texts(field: str, values: Sequence[Any], digits: int | None) -> list[str]:

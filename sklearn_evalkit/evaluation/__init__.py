@@ -31,6 +31,7 @@ from ._resampling import (
     choose_splitter as choose_splitter,
     make_splits as make_splits,
 )
+from ._responses import SCORE_METHODS as SCORE_METHODS
 from ._splits import Splits as Splits
 from ._subgroups import MISSING as MISSING, Subgroup as Subgroup, subgroups_of as subgroups_of
 from ._view import (

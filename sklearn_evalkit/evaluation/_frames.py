@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
 from .._validation import Array, as_vector, check_labels, encode, read_only
+from ..metrics import evenly_spaced
 from ..model_selection import rows_outside
 from ._frame_columns import ResponseColumns, column, response_values
 from ._imports import record_of_predictions, record_of_test_set
@@ -214,7 +215,7 @@ def _read_target(
     if y is not None or not unlabelled.any():
         return target, None
     known = np.sort(target[~unlabelled])
-    target[unlabelled] = known[np.linspace(0, len(known) - 1, unlabelled.sum()).round().astype(int)]
+    target[unlabelled] = known[evenly_spaced(len(known), int(unlabelled.sum()))]
     return target, read_only(unlabelled)
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 from .._progress import with_progress
 from .._validation import Array
 from ..evaluation import Record
-from ..metrics import Metric, divide
+from ..metrics import Metric, divide, evenly_spaced
 from ..stats import chunk_sizes, draw_counts
 from ._effects import Tested, Variances, lasting_variance
 from ._spread import Spread
@@ -131,5 +131,5 @@ def _with_few_splits(tested: Tested) -> Tested:
     if len(scored) <= _MOST_SPLITS:
         return tested
     chosen = np.zeros_like(tested.splits)
-    chosen[scored[np.linspace(0, len(scored) - 1, _MOST_SPLITS).round().astype(int)]] = True
+    chosen[scored[evenly_spaced(len(scored), _MOST_SPLITS)]] = True
     return Tested(tested.record, chosen, tested.units)

@@ -45,16 +45,19 @@ from ._kernels._curve_of_decisions import (
     cost_margins as cost_margins,
 )
 from ._kernels._curve_of_roc import RocCurve as RocCurve
+from ._kernels._losses import absolute_error as absolute_error, squared_error as squared_error
 from ._levels import (
     Levels as Levels,
     break_even_point as break_even_point,
-    class_totals as class_totals,
     divide as divide,
-    level_of_rows as level_of_rows,
     tally_levels as tally_levels,
 )
 from ._minimum_cost import MinimumCostClassifier
-from ._ordering import search as search, sorted_with_order as sorted_with_order
+from ._ordering import (
+    evenly_spaced as evenly_spaced,
+    search as search,
+    sorted_with_order as sorted_with_order,
+)
 from ._risk import (
     brier_losses as brier_losses,
     brier_scale as brier_scale,

@@ -1,4 +1,4 @@
-"""``argsort`` and ``searchsorted``, which most of the time of a large question goes to."""
+"""Positions in ordered values. Finding them takes most of the time of a large question."""
 
 from typing import Literal
 
@@ -63,3 +63,8 @@ def search(edges: Array, values: Array, side: Literal["left", "right"] = "left")
     unsure = np.flatnonzero(places < 0)
     places[unsure] = edges.searchsorted(values[unsure], side)
     return places
+
+
+def evenly_spaced(length: int, count: int) -> Array:
+    """Positions from the first of ``length`` to the last. They repeat if ``count`` is greater."""
+    return np.linspace(0, length - 1, count).round().astype(np.intp)

@@ -6,6 +6,7 @@ import numpy as np
 
 from .._validation import Array
 from ._levels import Levels, divide
+from ._ordering import evenly_spaced
 
 # More than this cannot be seen, and would make figures slow and large.
 _MOST_POINTS = 2000
@@ -13,7 +14,7 @@ _MOST_LINES = 200
 
 
 def _thinned(length: int, most: int) -> Array:
-    return np.unique(np.linspace(0, length - 1, min(length, most)).round().astype(np.intp))
+    return np.unique(evenly_spaced(length, min(length, most)))
 
 
 def prevalence_of(levels: Levels) -> float:

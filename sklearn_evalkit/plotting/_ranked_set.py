@@ -15,9 +15,8 @@ from .._validation import (
     codes_in,
     positive_index,
 )
+from ..evaluation import SCORE_METHODS
 from ..metrics import scores_of
-
-_METHODS = ("predict_proba", "decision_function")
 
 
 def estimator_scores(
@@ -29,14 +28,14 @@ def estimator_scores(
     pos_label: Any,
 ) -> BinaryScores:
     """As in scikit-learn's displays, the positive class is ``classes_[-1]`` by default."""
-    check_choice(response_method, "response_method", ("auto", *_METHODS))
+    check_choice(response_method, "response_method", ("auto", *SCORE_METHODS))
     if not is_classifier(estimator):
         raise ValueError(f"estimator must be a binary classifier; got {type(estimator).__name__}.")
     check_is_fitted(estimator)
     classes = check_labels(estimator.classes_, "classes_")
     positive = positive_index(classes, classes[-1] if pos_label is None else pos_label)
     codes_in(classes, check_labels(y, "y"), "y")
-    wanted = _METHODS if response_method == "auto" else (response_method,)
+    wanted = SCORE_METHODS if response_method == "auto" else (response_method,)
     method = next((each for each in wanted if hasattr(estimator, each)), None)
     if method is None:
         raise ValueError(f"estimator has no {' or '.join(wanted)}. Use a model that gives scores.")

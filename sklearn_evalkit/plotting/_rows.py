@@ -25,10 +25,7 @@ def subgroup_title(row: Any) -> str | None:
     """Of a table's row; None if the table has no subgroups."""
     if not hasattr(row, "subgroup"):
         return None
-    column = getattr(row, "column", None)
-    text = subgroup_text(row.subgroup)
-    if column is not None:
-        text = f"{column}: {text}"
+    text = subgroup_text(row.subgroup, getattr(row, "column", None))
     return f"{text} (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{row.n:,})"
 
 

@@ -51,8 +51,7 @@ def subgroups(subject: Subject, ranked: list[str]) -> Section:
 
 
 def _title(row: Any) -> str:
-    text = subgroup_text(row.subgroup)
-    return text if row.column is None else f"{row.column}: {text}"
+    return subgroup_text(row.subgroup, row.column)
 
 
 def _weakness(row: Any) -> tuple[bool, float, float]:

@@ -9,11 +9,10 @@ from .._progress import with_clock
 from .._validation import Array, Seed, check_binary_scores, check_count, make_rng
 from ..metrics import (
     Levels,
-    class_totals,
     cost_margins,
     hull_of_levels,
-    level_of_rows,
     numbers_of_any_shape,
+    tally_levels,
 )
 from ._results import critical_value
 
@@ -75,10 +74,8 @@ def cost_curve_band(
         raise ValueError(
             "probability_cost must lie from 0 to 1. Convert a cost ratio with probability_cost()."
         )
-    scores, level = level_of_rows(data.score)
-    totals = class_totals(level, data.positive, None, len(scores))
     return band_of_levels(
-        Levels(scores, *totals),
+        tally_levels(data),
         x,
         critical_value(confidence_level),
         check_count(n_resamples, "n_resamples"),

@@ -8,7 +8,7 @@ import numpy as np
 from ..._validation import Array
 from .._binomial_bounds import wilson
 from .._levels import divide
-from .._ordering import search
+from .._ordering import evenly_spaced, search
 from ._base import Batch, Measured
 from ._curve_base import CurveKernel, effective_size, measured_curves
 from ._ranking import scores_of
@@ -43,7 +43,7 @@ class RocCurve(CurveKernel):
         for rows in batch.slices:
             negatives = np.sort(falling[rows][~is_positive[rows]])
             if len(negatives):
-                places = np.linspace(0, len(negatives) - 1, self.n_cuts).round().astype(np.intp)
+                places = evenly_spaced(len(negatives), self.n_cuts)
                 cuts = np.unique(negatives[places])
                 passed = search(cuts, falling[rows])
                 bins[rows] = 2 * passed + (cuts.take(passed, mode="clip") == falling[rows])
