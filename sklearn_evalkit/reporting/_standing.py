@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis import compare, summarize
+from ..analysis import compare
 from ..inference import Inquiry
 from ._page import Argument, Section
 from ._subject import Measure
@@ -31,12 +31,8 @@ class Standing:
     duels: list[Duel]
 
     @classmethod
-    def of(
-        cls, section: Section, view: Argument, measure: Measure, table: Any = None
-    ) -> "Standing":
-        """``table`` is the summary of this measure, if it is at hand."""
-        if table is None:
-            table = section.ask(summarize, view, measure.scoring)
+    def of(cls, section: Section, view: Argument, measure: Measure, table: Any) -> "Standing":
+        """``table`` is the summary of this measure."""
         rows = [row for row in table if row.estimate is not None]
         rows.sort(key=lambda row: -row.estimate)
         scores = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in rows}

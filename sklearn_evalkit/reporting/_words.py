@@ -76,8 +76,8 @@ def p_equals(value: float) -> str:
     return f"p{_SPACE}{text}" if text[0] in "<>" else f"p{_SPACE}={_SPACE}{text}"
 
 
-def counted(total: int, noun: str, plural: str | None = None) -> str:
-    return f"{total:,} {noun if total == 1 else plural or noun + 's'}"
+def counted(total: int, noun: str) -> str:
+    return f"{total:,} {noun if total == 1 else noun + 's'}"
 
 
 def joined(items: Sequence[str], word: str = "and") -> str:
