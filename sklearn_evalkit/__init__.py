@@ -1,22 +1,8 @@
 """Model evaluation for scikit-learn: fit once, ask everything, trust the answer."""
 
-from .analysis import (
-    Table,
-    bias_variance,
-    calibration,
-    compare,
-    compare_candidates,
-    compare_costs,
-    compare_subgroups,
-    hard_rows,
-    learning_gain,
-    point632,
-    rank_models,
-    select_best,
-    summarize,
-    summarize_classes,
-)
-from .evaluation import Evaluation, evaluate
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .metrics import (
     MinimumCostClassifier,
     average_confusion_matrices,
@@ -41,37 +27,73 @@ from .metrics import (
     structural_risk,
 )
 from .model_selection import Bootstrap, DisjointHoldOut, GroupBootstrap, RepeatedStratifiedHoldOut
-from .plotting import (
-    BiasVarianceDisplay,
-    ComparisonDisplay,
-    ConfusionDisplay,
-    CostCurve,
-    CostCurveDisplay,
-    CriticalDifferenceDisplay,
-    DecisionCurveDisplay,
-    LearningDisplay,
-    ReliabilityDisplay,
-    ResidualDisplay,
-    RocDisplay,
-    ScoreDisplay,
-    ThresholdDisplay,
-)
-from .reporting import Report, report
-from .stats import (
-    bayesian_correlated_ttest,
-    bayesian_signed_rank_test,
-    binomial_test,
-    cochran_q_test,
-    cost_curve_band,
-    delong_test,
-    friedman_test,
-    ftest_5x2cv,
-    mcnemar_test,
-    posthoc_test,
-    resampled_ttest,
-    score_interval,
-    ttest_5x2cv,
-)
+
+# The scorer names must exist on import. These layers load when a name of theirs is first used.
+_LATER_LAYERS = ("stats", "evaluation", "analysis", "plotting", "reporting")
+
+if TYPE_CHECKING:
+    from .analysis import (
+        Table,
+        bias_variance,
+        calibration,
+        compare,
+        compare_candidates,
+        compare_costs,
+        compare_subgroups,
+        hard_rows,
+        learning_gain,
+        point632,
+        rank_models,
+        select_best,
+        summarize,
+        summarize_classes,
+    )
+    from .evaluation import Evaluation, evaluate
+    from .plotting import (
+        BiasVarianceDisplay,
+        ComparisonDisplay,
+        ConfusionDisplay,
+        CostCurve,
+        CostCurveDisplay,
+        CriticalDifferenceDisplay,
+        DecisionCurveDisplay,
+        LearningDisplay,
+        ReliabilityDisplay,
+        ResidualDisplay,
+        RocDisplay,
+        ScoreDisplay,
+        ThresholdDisplay,
+    )
+    from .reporting import Report, report
+    from .stats import (
+        bayesian_correlated_ttest,
+        bayesian_signed_rank_test,
+        binomial_test,
+        cochran_q_test,
+        cost_curve_band,
+        delong_test,
+        friedman_test,
+        ftest_5x2cv,
+        mcnemar_test,
+        posthoc_test,
+        resampled_ttest,
+        score_interval,
+        ttest_5x2cv,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in _LATER_LAYERS:
+            return import_module(f".{name}", __name__)
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        layers = (import_module(f".{layer}", __name__) for layer in _LATER_LAYERS)
+        home = next(layer for layer in layers if name in layer.__all__)
+        return globals().setdefault(name, getattr(home, name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "0.1.0"
 

@@ -24,6 +24,8 @@ import sklearn.metrics, sklearn.model_selection
 start = time.perf_counter()
 import sklearn_evalkit
 print(time.perf_counter() - start)
+from sklearn_evalkit import *
+print(time.perf_counter() - start)
 assert "matplotlib" not in sys.modules
 """
 
@@ -95,12 +97,15 @@ def many_subgroups():
 
 def import_time():
     compileall.compile_dir(Path(ek.__file__).parent, quiet=1)  # as installing does
-    taken = [float(subprocess.check_output([sys.executable, "-c", _IMPORT])) for _ in range(5)]
-    yield "Seconds that the import adds to scikit-learn's", min(taken), "≤", 0.1
+    runs = [subprocess.check_output([sys.executable, "-c", _IMPORT]).split() for _ in range(9)]
+    imported, all_names = np.array(runs, dtype=float).min(axis=0)
+    yield "Seconds that the import adds to scikit-learn's", imported, "≤", 0.1
+    yield "The same, once every public name has been used", all_names, "≤", np.inf
 
 
 def run():
     for study in (long_runs, resampling, own_metric, many_subgroups, second_core, import_time):
         for what, value, sign, limit in study():
-            row = {"What": what, "Measured": f"{value:.3g}", "Limit": f"{sign} {limit:g}"}
+            bound = f"{sign} {limit:g}" if np.isfinite(limit) else ""
+            row = {"What": what, "Measured": f"{value:.3g}", "Limit": bound}
             yield row, value <= limit if sign == "≤" else value >= limit

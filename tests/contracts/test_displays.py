@@ -191,6 +191,7 @@ def test_everything_but_drawing_works_without_matplotlib():
     code = """
 import sys
 import sklearn_evalkit as ek
+from sklearn_evalkit import *
 assert not {"matplotlib", "polars", "dask", "tabulate", "tqdm"} & set(sys.modules)
 sys.modules["matplotlib"] = None
 from tests.helpers import binary, two_models
