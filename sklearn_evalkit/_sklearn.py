@@ -2,7 +2,6 @@
 
 import copy
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,8 @@ from sklearn.metrics import get_scorer
 from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils.metaestimators import _safe_split as split_rows
 from sklearn.utils.validation import _num_samples as count_rows
+
+from ._warn import warn
 
 __all__ = [
     "ScorerParts",
@@ -72,10 +73,9 @@ def add_scorer_names(scorers: dict[str, Any]) -> None:
             _SCORERS[name] = scorer
     except (ImportError, AttributeError, TypeError) as error:
         for name in scorers:
-            warnings.warn(
+            warn(
                 f"This scikit-learn does not let us add the scoring string {name!r} ({error}). "
                 f"Pass sklearn_evalkit.get_scorer({name!r}) in its place.",
-                stacklevel=3,
             )
 
 

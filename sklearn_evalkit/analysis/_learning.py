@@ -1,6 +1,5 @@
 """Would more data help?"""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +20,7 @@ from .._validation import (
     check_same_length,
     make_rng,
 )
+from .._warn import warn
 from ..evaluation import (
     AllFitsFailedError,
     Budget,
@@ -162,7 +162,7 @@ def learning_gain(
         except AllFitsFailedError as error:
             if sizes is all_sizes[-1] and all(each.failed.all() for each in fits.values()):
                 raise
-            warnings.warn(f"On {size:,} rows: {error}", FitFailedWarning, stacklevel=2)
+            warn(f"On {size:,} rows: {error}", FitFailedWarning)
             fitted = dict.fromkeys(
                 models, ModelRecord({"test": {}}, np.ones(len(splits), dtype=bool))
             )

@@ -1,6 +1,5 @@
 """From fits, as they come in, to each model's record."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from sklearn.exceptions import FitFailedWarning
 
 from .._validation import read_only
+from .._warn import warn
 from ._fitting import Fit
 from ._record import ModelRecord, Responses
 from ._responses import ResponseWriter
@@ -63,7 +63,6 @@ def collect(
     n_fits: dict[str, int],
     splits: Splits,
     include_train: bool,
-    stacklevel: int,
 ) -> dict[str, ModelRecord]:
     """``results`` holds each model's ``n_fits`` in turn."""
     records, failures = {}, []
@@ -81,5 +80,5 @@ def collect(
         raise AllFitsFailedError(f"Every fit failed. {failures[0]}")
     if failures:
         message = f"{len(failures)} fits failed and are left out. {failures[0]}"
-        warnings.warn(message, FitFailedWarning, stacklevel=stacklevel + 1)
+        warn(message, FitFailedWarning)
     return records

@@ -1,6 +1,5 @@
 """What ``evaluate`` must know of the estimators before it fits them."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from types import MethodType, SimpleNamespace
@@ -12,6 +11,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
+
+from .._warn import warn
 
 
 def check_names(named: Any, argument: str) -> dict[str, Any]:
@@ -112,19 +113,18 @@ def _fitted_parts(value: Any) -> Iterator[Any]:
             yield from _fitted_parts(member)
 
 
-def warn_if_frozen(name: str, model: Any, stacklevel: int) -> bool:
+def warn_if_frozen(name: str, model: Any) -> bool:
     """Whether some part of the model stays fitted when it is cloned."""
     try:
         part = next(_fitted_parts(clone(model)), None)
     except Exception:
         return False  # each of its fits will fail, and say why
     if part is not None:
-        warnings.warn(
+        warn(
             f"The model {name!r} holds a {type(part).__name__} that was fitted beforehand and "
             "stays frozen on every split. If it saw these rows, its scores are too good, so it "
             "gets no intervals or tests. Pass the part unfitted; or test the fitted model on new "
             "rows with cv='prefit'; or, if it never saw these rows, pass trust_frozen=True.",
-            stacklevel=stacklevel + 1,
         )
     return part is not None
 
@@ -142,9 +142,8 @@ def warn_of_inner_splits(models: dict[str, Any], n_rows: int) -> None:
     for name, model in models.items():
         parts = [model, *(each for each in model.get_params().values() if hasattr(each, "fit"))]
         if any(_splits_again(part, n_rows) for part in parts):
-            warnings.warn(
+            warn(
                 f"The model {name!r} splits its training set again (an inner cv). Under a "
                 "bootstrap, copies of a row straddle those inner folds, so it tunes itself on "
                 "leaked rows. Evaluate it with hold-outs or k-fold, or fix its settings first.",
-                stacklevel=3,
             )

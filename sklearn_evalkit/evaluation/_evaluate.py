@@ -137,7 +137,7 @@ def evaluate(
         warn_of_inner_splits(models, splits.n_rows)
     frozen = {}
     for name, model in models.items():
-        frozen[name] = not trust_frozen and warn_if_frozen(name, model, stacklevel=2)
+        frozen[name] = not trust_frozen and warn_if_frozen(name, model)
 
     def tasks_of(name: str) -> Iterator[Task]:
         return _tasks(name, models[name], splits, on_all_rows, include_train, raises)
@@ -148,7 +148,7 @@ def evaluate(
         results = runner.run(tasks, len(models) * n_fits)
     else:
         results = run_with_memory(runner, memory, models, tasks_of, len(models) * n_fits)
-    records = collect(results, dict.fromkeys(models, n_fits), splits, include_train, stacklevel=2)
+    records = collect(results, dict.fromkeys(models, n_fits), splits, include_train)
     for name, model in models.items():
         records[name] = replace(records[name], frozen=frozen[name], refitted=is_refitted(model))
     return Evaluation(Record(target, splits, records, design))

@@ -1,6 +1,5 @@
 """A record as a long table with a line for each prediction, and back."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
 from .._validation import Array, as_vector, check_labels, encode, read_only
+from .._warn import warn
 from ..metrics import evenly_spaced
 from ..model_selection import rows_outside
 from ._frame_columns import ResponseColumns, column, response_values
@@ -243,10 +243,9 @@ def _by_split(lines: _Lines, splits: Splits, responses: ResponseColumns) -> dict
         }
         absent = np.setdiff1d(np.flatnonzero(splits.test.sizes), list(fits))
         if len(absent):
-            warnings.warn(
+            warn(
                 f"In frame, the splits {_some(absent)} of the model {name!r} are missing. They "
                 "count as failed fits.",
                 FitFailedWarning,
-                stacklevel=4,
             )
     return predictions

@@ -65,7 +65,7 @@ def record_of_cv_results(
         chosen = chosen_parameters(model)
         writer.write(split, Fit({"test": responses}, {"test": faults}, seconds[split], chosen))
     name = name or type(models[0]).__name__
-    frozen = not trust_frozen and warn_if_frozen(name, models[0], stacklevel=3)
+    frozen = not trust_frozen and warn_if_frozen(name, models[0])
     record = replace(writer.finish(), frozen=frozen)
     return Record.of(target, splits, check_names({name: record}, "name"))
 

@@ -3,7 +3,6 @@
 import os
 import sys
 import uuid
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ import scipy
 import sklearn
 from sklearn.base import clone
 
+from .._warn import warn
 from ._fingerprint import fingerprint
 from ._fitting import Fit, Runner, Task, fit_and_predict
 
@@ -117,7 +117,7 @@ def _stale(runner: Runner, samples: list[tuple[Task, Fit]]) -> list[str]:
                 "fits are reused, and edits to its code or to what that reads may go unseen. Give "
                 "it a random_state, or clear memory after an edit."
             )
-        warnings.warn(message, stacklevel=4)
+        warn(message)
     return stale
 
 

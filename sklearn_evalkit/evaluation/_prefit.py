@@ -1,6 +1,5 @@
 """Models that are fitted already, on one test set."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import get_tags
 
 from .._validation import Array, as_vector, check_labels, encode
+from .._warn import warn
 from ._collecting import collect
 from ._estimators import check_names, check_one_kind
 from ._fitting import Runner, Task
@@ -86,7 +86,7 @@ def _classes(runs: Runs, y: Array) -> Array:
             if any(absent):
                 classes = np.union1d(classes, known)
                 if not seen <= set(known.tolist()):
-                    warnings.warn(mismatch, stacklevel=4)
+                    warn(mismatch)
     return classes
 
 
@@ -104,5 +104,5 @@ def record_of_runs(
         for name, own in runs.items()
         for number, run in enumerate(own)
     ]
-    models = collect(runner.run(tasks, len(tasks)), n_runs, splits, False, stacklevel=3)
+    models = collect(runner.run(tasks, len(tasks)), n_runs, splits, False)
     return Record.of(target, splits, models)

@@ -1,12 +1,11 @@
 """Each split's score and confusion matrix, as scikit-learn would give them."""
 
-import warnings
-
 import numpy as np
 from sklearn import metrics
 from sklearn.exceptions import UndefinedMetricWarning
 
 from .._validation import Array
+from .._warn import warn
 from ..metrics import Scoring
 from ._measure import measure
 from ._record import Record
@@ -37,12 +36,11 @@ def split_scores(record: Record, scoring: Scoring, on: str) -> dict[str, Array]:
         for name, each in measured.items()
     }
     if any(counts.values()):
-        warnings.warn(
+        warn(
             f"{metric.name} is undefined on some splits, where a class is never true or never "
             f"predicted, or the target is constant, as it is on one row. Splits by model: "
             f"{counts}.",
             UndefinedMetricWarning,
-            stacklevel=3,
         )
     return {name: each.scores[: record.models[name].n_entries] for name, each in measured.items()}
 

@@ -1,6 +1,5 @@
 """Cost curves, the ROC convex hull and the break-even point."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,13 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import UndefinedMetricWarning
 
 from .._validation import Array, check_binary_scores, check_numbers
+from .._warn import warn
 from ._hull import hull_of_scores
 from ._levels import break_even_point, tally_levels
 
 
 def undefined(reason: str) -> float:
-    warnings.warn(f"{reason}, so the score is undefined.", UndefinedMetricWarning, stacklevel=3)
+    warn(f"{reason}, so the score is undefined.", UndefinedMetricWarning)
     return float("nan")
 
 

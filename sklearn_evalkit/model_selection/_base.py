@@ -2,7 +2,6 @@
 
 import copy
 import math
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
 from numbers import Integral
@@ -15,6 +14,7 @@ from sklearn.utils import check_consistent_length
 
 from .._sklearn import count_rows
 from .._validation import Array, Seed, check_fraction, check_labels, encode, make_rng
+from .._warn import warn
 
 SplitIterator: TypeAlias = Iterator[tuple[Array, Array]]
 
@@ -48,7 +48,7 @@ class RandomSplitter(BaseCrossValidator):  # type: ignore[misc]
             ``learning_curve`` takes, is a random sample.
         """
         if groups is not None and not self._uses_groups:
-            warnings.warn(f"The groups parameter is ignored by {type(self).__name__}", stacklevel=2)
+            warn(f"The groups parameter is ignored by {type(self).__name__}")
         check_consistent_length(X, y, groups)
         self.get_n_splits()  # checks the counts
         return self._draw(count_rows(X), y, groups, make_rng(self.random_state))

@@ -1,7 +1,6 @@
 """An interval for a score on one test set."""
 
 import math
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,6 +27,7 @@ from .._validation import (
     make_rng,
     positive_index,
 )
+from .._warn import warn
 from ..metrics import (
     Batch,
     Kernel,
@@ -128,11 +128,10 @@ def score_interval(
         metric, batch, classes, confidence_level, rng, method, n_resamples
     )
     if undefined:
-        warnings.warn(
+        warn(
             f"{metric.name} is undefined on these rows: a class is never true or never predicted, "
             "or the target is constant.",
             UndefinedMetricWarning,
-            stacklevel=2,
         )
     return interval
 

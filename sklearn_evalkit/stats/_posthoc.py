@@ -1,7 +1,6 @@
 """Which pairs of models differ, over many data sets."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
@@ -11,6 +10,7 @@ import numpy as np
 from scipy import special, stats
 
 from .._validation import Array, check_choice, check_fraction, read_only
+from .._warn import warn
 from ._friedman import rank_rows
 from ._results import cdf, holm
 from ._score_table import check_score_table
@@ -110,7 +110,7 @@ def posthoc_of_table(
         critical = float(-special.ndtri(alpha / (2 * (k - 1)))) * rank_error
     else:
         if not wilcoxon_can_reject(n, len(z), alpha):
-            warnings.warn(too_few_data_sets(n, len(z), alpha), stacklevel=3)
+            warn(too_few_data_sets(n, len(z), alpha))
         pairs = zip(table.T[first], table.T[second], strict=True)
         adjusted = holm(np.array([_wilcoxon(a, b) for a, b in pairs]))
 

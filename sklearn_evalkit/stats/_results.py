@@ -1,13 +1,13 @@
 """What tests return, and the rules for a zero denominator."""
 
 import math
-import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import special
 
 from .._validation import Array, check_choice, check_fraction
+from .._warn import warn
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 
@@ -68,10 +68,9 @@ def statistic_of(signal: float, noise: float) -> float:
         return 0.0
     if noise:
         return float(signal / noise)
-    warnings.warn(
+    warn(
         "The difference is the same every time, so the statistic is infinite and p = 0. Such "
         "certainty usually means too few or identical samples; check the input.",
-        stacklevel=4,
     )
     return math.copysign(math.inf, signal)
 

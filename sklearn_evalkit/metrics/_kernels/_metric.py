@@ -1,6 +1,5 @@
 """From a user's ``scoring`` to a metric that can score stored predictions."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
+from ..._warn import warn
 from ._base import Kernel
 from ._binding import (
     NAMED_CLASS,
@@ -147,7 +147,7 @@ class Scoring:
         for caution in cautions:
             if caution not in self._warned:
                 self._warned.add(caution)
-                warnings.warn(caution, stacklevel=5)
+                warn(caution)
         is_cost = declared is not None and declared.is_cost
         return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost)
 
