@@ -19,6 +19,7 @@ from .._warn import warn
 SplitIterator: TypeAlias = Iterator[tuple[Array, Array]]
 
 _SHUFFLE_BY_SORTING_FROM = 100_000
+_BLOCK = 64
 
 
 class RandomSplitter(BaseCrossValidator):  # type: ignore[misc]
@@ -104,13 +105,24 @@ def shuffled(rows: Array, n_rows: int, rng: np.random.Generator) -> Array:
     """``rows``, all below ``n_rows``, in random order."""
     if len(rows) < _SHUFFLE_BY_SORTING_FROM:
         return rng.permutation(rows)
-    # A vectorised sort on random high bits beats a shuffle's scattered swaps.
+    # A sort on random high bits beats a shuffle's scattered swaps.
     low_bits = (1 << n_rows.bit_length()) - 1
     keys: Array = rng.integers(2**64, size=len(rows), dtype=np.uint64).view(np.int64)
     keys &= ~low_bits
     keys |= rows
-    keys.sort()
+    keys = _sorted_uniform(keys)
     keys &= low_bits
+    return keys
+
+
+def _sorted_uniform(keys: Array) -> Array:
+    """``np.sort`` without its partitions, which some processors take five times as long over."""
+    if len(keys) > 2**16 * _BLOCK // 4:  # too many for 16 bits to bring a key near its place
+        keys.sort()
+        return keys
+    keys = keys.take((keys >> 48).astype(np.int16).argsort(kind="stable"))  # a radix sort
+    keys[: len(keys) // _BLOCK * _BLOCK].reshape(-1, _BLOCK).sort()
+    keys.sort(kind="stable")  # merges the sorted blocks, which barely overlap
     return keys
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 from sklearn_evalkit import RepeatedStratifiedHoldOut
+from sklearn_evalkit.model_selection._base import _sorted_uniform
 
 
 def splits(y, *args, **kwargs):
@@ -72,6 +73,12 @@ def test_refuses(y, options, message):
 def test_needs_y():
     with pytest.raises(ValueError, match="y is needed"):
         next(RepeatedStratifiedHoldOut().split(range(9)))
+
+
+@pytest.mark.parametrize("n_keys", [100_001, 2**20, 2**20 + 1])
+def test_the_shuffle_sorts_its_keys_as_numpy_does(n_keys):
+    keys = np.random.default_rng(0).integers(-(2**63), 2**63, n_keys)
+    assert (_sorted_uniform(keys.copy()) == np.sort(keys)).all()
 
 
 @pytest.mark.parametrize("bits", [np.random.MT19937, np.random.Philox, np.random.SFC64])
