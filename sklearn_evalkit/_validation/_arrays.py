@@ -14,6 +14,7 @@ Array: TypeAlias = NDArray[Any]
 _PROBABILITY_SUM_TOLERANCE = 0.01
 # From here on, float64 cannot hold every integer.
 _FIRST_GAP_IN_FLOATS = 2**53
+_BLOCK_ROWS = 2**15
 
 
 def missing_values_error(name: str) -> ValueError:
@@ -194,6 +195,11 @@ def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array | None:
     if not weight.any():
         raise ValueError("sample_weight is zero for every row. Give some row a positive weight.")
     return weight
+
+
+def blocks(n_rows: int) -> list[slice]:
+    """Runs of rows whose temporary arrays stay in the processor's cache, and are soon reused."""
+    return [slice(start, start + _BLOCK_ROWS) for start in range(0, n_rows, _BLOCK_ROWS)]
 
 
 def read_only(array: Array) -> Array:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from .._validation import Array, BinaryScores
+from .._validation import Array, BinaryScores, blocks
 from ._levels import Levels, tally_levels
+from ._ordering import Grid, evenly_spaced
 
-# With many positives, a hull of every _STRIDE-th one first rules out most of the others.
-_STRIDE = 32
+# With many rows, the hull of a histogram first rules out most of them, which need no sort.
 _PRUNE_FROM = 20_000
+_ROWS_A_CELL, _MOST_CELLS = 16, 2**18
+_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,9 @@ class Hull:
 def hull_of_scores(data: BinaryScores) -> Hull:
     if data.weight is not None:
         return hull_of_levels(tally_levels(data))
-    # Sorting each class's values is much quicker than an argsort of all rows.
-    positives, negatives = data.score.compress(data.positive), data.score.compress(~data.positive)
-    positives.sort()
-    negatives.sort()
-    candidates = positives
-    if len(positives) >= _PRUNE_FROM:
-        candidates = _possible_thresholds(positives, negatives)
-    return _hull_among(candidates, positives, negatives)
+    grid = _grid_over(data.score)
+    points = _points(data.score, data.positive) if grid is None else _possible_points(data, grid)
+    return _upper_hull(*points, len(data.score) - int(np.count_nonzero(data.positive)))
 
 
 def hull_of_levels(levels: Levels) -> Hull:
@@ -76,33 +73,54 @@ def hull_of_levels(levels: Levels) -> Hull:
     )
 
 
-def _count_from(sorted_scores: Array, thresholds: Array) -> Array:
-    return len(sorted_scores) - np.searchsorted(sorted_scores, thresholds)
+def _points(score: Array, positive: Array) -> tuple[Array, Array, Array]:
+    """The alarms and hits from each distinct score of a positive on, and those scores, falling."""
+    # Sorting each class's values is much quicker than an argsort of all rows.
+    positives, negatives = score.compress(positive), score.compress(~positive)
+    positives.sort()
+    negatives.sort()
+    first = np.flatnonzero(np.append(True, positives[1:] != positives[:-1]))
+    thresholds = positives[first]
+    alarms = len(negatives) - negatives.searchsorted(thresholds)
+    return alarms[::-1], len(positives) - first[::-1], thresholds[::-1]
 
 
-def _hull_among(candidates: Array, positives: Array, negatives: Array) -> Hull:
-    """All three are sorted, and the candidates start at the lowest positive."""
-    distinct = candidates[np.append(True, candidates[1:] != candidates[:-1])]
-    return _upper_hull(
-        _count_from(negatives, distinct)[::-1],
-        _count_from(positives, distinct)[::-1],
-        distinct[::-1],
-        len(negatives),
-    )
+def _possible_points(data: BinaryScores, grid: Grid) -> tuple[Array, Array, Array]:
+    """Those of ``_points`` that lie in a cell where the hull may turn."""
+    parts = [(data.score[block], data.positive[block]) for block in blocks(len(data.score))]
+    counts = np.zeros(2 * grid.size, dtype=np.intp)
+    for score, positive in parts:
+        np.add.at(counts, 2 * grid.cell_of(score) + positive, 1)
+    negatives, positives = counts.reshape(-1, 2).T
+    is_kept = _may_hold_a_vertex(positives[::-1], negatives[::-1])[::-1].copy()
+    kept = []
+    for score, positive in parts:
+        rows = np.flatnonzero(is_kept.take(grid.cell_of(score)))
+        kept.append((score.take(rows), positive.take(rows)))
+    alarms, hits, thresholds = _points(*map(np.concatenate, zip(*kept, strict=True)))
+
+    def left_out_above(totals: Array) -> Array:
+        running = (totals * ~is_kept).cumsum()
+        return np.asarray(running[-1] - running[grid.cell_of(thresholds)])
+
+    return alarms + left_out_above(negatives), hits + left_out_above(positives), thresholds
 
 
-def _possible_thresholds(positives: Array, negatives: Array) -> Array:
-    marks = positives[::_STRIDE]
-    coarse = _hull_among(marks, positives, negatives)
-    # No point between two marks has more hits than the lower or fewer alarms than the higher.
-    most_hits = len(positives) - _STRIDE * np.arange(len(marks))
-    fewest_alarms = np.append(_count_from(negatives, marks[1:]), 0)
-    floor = np.interp(fewest_alarms, coarse.false_positives, coarse.true_positives)
-    possible = most_hits + 0.5 >= floor
-    # The marks stay, since a tie may begin in a stretch that is ruled out.
-    kept = np.repeat(possible, _STRIDE)[: len(positives)]
-    kept[::_STRIDE] = True
-    return positives.compress(kept)
+def _grid_over(score: Array) -> Grid | None:
+    """Over the bulk of the scores. None if they are few, or so crowded that most would stay."""
+    if len(score) < _PRUNE_FROM:
+        return None
+    sample = np.sort(score[evenly_spaced(len(score), _SAMPLE)])
+    grid = Grid(float(sample[2]), float(sample[-3]), min(len(score) // _ROWS_A_CELL, _MOST_CELLS))
+    is_spread = grid.is_usable and np.median(np.diff(grid.cell_of(sample[::4]))) > 0
+    return grid if is_spread else None
+
+
+def _may_hold_a_vertex(positives: Array, negatives: Array) -> Array:
+    """For cells from the highest down: whether it would reach the hull with its positives first."""
+    coarse = hull_of_levels(Levels(np.zeros(len(positives)), positives, negatives))
+    floor = np.interp(negatives.cumsum() - negatives, coarse.false_positives, coarse.true_positives)
+    return np.asarray((positives > 0) & (positives.cumsum() + 0.5 >= floor))
 
 
 def _upper_hull(alarms: Array, hits: Array, thresholds: Array, n_negatives: float) -> Hull:

@@ -1,10 +1,11 @@
 """Positions in ordered values. Finding them takes most of the time of a large question."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from .._validation import Array
+from .._validation import Array, blocks
 
 # Below this many values NumPy's own functions are as quick.
 _MANY = 4000
@@ -36,32 +37,50 @@ def sorted_with_order(values: Array) -> tuple[Array, Array]:
     return ranked, keys
 
 
+@dataclass(frozen=True)
+class Grid:
+    """Equal cells over a range, and some for what lies outside. A cell takes no sort to find."""
+
+    low: float
+    high: float
+    n_inside: int
+
+    @property
+    def is_usable(self) -> bool:
+        return 1e-300 < self.high / 2 - self.low / 2 < 1e300
+
+    @property
+    def size(self) -> int:
+        return self.n_inside + 5  # rounding may double the width of the two outer cells
+
+    def cell_of(self, numbers: Array) -> Array:
+        """A greater number is never in a lower cell."""
+        width = (self.high - self.low) / self.n_inside
+        scaled = np.clip(numbers, self.low - width, self.high + width, dtype=np.float64)
+        scaled -= self.low - width
+        scaled /= width
+        return np.asarray(scaled.astype(np.intp))
+
+
 def search(edges: Array, values: Array, side: Literal["left", "right"] = "left") -> Array:
     """``edges.searchsorted(values, side)``, for finite values.
 
     Equal cells are laid over the edges. Only a value that shares its cell with one is searched for.
     """
     finite = edges[np.isfinite(edges)]
-    if (
-        len(values) < _MANY
-        or len(finite) < 2
-        or not 1e-300 < finite[-1] / 2 - finite[0] / 2 < 1e300
-    ):
+    if len(values) < _MANY or len(finite) < 2:
         return edges.searchsorted(values, side)
-    n_cells = min(_CELLS_AN_EDGE * len(edges), _MOST_CELLS)
-    first, last = float(finite[0]), float(finite[-1])
-    width = (last - first) / n_cells
-
-    def cell_of(numbers: Array) -> Array:
-        scaled = np.clip(numbers.astype(np.float64, copy=False), first - width, last + width)
-        scaled -= first - width
-        scaled /= width
-        return np.asarray(scaled.astype(np.intp))
-
-    n_edges = np.bincount(cell_of(edges), minlength=n_cells + 4)
-    places: Array = np.where(n_edges, -1, n_edges.cumsum()).take(cell_of(values))
-    unsure = np.flatnonzero(places < 0)
-    places[unsure] = edges.searchsorted(values[unsure], side)
+    grid = Grid(float(finite[0]), float(finite[-1]), min(_CELLS_AN_EDGE * len(edges), _MOST_CELLS))
+    if not grid.is_usable:
+        return edges.searchsorted(values, side)
+    n_edges = np.bincount(grid.cell_of(edges), minlength=grid.size)
+    place_of_cell = np.where(n_edges, -1, n_edges.cumsum())
+    places = np.empty(len(values), dtype=np.intp)
+    for block in blocks(len(values)):
+        found, some = places[block], values[block]
+        place_of_cell.take(grid.cell_of(some), out=found, mode="clip")
+        unsure = np.flatnonzero(found < 0)
+        found[unsure] = edges.searchsorted(some[unsure], side)
     return places
 
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from hypothesis import given as for_all
+from scipy.spatial import ConvexHull
+from scipy.special import expit
 from sklearn.metrics import roc_curve
 
 import sklearn_evalkit as ek
@@ -73,6 +75,32 @@ def test_the_pruned_path_for_many_rows_equals_the_plain_one(decimals, signal):
     np.testing.assert_array_equal(fast, plain)
     fpr, tpr, _ = roc_curve(y, score)
     assert (np.interp(fpr, fast[0], fast[1]) >= tpr - 1e-12).all()
+
+
+SHAPES = {
+    "probabilities": expit,
+    "float32": np.float32,
+    "outliers": lambda score: np.where(np.abs(score) > 3.5, score * 1e300, score),
+    "narrow": lambda score: 1 + score * 1e-12,
+    "a tied tail": lambda score: score.clip(-1, 2),
+    "reversed": np.negative,
+    "crowded": lambda score: np.exp(5 * score),
+}
+
+
+@pytest.mark.parametrize("prevalence", [0.0002, 0.3, 0.9998])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_many_rows_of_any_shape_give_the_hull_of_all_roc_points(shape, prevalence):
+    rng = np.random.default_rng(0)
+    y = rng.random(70_000) < prevalence
+    score = SHAPES[shape](rng.normal(size=len(y)) + y)
+    fpr, tpr, thresholds = ek.roc_convex_hull(y, score)
+    all_fpr, all_tpr, _ = roc_curve(y, score)
+    points = np.column_stack([[*all_fpr, 1], [*all_tpr, 0]])
+    corners = points[ConvexHull(points).vertices]
+    upper = [corner for corner in corners.tolist() if corner[1] >= corner[0]]
+    assert np.column_stack([fpr, tpr]) == close(np.array(sorted(upper)))
+    assert [(score[y] >= each).mean() for each in thresholds] == close(tpr)
 
 
 def test_float32_scores_are_counted_past_its_precision():
