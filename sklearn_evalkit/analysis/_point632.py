@@ -108,7 +108,7 @@ def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point63
 
     method = metric.method_among(stored["full"], name)
     full = record.batch(np.arange(record.splits.n_rows), method, stored["full"][method])
-    apparent = metric.sign * float(metric.kernel.measure(full).values[0]) + 0.0
+    apparent = metric.sign * float(kernel.measure_without_terms(full).values[0]) + 0.0
     chance = metric.sign * metric.kernel.no_information(full)
     if not np.isfinite(apparent + chance):
         notes.append(f"{name}: {metric.name} is undefined for the fit on all rows.")
@@ -175,5 +175,5 @@ def _optimism(record: Record, name: str, metric: Metric) -> float | None:
         if not covered.all():
             return None
         batch = record.batch(np.arange(n_rows), method, everywhere)
-        gaps[split] -= metric.sign * metric.kernel.measure(batch).values[0]
+        gaps[split] -= metric.sign * metric.kernel.measure_without_terms(batch).values[0]
     return None if np.isnan(gaps).all() else float(np.nanmean(gaps))

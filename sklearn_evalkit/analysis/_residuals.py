@@ -10,7 +10,7 @@ import numpy as np
 from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import MISSING, Evaluation, record_of, subgroups_of
-from ..metrics import sorted_with_order
+from ..metrics import order_of
 from ._confusions import models_with_predictions, one_pass
 
 # More than this cannot be seen, and would make figures slow and large.
@@ -121,7 +121,7 @@ def _bins(x: Array, weight: Array, n_rows: int) -> Array:
 
 def _quantiles(values: Array, weight: Array, shares: Any) -> Array:
     """The least values that have these shares of the weight at or below them."""
-    _, order = sorted_with_order(values)
+    order, _ = order_of(values)
     below = weight[order].cumsum()
     wanted = np.multiply(shares, below[-1] * (1 - 1e-12))  # rounding must not pass an exact share
     quantiles: Array = values[order[below.searchsorted(wanted)]]

@@ -45,7 +45,7 @@ def measure(
     terms = np.zeros(len(rows.values)) if influence and isinstance(kernel, SmoothKernel) else None
     for splits, span in chunks(rows, usable):
         batch = record.batch(rows.values[span], method, responses[method][span], rows.sizes[splits])
-        measured = kernel.measure(batch)
+        measured = kernel.measure_without_terms(batch) if terms is None else kernel.measure(batch)
         scores[splits] = _signed_values(metric, measured, batch)
         undefined[splits] = measured.undefined | (batch.total_weight == 0)
         scored[splits] = ~np.isnan(scores[splits]).reshape(len(batch.sizes), -1).all(axis=1)

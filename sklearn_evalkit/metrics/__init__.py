@@ -55,8 +55,8 @@ from ._levels import (
 from ._minimum_cost import MinimumCostClassifier
 from ._ordering import (
     evenly_spaced as evenly_spaced,
+    order_of as order_of,
     search as search,
-    sorted_with_order as sorted_with_order,
 )
 from ._risk import (
     brier_losses as brier_losses,

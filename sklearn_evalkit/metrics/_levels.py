@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from .._validation import Array, BinaryScores
-from ._ordering import sorted_with_order
+from ._ordering import order_of
 
 
 class Levels(NamedTuple):
@@ -21,36 +21,37 @@ class Levels(NamedTuple):
 
 def divide(numerator: Array | float, denominator: Array | float, otherwise: float = 0.0) -> Array:
     """A ratio that is ``otherwise`` where the denominator is zero."""
+    if np.all(denominator):  # a masked division takes several times as long
+        return np.asarray(np.divide(numerator, denominator), dtype=np.float64)
     out = np.full(np.broadcast(numerator, denominator).shape, otherwise)
     np.divide(numerator, denominator, out=out, where=denominator != 0)
     return out
 
 
-def level_of_rows(score: Array) -> tuple[Array, Array]:
-    """The distinct scores, highest first, and each row's position among them."""
-    ranked, order = (each[::-1] for each in sorted_with_order(score))
-    is_new = np.ones(len(score), dtype=bool)
-    np.not_equal(ranked[1:], ranked[:-1], out=is_new[1:])
-    level = np.empty(len(score), dtype=np.intp)
-    level[order] = is_new.cumsum() - 1
-    return ranked[is_new], level
-
-
-def class_totals(level: Array, positive: Array, weight: Array | None, n_levels: int) -> Array:
-    """The positives and the negatives at each level, as two rows."""
-    cell = level + n_levels * ~positive
-    return np.bincount(cell, weight, 2 * n_levels).reshape(2, n_levels)
+def rising_totals(positive: Array, score: Array, weight: Array | None) -> tuple[Array, Array]:
+    """The distinct scores from the lowest up, and the positives and negatives at each, as rows."""
+    order, is_new = order_of(score)
+    totals = np.empty((2, len(order)))
+    totals[0] = positive.take(order)
+    np.subtract(1, totals[0], out=totals[1])
+    if weight is not None:
+        totals *= weight.take(order)
+    if not is_new.all():
+        starts = np.flatnonzero(is_new)
+        order, totals = order.take(starts), np.add.reduceat(totals, starts, axis=1)
+    return score.take(order), totals
 
 
 def tally_levels(data: BinaryScores) -> Levels:
-    scores, level = level_of_rows(data.score)
-    totals = class_totals(level, data.positive, data.weight, len(scores))
-    return Levels(scores.astype(np.float64), *totals)
+    scores, totals = rising_totals(data.positive, data.score, data.weight)
+    kind = np.intp if data.weight is None else np.float64
+    return Levels(scores[::-1].astype(np.float64), *totals[:, ::-1].astype(kind))
 
 
 def weight_above(totals: Array) -> Array:
     """The weight that outscores each level, counting a tie as half."""
-    above: Array = totals.cumsum(axis=-1) - 0.5 * totals
+    above: Array = -0.5 * totals
+    above += totals.cumsum(axis=-1)
     return above
 
 
@@ -67,23 +68,28 @@ def average_precision(positives: Array, negatives: Array) -> Array:
     return divide(_dot(precision, positives), true_positives[..., -1])
 
 
-def share_in_top(positives: Array, negatives: Array, n_top: Array | None = None) -> Array:
-    """How much of each level lies among the top rows: by default, as many as are positive."""
+def share_in_top(positives: Array, negatives: Array, n_top: Array) -> Array:
+    """How much of each level lies among the top rows."""
     rows = positives + negatives
-    if n_top is None:
-        n_top = positives.sum(axis=-1)
     return divide(n_top[..., None] - (rows.cumsum(axis=-1) - rows), rows).clip(0, 1)
 
 
+def _hits_in_top(positives: Array, negatives: Array, n_top: Array) -> Array:
+    is_above_the_cut = (positives + negatives).cumsum(axis=-1) < n_top[..., None]
+    n_levels = np.count_nonzero(is_above_the_cut.any(axis=tuple(range(n_top.ndim)))) + 1
+    positives, negatives = positives[..., :n_levels], negatives[..., :n_levels]
+    return _dot(share_in_top(positives, negatives, n_top), positives)
+
+
 def precision_at_top(positives: Array, negatives: Array, top: float) -> Array:
-    n_top = top * (positives + negatives).sum(axis=-1)
-    hits = _dot(share_in_top(positives, negatives, n_top), positives)
+    n_top = top * (positives.sum(axis=-1) + negatives.sum(axis=-1))
+    hits = _hits_in_top(positives, negatives, n_top)
     return np.asarray(np.minimum(divide(hits, n_top, np.nan), 1))
 
 
 def recall_at_top(positives: Array, negatives: Array, top: float) -> Array:
-    n_top = top * (positives + negatives).sum(axis=-1)
-    hits = _dot(share_in_top(positives, negatives, n_top), positives)
+    n_top = top * (positives.sum(axis=-1) + negatives.sum(axis=-1))
+    hits = _hits_in_top(positives, negatives, n_top)
     return np.asarray(np.minimum(divide(hits, positives.sum(axis=-1), np.nan), 1))
 
 
@@ -100,7 +106,7 @@ def specificity_at_sensitivity(positives: Array, negatives: Array, sensitivity: 
 
 
 def break_even_point(positives: Array, negatives: Array) -> Array:
-    hits = _dot(share_in_top(positives, negatives), positives)
+    hits = _hits_in_top(positives, negatives, positives.sum(axis=-1))
     defined = negatives.any(axis=-1)
     return divide(hits, positives.sum(axis=-1) * defined, np.nan)
 

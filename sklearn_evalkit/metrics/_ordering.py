@@ -12,29 +12,37 @@ _MANY = 4000
 _CELLS_AN_EDGE, _MOST_CELLS = 32, 2**16
 
 
-def sorted_with_order(values: Array) -> tuple[Array, Array]:
-    """``values[order]`` and ``order``, for finite floats.
+def order_of(values: Array) -> tuple[Array, Array]:
+    """The rising order of finite values, and where in it each distinct value begins.
 
     Sorting integers is quicker than finding an order. So each value's leading bits
     are packed with its position into one integer.
     """
+    is_new = np.ones(len(values) + 1, dtype=bool)
     if len(values) < _MANY or values.dtype.kind != "f":
         order = values.argsort()
-        return values[order], order
+        ranked = values[order]
+        is_new[1:-1] = ranked[1:] != ranked[:-1]
+        return order, is_new[:-1]
     low_bits = (1 << len(values).bit_length()) - 1
-    keys = values.astype(np.float64).view(np.int64)
+    keys = np.add(values, 0.0, dtype=np.float64).view(np.int64)  # which turns -0.0 into 0.0
     if keys.min() < 0:
         keys ^= (keys >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards
     keys &= ~low_bits
     keys |= np.arange(len(values))
     keys.sort()
-    keys &= low_bits
-    ranked = values.take(keys)
+    is_new[1:-1] = (keys[1:] ^ keys[:-1]).view(np.uint64) > low_bits
+    order = np.bitwise_and(keys, low_bits, out=keys)
+
+    # Only values that share their leading bits with another are looked up.
+    close = np.flatnonzero(~(is_new[:-1] & is_new[1:]))
+    positions = order.take(close)
+    ranked = values[positions]
     if (ranked[1:] < ranked[:-1]).any():
-        # A few differ only in their last bits. This sort is quick on what is nearly in order.
-        mended = ranked.argsort(kind="stable")
-        return ranked.take(mended), keys.take(mended)
-    return ranked, keys
+        mended = ranked.argsort(kind="stable")  # quick on what is nearly in order
+        order[close], ranked = positions.take(mended), ranked.take(mended)
+    is_new[close[1:]] = ranked[1:] != ranked[:-1]
+    return order, is_new[:-1]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, BinaryScores, check_binary_scores
-from ..metrics import sorted_with_order
+from ..metrics import order_of
 from ._results import DifferenceResult, difference_test
 
 
@@ -88,11 +88,10 @@ def delong_test(
 
 def _doubled_wins(data: BinaryScores) -> Array:
     """For each row, twice the number of its pairs that are in the right order."""
-    ranked, order = sorted_with_order(data.score)
+    order, is_new = order_of(data.score)
     positive = data.positive.take(order)
     # Twice the positives and twice the rows below each row, where a tie and itself count half.
     counted = np.append(0, positive.cumsum())
-    is_new = np.append(True, ranked[1:] != ranked[:-1])
     if is_new.all():
         positives, rows = counted[:-1] + counted[1:], np.arange(1, 2 * len(order), 2)
     else:

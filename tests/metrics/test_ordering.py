@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sklearn_evalkit.metrics._ordering import search, sorted_with_order
+from sklearn_evalkit.metrics._ordering import order_of, search
 
 rng = np.random.default_rng(0)
 NOISE = rng.normal(size=5000)
@@ -13,6 +13,7 @@ VALUES = {
     "ties and both zeros": NOISE.round(0),
     "last bits": 1 + rng.integers(50, size=5000) * 2.0**-52,
     "negative last bits": -1 - rng.integers(9000, size=5000) * 2.0**-52,
+    "a few close": np.append(NOISE, np.nextafter(NOISE[:50], -9)),
     "float32": NOISE.astype(np.float32),
     "strided": np.column_stack([NOISE, NOISE])[:, 1],
     "huge": NOISE * 1e307,
@@ -23,9 +24,10 @@ VALUES = {
 
 @pytest.mark.parametrize("values", VALUES.values(), ids=VALUES)
 def test_order(values):
-    ranked, order = sorted_with_order(values)
-    assert (ranked == np.sort(values)).all()
-    assert (values[order] == ranked).all()
+    order, is_new = order_of(values)
+    _, starts = np.unique(np.sort(values), return_index=True)
+    assert (values[order] == np.sort(values)).all()
+    assert np.array_equal(np.flatnonzero(is_new), starts)
     assert len(set(order)) == len(values)
 
 

@@ -131,6 +131,10 @@ class Kernel(ABC):
     def measure(self, batch: Batch) -> Measured:
         """Score each test set."""
 
+    def measure_without_terms(self, batch: Batch) -> Measured:
+        """The same, but it may leave out what only an influence needs."""
+        return self.measure(batch)
+
     @abstractmethod
     def cells(self, batch: Batch) -> Cells:
         """Prepare for resampling."""

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.special import logit
 
-from ..._validation import Array
+from ..._validation import Array, blocks
 from .._binomial_bounds import wilson
-from .._levels import divide
-from .._ordering import search, sorted_with_order
+from .._levels import divide, rising_totals
+from .._ordering import search
 from ._base import Batch, Measured
 from ._calibration_line import calibration_intercept, calibration_slope
 from ._curve_base import CurveKernel, effective_size, measured_curves
@@ -27,9 +26,10 @@ def claims_of(y: Array, proba: Array, positive: int | None) -> tuple[Array, Arra
         came_true, probability = proba.argmax(axis=1) == y, proba.max(axis=1)
     else:
         came_true, probability = y == positive, proba[:, positive]
+    claimed = np.minimum(probability, 1).astype(np.float64, copy=False)
     # What rounds to 1 has lost its log-odds. Losing only that tail would bias the intercept.
-    is_nothing = probability < np.finfo(probability.dtype).epsneg / 2
-    return came_true, np.where(is_nothing, 0.0, np.minimum(probability, 1).astype(np.float64))
+    claimed[claimed < np.finfo(probability.dtype).epsneg / 2] = 0.0
+    return came_true, claimed
 
 
 def probability_grid(probability: Array) -> Array:
@@ -56,24 +56,13 @@ def isotonic_shares(totals: Array) -> Array:
 
 
 def _brier(probability: Array, totals: Array) -> Array:
-    misses = totals[..., 0, :] * (1 - probability) ** 2 + totals[..., 1, :] * probability**2
-    return divide(np.nansum(misses, axis=-1), totals.sum(axis=(-2, -1)), np.nan)
-
-
-def _exact_levels(
-    came_true: Array, probability: Array, weight: Array | None
-) -> tuple[Array, Array]:
-    """The distinct probabilities, rising, and the totals at each."""
-    ranked, order = sorted_with_order(probability)
-    totals = np.empty((2, len(order)))
-    totals[0] = came_true.take(order)
-    totals[1] = 1 - totals[0]
-    if weight is not None:
-        totals *= weight.take(order)
-    starts = np.flatnonzero(np.append(True, ranked[1:] != ranked[:-1]))
-    if len(starts) == len(ranked):
-        return ranked, totals
-    return ranked[starts], np.add.reduceat(totals, starts, axis=1)
+    """A level without rows may have the probability NaN."""
+    misses = np.zeros(totals.shape[:-2])
+    for block in blocks(totals.shape[-1]):
+        said = probability[..., block]
+        positives, negatives = totals[..., 0, block], totals[..., 1, block]
+        misses += np.nansum(positives * (1 - said) ** 2 + negatives * said**2, axis=-1)
+    return divide(misses, totals.sum(axis=(-2, -1)), np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +92,7 @@ class _Calibration(CurveKernel):
         middles, values, sums = (self.grid[1:] + self.grid[:-1]) / 2, [], []
         for rows in batch.slices:
             weight = None if batch.weight is None else batch.weight[rows]
-            levels, totals = _exact_levels(came_true[rows], probability[rows], weight)
+            levels, totals = rising_totals(came_true[rows], probability[rows], weight)
             values.append(self.of_levels(levels, totals))
             ends = np.append(levels.searchsorted(middles, side="right"), len(levels))
             running = np.where(ends > 0, totals.cumsum(axis=1)[:, ends - 1], 0)
@@ -147,7 +136,7 @@ class CalibrationStatistics(_Calibration):
         recalibrated = _brier(isotonic_shares(totals), totals)
         # Probabilities of exactly 0 and 1 have no log-odds.
         inner = slice(int(probability[0] == 0), len(probability) - int(probability[-1] == 1))
-        log_odds = logit(probability[inner])
+        log_odds = np.log(probability[inner] / (1 - probability[inner]))
         statistics = [
             calibration_intercept(log_odds, totals[..., inner]),
             calibration_slope(log_odds, totals[..., inner]),

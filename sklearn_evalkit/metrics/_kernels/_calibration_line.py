@@ -4,9 +4,8 @@ The log-odds rise, and the totals have the shape (..., 2, levels), with the posi
 """
 
 import numpy as np
-from scipy.special import expit
 
-from ..._validation import Array
+from ..._validation import Array, blocks
 from .._levels import divide
 
 _MOST_STEPS = 200
@@ -15,8 +14,6 @@ _LAST_STEP = 1e-6
 _LONGEST_STEP = 4.0
 # On more levels than this, a fit to runs of them first gives a start that needs two steps.
 _RUNS = 2000
-# A step is summed over blocks of levels that fit the processor's cache.
-_BLOCK = 2**15
 
 
 def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
@@ -28,10 +25,10 @@ def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
 def _moments(intercept: Array, slope: Array, log_odds: Array, totals: Array) -> Array:
     """The likelihood's two derivatives in the line, and the three entries of its curvature."""
     sums = np.zeros((5, *intercept.shape))
-    for start in range(0, len(log_odds), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    for block in blocks(len(log_odds)):
         x, positives = log_odds[block], totals[..., 0, block]
-        fitted = expit(intercept[..., None] + slope[..., None] * x)
+        with np.errstate(over="ignore"):  # NumPy's exp is vectorised, and SciPy's expit is not
+            fitted = 1 / (1 + np.exp(-intercept[..., None] - slope[..., None] * x))
         expected = (positives + totals[..., 1, block]) * fitted
         residual, curvature = positives - expected, expected * (1 - fitted)
         sums[:2] += residual.sum(axis=-1), residual @ x

@@ -1,6 +1,5 @@
 """Metrics of one point on the ROC curve. They jump with the rows at the cut, so are resampled."""
 
-import math
 from abc import abstractmethod
 from dataclasses import dataclass
 
@@ -28,15 +27,13 @@ class OperatingPointKernel(LevelKernel):
         return np.array(True)  # the value itself is NaN where it is not
 
     def measure(self, batch: Batch) -> Measured:
-        index, shape = self._index(batch)
-        totals = np.bincount(index, batch.weight, math.prod(shape)).reshape(shape)
+        totals = self.rank(batch).totals(batch.weight)
         values, sums = self.value(*totals), totals.sum(axis=-1, dtype=np.float64).T
-        return Measured(values, np.isnan(values), sums, np.zeros(len(index)))
+        return Measured(values, np.isnan(values), sums, np.empty(0))
 
     def no_information(self, batch: Batch) -> float:
         # Unrelated scores have the same class shares at every level.
-        index, shape = self._index(batch)
-        totals = np.bincount(index, batch.weight, math.prod(shape)).reshape(2, -1)
+        totals = self.rank(batch).totals(batch.weight).reshape(2, -1)
         return float(self.value(*np.outer(totals.sum(axis=1), totals.sum(axis=0) / totals.sum())))
 
     def count_interval(

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,8 @@ from ..._validation import Array
 from .. import _levels as levels
 from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
-from .._ordering import sorted_with_order
+from .._ordering import order_of
 from ._base import Batch, Cells, Kernel, Measured, SmoothKernel
-
-#: Classes, test sets and levels.
-Shape = tuple[int, int, int]
 
 
 def scores_of(positive: int, method: str, response: Array) -> Array:
@@ -24,6 +22,26 @@ def scores_of(positive: int, method: str, response: Array) -> Array:
     if method == "decision_function":
         return response if positive else -response
     return np.asarray(response == positive, dtype=np.float64)
+
+
+class Ranked(NamedTuple):
+    """A batch from each test set's highest score down. In that order, memory is read in turn."""
+
+    order: Array
+    #: In that order, each prediction's position in an array of ``shape``.
+    cell: Array
+    #: Classes, test sets and levels.
+    shape: tuple[int, int, int]
+
+    def totals(self, weight: Array | None) -> Array:
+        weight = None if weight is None else weight.take(self.order)
+        return np.bincount(self.cell, weight, math.prod(self.shape)).reshape(self.shape)
+
+    def of_predictions(self, of_cells: Array) -> Array:
+        """The value of each prediction's cell, in the batch's own order."""
+        values = np.empty(len(self.order), of_cells.dtype)
+        values[self.order] = of_cells.take(self.cell)
+        return values
 
 
 @dataclass(frozen=True)
@@ -39,47 +57,45 @@ class LevelKernel(Kernel):
     def value(self, positives: Array, negatives: Array) -> Array:
         """The metric, from the totals at each level."""
 
-    def _index(self, batch: Batch) -> tuple[Array, Shape]:
-        """Each prediction's cell in an array of shape (class, test set, level)."""
+    def rank(self, batch: Batch) -> Ranked:
         score = scores_of(self.positive, batch.method, batch.response)
-        of_sets = [sorted_with_order(score[rows]) for rows in batch.slices]
-        ranked, order = (
-            np.concatenate([each[::-1] for each in part]) for part in zip(*of_sets, strict=True)
-        )
-        first = np.repeat(batch.starts, batch.sizes)
-        order += first
-        level = np.append(0, (ranked[1:] != ranked[:-1]).cumsum())
-        level -= level[first]
-        n_sets, n_levels = len(batch.sizes), int(level.max()) + 1
-        index = np.empty_like(level)
-        index[order] = level + n_levels * batch.split
-        index += n_sets * n_levels * (batch.y != self.positive)
-        return index, (2, n_sets, n_levels)
+        order, steps = np.empty(len(score), np.intp), np.zeros(len(score), np.intp)
+        for rows in batch.slices:
+            rising, is_new = order_of(score[rows])
+            np.add(rising[::-1], rows.start, out=order[rows])
+            steps[rows][:0:-1] = is_new[1:]
+        last_levels = np.add.reduceat(steps, batch.starts)
+        n_sets, n_levels = len(batch.sizes), int(last_levels.max()) + 1
+        steps[batch.starts[1:]] = n_levels - last_levels[:-1]  # on to the next set's first level
+        cell = steps.cumsum(out=steps)
+        cell += n_sets * n_levels * (batch.y != self.positive).take(order)
+        return Ranked(order, cell, (2, n_sets, n_levels))
 
-    def _with_runs_merged(self, index: Array, shape: Shape) -> tuple[Array, Shape]:
-        """Neighbouring levels of one class score as one level, under any weights."""
-        has_positives, has_negatives = np.bincount(index, None, math.prod(shape)).reshape(shape) > 0
+    def _runs(self, ranked: Ranked) -> tuple[Array, tuple[int, int, int]]:
+        """Each cell's run: neighbouring levels of one class score as one, under any weights."""
+        has_positives, has_negatives = ranked.totals(None) > 0
         joins = ~(has_positives[:, 1:] | has_positives[:, :-1])
         if self.merges_positives:
             joins |= ~(has_negatives[:, 1:] | has_negatives[:, :-1])
-        run = np.zeros(shape, dtype=np.intp)
+        run = np.zeros(ranked.shape, dtype=np.intp)
         run[:, :, 1:] = (~joins).cumsum(axis=1)
-        n_sets, n_runs = shape[1], int(run.max()) + 1
+        n_sets, n_runs = ranked.shape[1], int(run.max()) + 1
         run += n_runs * np.arange(2 * n_sets).reshape(2, n_sets, 1)
-        return run.take(index), (2, n_sets, n_runs)
+        return run, (2, n_sets, n_runs)
 
     def is_defined(self, positives: Array, negatives: Array) -> Array:
         return np.asarray(positives.any(axis=-1) & negatives.any(axis=-1))
 
     def cells(self, batch: Batch) -> Cells:
-        index, shape = self._with_runs_merged(*self._index(batch))
+        ranked = self.rank(batch)
+        run, shape = self._runs(ranked)
 
         def score(totals: Array) -> Array:
             positives, negatives = totals.reshape(-1, *shape).swapaxes(0, 1)
             defined = self.is_defined(positives, negatives)
             return np.where(defined, self.value(positives, negatives), np.nan)
 
-        return Cells(index, batch.weight, math.prod(shape), score)
+        return Cells(ranked.of_predictions(run), batch.weight, math.prod(shape), score)
 
 
 class RankingKernel(LevelKernel, SmoothKernel):
@@ -93,18 +109,23 @@ class RankingKernel(LevelKernel, SmoothKernel):
         """At each level, the derivative in a positive's and in a negative's share of its class."""
 
     def measure(self, batch: Batch) -> Measured:
-        index, shape = self._index(batch)
-        totals = np.bincount(index, batch.weight, math.prod(shape)).reshape(shape)
-        values = self.value(*totals)
+        ranked = self.rank(batch)
+        totals = ranked.totals(batch.weight)
+        values, weights = self.value(*totals), totals.sum(axis=-1).T
         terms = np.stack(self.terms(totals[0], totals[1], np.nan_to_num(values)[:, None]))
+        sums = np.stack([weights, np.einsum("csl,csl->sc", terms, totals)], axis=1)
+        return Measured(values, ~weights.all(axis=1), sums, ranked.of_predictions(terms))
+
+    def measure_without_terms(self, batch: Batch) -> Measured:
+        totals = self.rank(batch).totals(batch.weight)
         weights = totals.sum(axis=-1).T
-        sums = np.stack([weights, (terms * totals).sum(axis=-1).T], axis=1)
-        return Measured(values, ~weights.all(axis=1), sums, terms.take(index))
+        return Measured(self.value(*totals), ~weights.all(axis=1), weights[:, None], np.empty(0))
 
     def influence(self, terms: Array, y: Array, sums: Array) -> Array:
         side = (y != self.positive).astype(np.intp)
         centre = divide(sums[1], sums[0]) * self.ignores_prevalence
-        influence: Array = (terms - centre[side]) * divide(sums[0].sum(), sums[0])[side]
+        influence: Array = terms - centre.take(side)
+        influence *= divide(sums[0].sum(), sums[0]).take(side)
         return influence
 
     def no_information(self, batch: Batch) -> float:
@@ -189,7 +210,7 @@ class BreakEvenKernel(RankingKernel):
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         # The exact derivative jumps with the one row at the cut. F1 equals the break-even point
         # there and is smooth, so its derivative stands in.
-        top = levels.share_in_top(positives, negatives)
+        top = levels.share_in_top(positives, negatives, positives.sum(axis=-1))
         return (
             top * (1 - value) - (1 - top) * value / 2,
             -top * value / 2 * _odds_against(positives, negatives),

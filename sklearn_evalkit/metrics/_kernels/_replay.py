@@ -125,31 +125,23 @@ class ReplayKernel(Kernel):
         return Measured(np.array(values), undefined, no_sums, np.zeros(len(batch.y)))
 
     def cells(self, batch: Batch) -> Cells:
-        y_true, y_pred = self._arguments(batch)
-        positions = np.arange(len(y_true))
+        y_true, y_pred = map(np.ascontiguousarray, self._arguments(batch))  # or take copies them
+        positions, test_sets = np.arange(len(y_true)), batch.slices
 
-        def score_resample(counts: Array) -> Array:
-            # All test sets are gathered at once, so that each call costs only its slices.
-            drawn = positions.repeat(counts)
-            true, predicted = y_true.take(drawn), y_pred.take(drawn, axis=0)
+        def score_test_set(rows: slice, counts: Array) -> float:
+            drawn = positions[rows].repeat(counts[rows].astype(np.intp))
+            if not len(drawn):
+                return math.nan
             weight = None if batch.weight is None else batch.weight.take(drawn)
-            values, start = np.full(len(batch.sizes), np.nan), 0
-            for split, stop in enumerate(np.add.reduceat(counts, batch.starts).cumsum().tolist()):
-                rows, start = slice(start, stop), stop
-                if rows.start == stop:
-                    continue
-                try:
-                    values[split] = self._score(
-                        true[rows], predicted[rows], None if weight is None else weight[rows]
-                    )
-                except (ArithmeticError, IndexError, ValueError):
-                    continue  # a resample may lack the rows that the metric needs
-            return values
+            try:
+                return self._score(y_true.take(drawn), y_pred.take(drawn, axis=0), weight)
+            except (ArithmeticError, IndexError, ValueError):
+                return math.nan  # a resample may lack the rows that the metric needs
 
         def score(totals: Array) -> Array:
             with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
                 warnings.simplefilter("ignore")
-                values = np.array([score_resample(each.astype(np.intp)) for each in totals])
+                values = [[score_test_set(rows, each) for rows in test_sets] for each in totals]
             return np.where(np.isfinite(values), values, np.nan)
 
         return Cells(positions, None, len(positions), score)
