@@ -93,6 +93,8 @@ class CodedCosts(NamedTuple):
         savings = proba @ (self.matrix.max(axis=1, keepdims=True) - self.matrix)
         for (i, j), costs in self.by_row.items():
             savings[:, j] -= proba[:, i] * costs[rows]
+        if savings.shape[1] == 2:  # argmax is slow along so short an axis
+            return np.asarray(savings[:, 1] > savings[:, 0], dtype=np.intp)
         cheapest: Array = savings.argmax(axis=1)
         return cheapest
 

@@ -10,6 +10,7 @@ from scipy import sparse, special
 from .._progress import with_clock
 from .._validation import (
     Array,
+    blocks,
     check_choice,
     check_numbers,
     check_probabilities,
@@ -225,28 +226,38 @@ def _decompose(
         extra = np.zeros(len(truth.values))
         total: Array = np.zeros(truth.values.shape)
         for split in splits.tolist():
-            rows, response = test[split], responses[method][test.span(split)]
+            rows, response = test[split].astype(np.intp), responses[method][test.span(split)]
             count[rows] += 1
             if loss in _QUADRATIC:
-                error = response.reshape(len(rows), -1) - truth.values[rows]
-                extra[rows] += np.square(error).sum(axis=1)
+                error = response.reshape(len(rows), -1) - truth.values.take(rows, axis=0)
+                extra[rows] += np.einsum("ij,ij->i", error, error)
                 total[rows] += error
             elif loss == "log":
                 total[rows] += log_probabilities(response)
             else:
-                total[rows, response] += 1
-        kept = count > 1
-        count, mean = count[kept], total[kept] / count[kept, None]
-        if loss in _QUADRATIC:
-            parts = _quadratic(
-                mean, extra[kept] / count, count, truth.noise[kept], truth.included[kept]
-            )
-        else:
-            parts = (_log if loss == "log" else _zero_one)(mean, truth.values[kept])
-        totals += np.array(parts) @ truth.weight[kept]
-        total_weight += truth.weight[kept].sum()
+                total.reshape(-1)[rows * total.shape[1] + response] += 1
+        repeated = np.flatnonzero(count > 1)
+        for block in blocks(len(repeated)):
+            kept = repeated[block]
+            n_fits = count[kept]
+            mean = _columns_of(total, kept) / n_fits[:, None]
+            if loss in _QUADRATIC:
+                parts = _quadratic(
+                    mean, extra[kept] / n_fits, n_fits, truth.noise[kept], truth.included[kept]
+                )
+            else:
+                parts = (_log if loss == "log" else _zero_one)(
+                    mean, _columns_of(truth.values, kept)
+                )
+            totals += np.array(parts) @ truth.weight[kept]
+            total_weight += truth.weight[kept].sum()
     scale = brier_scale(len(classes)) if loss == "brier" and classes is not None else 1.0
     return [float(part) for part in scale * totals / total_weight] if total_weight else None
+
+
+def _columns_of(table: Array, rows: Array) -> Array:
+    """Some rows, stored by column: sums over a few classes are then several times as quick."""
+    return np.asfortranarray(table.take(rows, axis=0))
 
 
 def _quadratic(

@@ -75,14 +75,16 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
         shares[name] = (times > 0) / np.maximum(times, 1)
         n_models += times > 0
         for _, span in chunks(record.splits.test, usable):
-            rows = record.splits.test.values[span]
-            losses = _LOSSES[loss](target.y[rows], responses[method][span])
-            np.add.at(totals, rows, losses * shares[name][rows])
+            rows = record.splits.test.values[span].astype(np.intp)
+            losses = _LOSSES[loss](target.y.take(rows), responses[method][span])
+            np.add.at(totals, rows, losses * shares[name].take(rows))
     tested = np.flatnonzero(n_models)
     if not len(tested):
         raise ValueError("No row that has weight was tested. Give the test rows some weight.")
     means = totals[tested] / n_models[tested]
-    order = np.argsort(-means, kind="stable")[:n]
+    n_easier = max(len(means) - n, 0)
+    contenders = np.flatnonzero(means >= np.partition(means, n_easier)[n_easier])
+    order = contenders[np.argsort(-means[contenders], kind="stable")[:n]]
     worst = tested[order]
     columns = worst, target.decode(target.y[worst]), _consensus(record, shares, worst), means[order]
     notes = [
@@ -115,10 +117,10 @@ def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
     test, classes = record.splits.test, record.target.classes
     place = np.full(record.splits.n_rows, -1)
     place[rows] = np.arange(len(rows))
-    wanted = place[test.values] >= 0
+    wanted = (place >= 0)[test.values]
     votes = np.zeros((len(rows), 1 if classes is None else len(classes)))
     for name, share in shares.items():
-        kept = wanted & np.repeat(record.usable(name), test.sizes)
+        kept = np.flatnonzero(wanted & np.repeat(record.usable(name), test.sizes))
         of_row, responses = test.values[kept], record.responses(name, "test")
         if classes is None:
             np.add.at(votes[:, 0], place[of_row], share[of_row] * responses["predict"][kept])

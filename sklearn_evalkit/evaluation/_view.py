@@ -47,10 +47,13 @@ def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
         part_of_row[rows] = number
         number_in_part[rows] = np.arange(len(rows))
     part_of_prediction = part_of_row[test.values]
-    order = part_of_prediction.argsort(kind="stable")
-    ends = np.bincount(part_of_prediction, minlength=len(parts)).cumsum()
+    if len(parts) == 1:
+        of_parts = [np.flatnonzero(part_of_prediction == 0)]
+    else:
+        ends = np.bincount(part_of_prediction, minlength=len(parts)).cumsum()
+        of_parts = np.split(part_of_prediction.argsort(kind="stable"), ends)
     no_training = Ragged(test.values[:0], np.zeros_like(test.sizes))
-    for rows, positions in zip(parts, np.split(order, ends), strict=False):
+    for rows, positions in zip(parts, of_parts, strict=False):
         sizes = np.diff(positions.searchsorted(test.offsets))
         tested = Ragged(number_in_part[test.values[positions]], sizes)
         weight = None if target.weight is None else target.weight[rows]

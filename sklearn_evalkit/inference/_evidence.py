@@ -72,8 +72,10 @@ class Evidence:
         scores: Array = self.measurement.scores[splits]
         if not self.pooled or influence is None:
             return scores
-        running = np.append(0, influence.cumsum())[self.record.splits.test.offsets]
-        shares = np.diff(running)[splits] * len(scores) / self.tested.weight
+        test = self.record.splits.test
+        totals, is_filled = np.zeros(len(splits)), test.sizes > 0
+        totals[is_filled] = np.add.reduceat(influence, np.array(test.offsets[:-1])[is_filled])
+        shares = totals[splits] * len(scores) / self.tested.weight
         return np.asarray(scores + self.metric.sign * shares)
 
     @property

@@ -11,7 +11,7 @@ from scipy import sparse
 from .._progress import with_progress
 from .._validation import Array
 from ..evaluation import Record
-from ..metrics import Metric, divide, evenly_spaced
+from ..metrics import Cells, Metric, divide, evenly_spaced
 from ..stats import chunk_sizes, draw_counts
 from ._effects import Tested, Variances, lasting_variance
 from ._spread import Spread
@@ -81,12 +81,12 @@ class Draws:
 
 def bundles_of(units: Array | None, n_rows: int) -> tuple[Array, int]:
     """What each row is drawn with, and how many of those there are."""
-    unit = np.arange(n_rows) if units is None else units
-    n_units = int(unit.max()) + 1
+    n_units = n_rows if units is None else int(units.max()) + 1
     if n_units <= _BUNDLE_FROM:
-        return unit, n_units
-    bundle = np.random.default_rng(0).permutation(n_units) % _BUNDLES
-    return bundle[unit], _BUNDLES
+        return np.arange(n_rows) if units is None else units, n_units
+    bundle = np.resize(np.arange(_BUNDLES, dtype=np.int16), n_units)  # narrow, to stay in the cache
+    np.random.default_rng(0).shuffle(bundle)
+    return bundle if units is None else bundle[units], _BUNDLES
 
 
 def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: bool) -> Draws:
@@ -95,8 +95,7 @@ def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: 
     rows, batch = record.batch_of_splits(name, method, used.splits, pooled=pooled)
     cells = kernel.cells(batch)
     bundle, n_bundles = bundles_of(tested.units, record.splits.n_rows)
-    weight = np.ones(len(rows)) if cells.weight is None else cells.weight
-    membership = sparse.coo_array((weight, (cells.index, bundle[rows])), (cells.size, n_bundles))
+    membership = _membership(cells, bundle.take(rows), n_bundles)
 
     n_draws = _count_draws(record, metric, pooled=pooled)
     counts = draw_counts(n_bundles, n_draws, np.random.default_rng(0)).astype(np.float64)
@@ -111,6 +110,16 @@ def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: 
         for block in with_progress(blocks(), None, metric.name)
     ]
     return Draws(used, np.concatenate(values), tested.n_rows)
+
+
+def _membership(cells: Cells, bundle: Array, n_bundles: int) -> Any:
+    """The matrix of the weight that each bundle brings to each cell."""
+    shape = cells.size, n_bundles
+    if cells.size * n_bundles <= len(bundle):
+        entry = cells.index.astype(np.intp, copy=False) * n_bundles + bundle
+        return np.bincount(entry, cells.weight, shape[0] * n_bundles).reshape(shape)
+    weight = np.ones(len(bundle)) if cells.weight is None else cells.weight
+    return sparse.coo_array((weight, (cells.index, bundle)), shape)
 
 
 def _count_draws(record: Record, metric: Metric, *, pooled: bool) -> int:

@@ -1,8 +1,11 @@
 """The test of a subgroup against all the other rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .._validation import Array
+from ..evaluation import with_responses
 from ..stats import critical_value, noise_of, unless_noise
 from ._differences import tested, within_range
 from ._evidence import Contrast, Evidence
@@ -19,7 +22,11 @@ class AgainstTheRest:
     """Tests one model's score in subgroups. What all the rows show is measured once."""
 
     def __init__(self, inquiry: Inquiry, all_rows: Evidence) -> None:
-        self._inquiry, self._all_rows = inquiry, all_rows
+        # The rest is most of the rows, once for each subgroup, so only what is scored is copied.
+        stored = inquiry.record.responses(all_rows.name, "test")
+        scored = {method: stored[method] for method in all_rows.metric.methods if method in stored}
+        record = with_responses(inquiry.record, all_rows.name, **scored)
+        self._inquiry, self._all_rows = replace(inquiry, record=record), all_rows
         self._contrast = Contrast(all_rows, against_other_rows=True)
         self._spread = None
         if all_rows.n_scores:
