@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import joblib
+import numpy as np
 
 PACKAGES = (
     "numpy",
@@ -25,6 +26,9 @@ PACKAGES = (
 )
 # As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.
 SECONDS_A_TURN = 0.1
+LEAST_ROUNDS = 5
+# A peer that takes this many seconds is timed once.
+LONGEST_ROUND = 30
 
 
 def seconds(work):
@@ -33,16 +37,27 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def best_times(*works, rounds=5, enough_seconds=5):
-    """Each work's least time. They take turns, so that a busy moment slows all alike."""
-    times = [[] for _ in works]
-    for _ in range(rounds):
-        for work, taken in zip(works, times, strict=True):
-            gc.collect()
-            until = min(sum(taken) + SECONDS_A_TURN, enough_seconds)
-            while sum(taken) < until:
-                taken.append(seconds(work))
-    return [min(taken) for taken in times]
+def _turn(work):
+    gc.collect()
+    taken = [seconds(work)]
+    while sum(taken) < SECONDS_A_TURN:
+        taken.append(seconds(work))
+    return min(taken)
+
+
+def typical_times(*works, enough_seconds=10):
+    """The works take turns, and each is set against the first in the same round.
+
+    A shared machine changes pace by the second. That moves a work's least time by a quarter, and
+    the median of such ratios hardly at all.
+    """
+    rounds, deadline = [], time.perf_counter() + enough_seconds
+    while len(rounds) < LEAST_ROUNDS or time.perf_counter() < deadline:
+        rounds.append([_turn(work) for work in works])
+        if sum(rounds[0]) > LONGEST_ROUND:
+            break
+    times = np.array(rounds)
+    return np.median(times / times[:, :1], axis=0) * np.median(times[:, 0])
 
 
 def peak_bytes(work):

@@ -15,7 +15,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 
-from .measure import best_times, peak_bytes, seconds
+from .measure import peak_bytes, seconds, typical_times
 from .scaling import METRICS, MOST_GROWTH, resampling
 
 _IMPORT = """
@@ -37,24 +37,20 @@ def _evaluate_and_summarize(X, y):
 
 
 def long_runs():
-    times, rng = [], np.random.default_rng(0)
+    works, rng = [], np.random.default_rng(0)
     for rows in (100_000, 1_000_000):
         y = rng.integers(2, size=rows)
         X = rng.standard_normal((rows, 20)) + y[:, None] / 4
         work = partial(_evaluate_and_summarize, X, y)
-        times += best_times(work, rounds=3)
+        works.append(work)
         peak, ev = peak_bytes(work)
         with tempfile.TemporaryDirectory() as folder:
             ev.save(path := Path(folder, "record.npz"))
             allowed = 2 * (X.nbytes + y.nbytes) + path.stat().st_size
         what = f"Peak memory of evaluate and summarize, {rows:,} rows, over twice the data + record"
         yield what, peak / allowed, "≤", 1
-    yield (
-        "Their time at 1,000,000 rows, over that at 100,000",
-        times[1] / times[0],
-        "≤",
-        MOST_GROWTH,
-    )
+    few, many = typical_times(*works)
+    yield "Their time at 1,000,000 rows, over that at 100,000", many / few, "≤", MOST_GROWTH
 
 
 def second_core():
@@ -86,7 +82,7 @@ def many_subgroups():
         ev = ek.Evaluation.from_test_set(y, {"m": {"predict": np.sort(y)}}, classes=[0, 1])
         return partial(ek.summarize, ev, "accuracy", by=(np.arange(rows) % count).astype(str))
 
-    few, many = best_times(summary(100_000, 100), summary(1_000_000, 1000))
+    few, many = typical_times(summary(100_000, 100), summary(1_000_000, 1000))
     yield (
         "Time for 1,000 subgroups of 1,000 rows each, over that for 100",
         many / few,

@@ -18,7 +18,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 
-from .measure import best_times
+from .measure import typical_times
 
 METRICS = [
     "accuracy",
@@ -210,7 +210,7 @@ def run(groups=(cost_curves, delong, intervals, splitters, evaluations)):
         for race in group():
             if race.check:
                 race.check(race.ours(), race.theirs())
-            ours, theirs = best_times(race.ours, race.theirs, rounds=9)
+            ours, theirs = typical_times(race.ours, race.theirs, enough_seconds=20)
             row = {
                 "Work": race.work,
                 "Against": race.peer,

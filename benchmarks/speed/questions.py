@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 
-from .measure import best_times, peak_bytes
+from .measure import peak_bytes, typical_times
 from .scaling import MOST_GROWTH, candidates, stored
 
 SIZES = (10_000, 100_000, 1_000_000)
@@ -76,10 +76,11 @@ def questions(rows):
 def run():
     times, peaks = {}, {}
     with warnings.catch_warnings(action="ignore"):
-        for rows in SIZES:
-            for name, work in questions(rows).items():
-                peaks.setdefault(name, []).append(peak_bytes(work)[0])
-                times.setdefault(name, []).extend(best_times(work, rounds=3, enough_seconds=1.5))
+        by_size = [questions(rows) for rows in SIZES]
+        for name in by_size[0]:
+            small, middle, large = works = [of_size[name] for of_size in by_size]
+            peaks[name] = [peak_bytes(work)[0] for work in works]
+            times[name] = typical_times(middle, small, large, enough_seconds=6)[[1, 0, 2]]
     for name, taken in times.items():
         row = {"Question": name}
         for rows, seconds, unit, peak in zip(

@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV
 
 import sklearn_evalkit as ek
 
-from .measure import best_times, peak_bytes
+from .measure import peak_bytes, typical_times
 
 BASE = {"rows": 10_000, "splits": 10, "models": 2}
 # Ten times the work, with room for a sort's logarithm and for outgrowing the processor's cache.
@@ -63,7 +63,7 @@ def questions(**size):
 
 
 def growth(small, large):
-    before, after = best_times(small, large, rounds=3, enough_seconds=3)
+    before, after = typical_times(small, large, enough_seconds=3)
     return after / before, peak_bytes(large)[0] / peak_bytes(small)[0]
 
 
