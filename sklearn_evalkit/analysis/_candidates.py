@@ -20,6 +20,7 @@ from .._validation import (
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
 from ..inference import Rule, difference_of_scores, rule_for
+from ..model_selection import in_any_order
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts
 
@@ -157,7 +158,8 @@ def _rule(
     check_same_length(X=range(count_rows(X)), y=target)
     codes = None if groups is None else encode_groups(groups, len(target))
     cv = check_cv(search.cv, target, classifier=classify)
-    pairs = cv.split(X, target, None if groups is None else as_vector(groups, "groups"))
+    groups = None if groups is None else as_vector(groups, "groups")
+    pairs = in_any_order(cv).split(X, target, groups)
     splits = Splits.collect(pairs, len(target), "search.cv")
     if len(splits) != search.n_splits_:
         raise ValueError(
@@ -165,7 +167,9 @@ def _rule(
             "the X, y and groups that it was fitted on."
         )
     distinct = distinct_splits(splits)
-    plain = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
+    plain = splits
+    if len(distinct) < len(splits):
+        plain = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
     if isinstance(getattr(cv, "random_state", 0), Integral) or not getattr(cv, "shuffle", True):
         return rule_for(read_design(plain, codes), plain), distinct
     # These are not the search's own splits. Hold-outs of few groups repeat by chance, and then

@@ -3,7 +3,7 @@
 from ._base import rows_outside as rows_outside
 from ._bootstrap import Bootstrap, GroupBootstrap
 from ._disjoint import DisjointHoldOut
-from ._hold_out import RepeatedStratifiedHoldOut
+from ._hold_out import RepeatedStratifiedHoldOut, in_any_order as in_any_order
 from ._nested import (
     order_at_random as order_at_random,
     order_by_group as order_by_group,

@@ -101,13 +101,15 @@ def rows_of_each_class(y: ArrayLike | None, otherwise: str) -> list[Array]:
     return sorted(np.split(by_class, sizes.cumsum()[:-1]), key=lambda rows: rows[0])
 
 
-def shuffled(rows: Array, n_rows: int, rng: np.random.Generator) -> Array:
-    """``rows``, all below ``n_rows``, in random order."""
+def shuffled(rows: Array, n_rows: int, rng: np.random.Generator, any_order: bool = False) -> Array:
+    """``rows``, all below ``n_rows``, in random order. ``any_order`` draws as much from ``rng``."""
     if len(rows) < _SHUFFLE_BY_SORTING_FROM:
         return rng.permutation(rows)
     # A sort on random high bits beats a shuffle's scattered swaps.
     low_bits = (1 << n_rows.bit_length()) - 1
     keys: Array = rng.integers(2**64, size=len(rows), dtype=np.uint64).view(np.int64)
+    if any_order:
+        return rows
     keys &= ~low_bits
     keys |= rows
     keys = _sorted_uniform(keys)

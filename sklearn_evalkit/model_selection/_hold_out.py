@@ -1,5 +1,6 @@
 """Repeated stratified hold-out."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,6 +43,8 @@ class RepeatedStratifiedHoldOut(RandomSplitter):
     [(8, 1), (8, 1), (8, 1)]
     """
 
+    _any_order = False
+
     def __init__(
         self,
         n_repeats: int = 30,
@@ -76,7 +79,8 @@ class RepeatedStratifiedHoldOut(RandomSplitter):
             in_test = np.zeros(n_rows, dtype=bool)
             for dealer in dealers:
                 in_test[next(dealer)] = True
-            yield shuffled(np.flatnonzero(~in_test), n_rows, rng), np.flatnonzero(in_test)
+            train = shuffled(np.flatnonzero(~in_test), n_rows, rng, self._any_order)
+            yield train, np.flatnonzero(in_test)
 
     def _strata(self, y: Any) -> list[Array]:
         if self.n_bins is None or y is None:
@@ -87,6 +91,14 @@ class RepeatedStratifiedHoldOut(RandomSplitter):
                 f"n_bins={self.n_bins} leaves bins of one row. Pass at most {len(values) // 2}."
             )
         return np.array_split(values.argsort(kind="stable"), self.n_bins)
+
+
+def in_any_order(cv: Any) -> Any:
+    """A splitter of the same sets of rows, for a reader that needs no shuffled training rows."""
+    if isinstance(cv, RepeatedStratifiedHoldOut):
+        cv = copy.copy(cv)
+        cv._any_order = True
+    return cv
 
 
 def _share_out(n_test: int, sizes: Array, rng: np.random.Generator) -> Array:

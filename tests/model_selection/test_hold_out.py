@@ -3,6 +3,7 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 from sklearn_evalkit import RepeatedStratifiedHoldOut
+from sklearn_evalkit.model_selection import in_any_order
 from sklearn_evalkit.model_selection._base import _sorted_uniform
 
 
@@ -79,6 +80,15 @@ def test_needs_y():
 def test_the_shuffle_sorts_its_keys_as_numpy_does(n_keys):
     keys = np.random.default_rng(0).integers(-(2**63), 2**63, n_keys)
     assert (_sorted_uniform(keys.copy()) == np.sort(keys)).all()
+
+
+@pytest.mark.parametrize("n_rows", [300, 200_000])
+def test_leaving_out_the_shuffle_keeps_the_sets(n_rows):
+    y, cv = np.arange(n_rows) % 2, RepeatedStratifiedHoldOut(3, random_state=0)
+    for unordered, (train, test) in zip(in_any_order(cv).split(y, y), cv.split(y, y), strict=True):
+        assert np.array_equal(np.sort(unordered[0]), np.sort(train))
+        assert np.array_equal(unordered[1], test)
+        assert (np.diff(train) < 0).any()
 
 
 @pytest.mark.parametrize("bits", [np.random.MT19937, np.random.Philox, np.random.SFC64])
