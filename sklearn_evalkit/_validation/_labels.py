@@ -79,6 +79,10 @@ def encode_together(**named: ArrayLike) -> tuple[Array, list[Array]]:
 
 def codes_in(classes: Array, labels: Array, name: str) -> Array:
     """Each label's position in ``classes``, which need not be sorted."""
+    if labels.dtype == np.intp and classes.tolist() == list(range(len(classes))):
+        is_known = labels.view(np.uintp) < len(classes)  # a negative label reads as a huge one
+        if np.count_nonzero(is_known) == len(labels):
+            return read_only(labels)
     classes, labels = _of_one_sign([classes, labels])
     stray = labels[0]
     if (classes.dtype.kind == "U") == (labels.dtype.kind == "U"):

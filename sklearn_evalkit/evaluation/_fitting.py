@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import joblib
@@ -21,6 +22,8 @@ from .._validation import Array
 from ._parameters import chosen_parameters
 from ._record import Responses
 from ._responses import respond
+
+_BURST_ROWS, _BURST_SECONDS = 2**15, 0.1
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,9 @@ def features(estimator: Any, pairwise: bool, X: Any, rows: Array, train: Array) 
         kernel = X if sparse.issparse(X) else np.asarray(X)
         return split_rows(estimator, kernel, None, rows, train)[0]
     # scikit-learn's general indexing costs as much as a small fit.
-    return X[rows] if type(X) is np.ndarray else take_rows(X, rows)
+    if type(X) is np.ndarray:
+        return X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]
+    return take_rows(X, rows)
 
 
 def _follows_rows(value: Any, n_rows: int) -> bool:
@@ -103,7 +108,7 @@ def fit_and_predict(key: str | None, task: Task, data: Data) -> Fit:
             name: take_rows(value, task.train) if _follows_rows(value, len(data.y)) else value
             for name, value in data.params[task.name].items()
         }
-        model, X, y = clone(model), features_of(task.train), data.y[task.train]
+        model, X, y = clone(model), features_of(task.train), data.y.take(task.train)
         start = time.perf_counter()
         model.fit(X, y, **params)
         seconds = time.perf_counter() - start
@@ -167,7 +172,7 @@ class Runner:
         backend = joblib.parallel.get_active_backend()[0]
         on_cluster = type(backend).__name__ == "DaskDistributedBackend"
         if not on_cluster and joblib.effective_n_jobs(self.n_jobs) == 1:
-            return (_attempt(fitter, task, self.data) for task in tasks)
+            return self._in_bursts(iter(tasks), fitter)
         streams = getattr(backend, "supports_return_generator", False)
         parallel = (_OnCluster if on_cluster else Parallel)(
             n_jobs=self.n_jobs, return_as="generator" if streams else "list"
@@ -176,6 +181,17 @@ class Runner:
         calls = (delayed(_attempt_in_worker)(fitter, task, parcel, X) for task in tasks)
         results: Iterator[Fit | str] = iter(parallel(calls))
         return results
+
+    def _in_bursts(self, tasks: Iterator[Task], fitter: Fitter) -> Iterator[Fit | str]:
+        """Between quick fits, our own steps would run from a cold cache and take twice as long."""
+        while burst := list(islice(tasks, max(_BURST_ROWS // len(self.data.y), 1))):
+            done, deadline = [], time.monotonic() + _BURST_SECONDS
+            for task in burst:
+                done.append(_attempt(fitter, task, self.data))
+                if time.monotonic() > deadline:  # the progress bar keeps up with slow fits
+                    yield from done
+                    done.clear()
+            yield from done
 
     @cached_property
     def _packed(self) -> tuple[Array, Array | None]:

@@ -239,6 +239,8 @@ class Record:
 
 def chunks(rows: Ragged, chosen: Array) -> Iterator[tuple[slice, slice]]:
     """Runs of chosen splits that are small enough to score at once, and where their rows lie."""
+    if not chosen.any():
+        return
     step = max(_CHUNK_ROWS // int(rows.sizes.max()), 1)
     if chosen.all():
         runs = [[0, len(chosen)]]

@@ -108,14 +108,24 @@ def _original_predictions(splits: Splits) -> Array | None:
     test = splits.test
     if splits.times_tested.max() <= 1:
         return None
+    distinct = distinct_splits(splits)
+    if len(distinct) == len(splits) and _each_rises(test):
+        return None
     is_original = np.zeros(len(test.values), dtype=bool)
     first_place = np.zeros(splits.n_rows, dtype=np.intp)
-    for split in distinct_splits(splits):
+    for split in distinct:
         rows = test[split]
         places = np.arange(len(rows))
         first_place[rows[::-1]] = places[::-1]
         is_original[test.span(split)] = first_place[rows] == places
     return None if is_original.all() else is_original
+
+
+def _each_rises(vectors: Ragged) -> bool:
+    is_in_order = np.ones(len(vectors.values) + 1, dtype=bool)
+    is_in_order[1:-1] = vectors.values[1:] > vectors.values[:-1]
+    is_in_order[vectors.offsets] = True
+    return bool(is_in_order.all())
 
 
 def distinct_splits(splits: Splits) -> list[int]:

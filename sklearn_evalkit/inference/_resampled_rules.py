@@ -147,7 +147,9 @@ class KFold(HoldOuts):
 
     def _repeat_means(self, scores: Array, splits: Array) -> Array:
         repeat = np.flatnonzero(splits) // (self.design.n_splits // self.design.n_repeats)
-        return np.array([scores[repeat == each].mean(axis=0) for each in np.unique(repeat)])
+        sizes = np.bincount(repeat)
+        sizes = sizes[sizes > 0]
+        return np.asarray((np.add.reduceat(scores, sizes.cumsum() - sizes).T / sizes).T)
 
     def _variance_of_scores(self, scores: Array, splits: Array) -> Array:
         n_folds = self.design.n_splits // self.design.n_repeats

@@ -21,7 +21,7 @@ class Levels(NamedTuple):
 
 def divide(numerator: Array | float, denominator: Array | float, otherwise: float = 0.0) -> Array:
     """A ratio that is ``otherwise`` where the denominator is zero."""
-    if np.all(denominator):  # a masked division takes several times as long
+    if np.count_nonzero(denominator) == np.size(denominator):  # a masked division is slow
         return np.asarray(np.divide(numerator, denominator), dtype=np.float64)
     out = np.full(np.broadcast(numerator, denominator).shape, otherwise)
     np.divide(numerator, denominator, out=out, where=denominator != 0)

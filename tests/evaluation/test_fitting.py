@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import sklearn_evalkit as ek
+from sklearn_evalkit.evaluation import _fitting
 from tests.evaluation.models import Logged, Travelling, fits_in
 from tests.helpers import HERE, binary, multiclass, regression, two_models
 
@@ -24,6 +25,15 @@ TASKS = [(two_models(), X, y), (two_models(), *multiclass()), (LinearRegression(
 
 def frame_of(*task, **options):
     return ek.evaluate(*task, **{"cv": 6} | options).to_frame()
+
+
+@pytest.mark.parametrize("seconds", [0, 0.001, 100])
+def test_bursts_of_fits_keep_every_split_in_its_place(seconds, monkeypatch):
+    monkeypatch.setattr(_fitting, "_BURST_SECONDS", seconds)
+    monkeypatch.setattr(_fitting, "_BURST_ROWS", 4 * len(y))
+    expected = cross_val_score(GaussianNB(), X, y, cv=11, scoring="neg_log_loss")
+    scores = ek.evaluate(GaussianNB(), X, y, cv=11).scores("neg_log_loss")
+    np.testing.assert_allclose(scores["GaussianNB"], expected, rtol=1e-12)
 
 
 def check_matches_serial(tmp_path, **options):

@@ -159,8 +159,8 @@ class ConfusionKernel(SmoothKernel):
         shares = sums / sums[1].sum()
         slopes = []
         for some in np.array_split(pairs, 1 + len(pairs) * self.n_classes // 2**18):
-            one_row = self._sums(np.arange(len(some)), some, None, len(some))
-            one_row = np.pad(one_row, [(0, 0), (0, len(sums) - 3), (0, 0)])
+            one_row = np.zeros((len(some), *sums.shape))
+            one_row[:, :3] = self._sums(np.arange(len(some)), some, None, len(some))
             # The step is relative to each cell's own margins, so that rare classes keep precision.
             reach = np.where(one_row > 0, shares, np.inf).min(axis=(1, 2), keepdims=True)
             reach = np.maximum(1e-5 * reach, 1e-20)
