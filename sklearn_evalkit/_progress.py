@@ -34,19 +34,19 @@ def with_clock(what: str) -> Iterator[None]:
     if _is_timed.get() or sys.platform == "emscripten":  # a browser's Python has no threads
         yield
         return
-    token, is_done = _is_timed.set(True), threading.Event()
-    clock = threading.Thread(target=_tick, args=(what, is_done), daemon=True)
+    token, start, is_done = _is_timed.set(True), time.monotonic(), threading.Event()
+    clock = threading.Thread(target=_tick, args=(what, start, is_done), daemon=True)
     clock.start()
     try:
         yield
     finally:
         is_done.set()
-        clock.join()
+        if time.monotonic() - start >= SECONDS_BEFORE_PROGRESS:  # it has a line to clear
+            clock.join()
         _is_timed.reset(token)
 
 
-def _tick(what: str, is_done: threading.Event) -> None:
-    start = time.monotonic()
+def _tick(what: str, start: float, is_done: threading.Event) -> None:
     if is_done.wait(SECONDS_BEFORE_PROGRESS):
         return
     from tqdm import tqdm

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from sklearn_evalkit import _progress
+from sklearn_evalkit import _progress, score_interval
 
 
 def test_a_long_step_shows_a_clock(monkeypatch, capsys):
@@ -29,3 +29,9 @@ def test_quick_work_is_silent_and_errors_pass(platform, monkeypatch, capsys):
     with pytest.raises(KeyError), _progress.with_clock("quick"):
         raise KeyError
     assert not capsys.readouterr().err
+
+
+def test_a_slow_bootstrap_shows_a_bar(monkeypatch, capsys):
+    monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 0)
+    score_interval([0, 1] * 9, range(18), scoring="average_precision", random_state=0)
+    assert "resampling" in capsys.readouterr().err

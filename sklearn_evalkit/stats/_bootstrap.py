@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
+from .._progress import with_progress
 from .._validation import Array
 from ..metrics import Cells, count_cells
 
@@ -34,7 +35,8 @@ def draw_totals(cells: Cells, n_resamples: int, rng: np.random.Generator) -> Ite
         for size in chunk_sizes(n_resamples, 16 * cells.size):
             yield rng.multinomial(n, shares, size)
         return
-    for size in chunk_sizes(n_resamples, max(n, cells.size)):
+    sizes = list(chunk_sizes(n_resamples, max(n, cells.size)))
+    for size in with_progress(sizes, len(sizes), "resampling"):
         yield np.array([_totals_of(cells, drawn) for drawn in rng.integers(n, size=(size, n))])
 
 

@@ -1,6 +1,7 @@
 """An interval for a score on one test set."""
 
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,6 +42,7 @@ from ..metrics import (
 from ._bootstrap import draw_totals
 from ._results import critical_value
 
+_VALUES_IN_A_LONG_STEP = 1_000_000
 _FEW_VALUES = 20
 
 
@@ -54,7 +56,6 @@ class ScoreInterval:
     method: str
 
 
-@with_clock("score_interval")
 def score_interval(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -124,9 +125,12 @@ def score_interval(
     classes, batch = _as_batch(y_true, y_pred, chosen, pos_label)
     metric = chosen.metric(batch.y, classes, pos_label, "pos_label=...")
     rng = make_rng(random_state)
-    interval, undefined = interval_of_batch(
-        metric, batch, classes, confidence_level, rng, method, n_resamples
-    )
+    # Starting a clock takes as long as a whole quick interval, whose resamples have their own bar.
+    has_long_steps = metric.kernel.is_slow or batch.response.size > _VALUES_IN_A_LONG_STEP
+    with with_clock("score_interval") if has_long_steps else nullcontext():
+        interval, undefined = interval_of_batch(
+            metric, batch, classes, confidence_level, rng, method, n_resamples
+        )
     if undefined:
         warn(
             f"{metric.name} is undefined on these rows: a class is never true or never predicted, "
