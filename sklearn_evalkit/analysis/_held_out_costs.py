@@ -1,7 +1,8 @@
 """Each split's cost, at thresholds that were chosen on other rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,9 @@ from ..metrics import (
 _PREDICTIONS_PER_ROW = 5
 # Nor do more candidates than this from each class.
 _CANDIDATES = 1024
+# They are spread evenly enough by a sample of this size.
+_MOST_TO_SORT = 2**16
+_SPLITS_AT_ONCE = 8
 
 
 def response_method(record: Record, name: str) -> str:
@@ -104,47 +108,53 @@ class CostStudy:
             for split in np.flatnonzero(chosen).tolist():
                 yield split, of_rows < of_splits[split]
             return
-        units = np.arange(splits.n_rows) if groups is None else groups
         for split in np.flatnonzero(chosen).tolist():
             is_free = np.ones(splits.n_rows, dtype=bool)
-            is_free[units[splits.test[split]]] = False
+            rows = splits.test[split].astype(np.intp)
+            is_free[rows if groups is None else groups[rows]] = False
             yield split, is_free if groups is None else is_free[groups]
 
     def costs(self, name: str) -> HeldOutCosts:
         record, x = self.inquiry.record, self.x
         test, score = record.splits.test, positive_scores(record, name).astype(np.float64)
-        is_positive = self._is_positive[self._pool_rows]
-        candidates = _candidates(score[self._in_pool], is_positive)
-        level = len(candidates) - search(candidates, score[self._in_pool], "right")
+        is_positive = self._is_positive.take(self._pool_rows)
+        pool = score[self._in_pool]
+        candidates = _candidates(pool, is_positive)
+        level = len(candidates) - search(candidates, pool, "right")
         cell = level + len(candidates) * ~is_positive
         shape = 2 * len(candidates), record.splits.n_rows
         membership = sparse.coo_array(
-            (self._weight[self._pool_rows], (cell, self._pool_rows)), shape
+            (self._weight.take(self._pool_rows), (cell, self._pool_rows)), shape
         )
 
-        def choose(allowed: Array) -> Array:
-            totals = (membership @ allowed.astype(np.float64)).reshape(2, -1)
-            return _best_thresholds(Levels(candidates[::-1], *totals), x)
+        def choose(masks: Iterable[Array]) -> list[Array]:
+            # One pass over the pool serves several splits.
+            totals = membership @ np.stack(list(masks), axis=1).astype(np.float64)
+            levels = (Levels(candidates[::-1], *each.reshape(2, -1)) for each in totals.T)
+            return [_best_thresholds(each, x) for each in levels]
 
-        first_flagged = np.zeros(len(score), dtype=np.intp)
-        for split, allowed in with_progress(self._other_rows(self.scored), self.scored.sum(), name):
-            # The thresholds fall as a miss costs more.
-            first_flagged[test.span(split)] = search(-choose(allowed), -score[test.span(split)])
+        first_flagged = np.zeros(len(score), dtype=np.min_scalar_type(len(x)))
+        others = with_progress(self._other_rows(self.scored), self.scored.sum(), name)
+        while some := dict(islice(others, _SPLITS_AT_ONCE)):
+            for split, thresholds in zip(some, choose(some.values()), strict=True):
+                # The thresholds fall as a miss costs more.
+                first_flagged[test.span(split)] = search(-thresholds, -score[test.span(split)])
         decisions = with_responses(record, name, first_flagged=first_flagged)
         kernel = HeldOutCostCurve(record.target.positive(), x, np.empty(0))
         _, batch = decisions.batch_of_splits(name, "first_flagged", self.scored, pooled=True)
         kernel = replace(kernel, pooled=kernel.totals(batch)[0])
         metric = Metric("cost", kernel, 1, ("first_flagged",))
         evidence = replace(self.inquiry, record=decisions).measure(name, metric, self.scored)
-        return HeldOutCosts(evidence, choose(np.ones(shape[1])), *kernel.pooled_rates)
+        return HeldOutCosts(evidence, choose([np.ones(shape[1])])[0], *kernel.pooled_rates)
 
 
 def _candidates(score: Array, is_positive: Array) -> Array:
     """The scores at which a threshold may fall, rising: all, or evenly many of each class."""
     chosen = []
-    for of_class in (np.sort(score[is_positive]), np.sort(score[~is_positive])):
-        places = evenly_spaced(len(of_class), min(len(of_class), _CANDIDATES))
-        chosen.append(of_class[places])
+    for of_class in (score.compress(is_positive), score.compress(~is_positive)):
+        sample = np.sort(of_class[:: 1 + len(of_class) // _MOST_TO_SORT])
+        places = evenly_spaced(len(sample), min(len(sample), _CANDIDATES))
+        chosen += [sample[places], np.array([of_class.min(), of_class.max()])]
     return np.unique(np.concatenate(chosen))
 
 

@@ -13,6 +13,7 @@ from .._validation import (
     check_fraction,
     check_labels,
     check_probabilities,
+    encode,
     positive_index,
 )
 from . import _levels as levels
@@ -276,7 +277,7 @@ def _checked(
 ) -> BinaryScores:
     if pos_label is None:
         fix = f"pos_label=..., or scoring=sklearn_evalkit.get_scorer({scoring!r}, pos_label=...)"
-        positive_index(np.unique(check_labels(y_true, "y_true")), None, fix=fix)
+        positive_index(encode(check_labels(y_true, "y_true"))[0], None, fix=fix)
     return check_binary_scores(y_true, y_score, pos_label, sample_weight, name=name)
 
 

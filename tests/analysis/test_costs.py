@@ -52,6 +52,21 @@ def test_thresholds_come_from_other_rows(forward):
     assert row.flagged == close(np.mean(flagged))
 
 
+def test_each_of_many_splits_gets_its_own_threshold():
+    ratio, splits = 2.71, list(ms.KFold(20).split(Y))
+    costs = [cost(test, best_threshold(train, ratio), ratio) for train, test in splits]
+    (row,) = ek.compare_costs(scored(splits, good=GOOD), cost_ratio=ratio)
+    assert row.cost == close(np.mean(costs))
+
+
+def test_on_many_rows_the_threshold_is_as_good_as_the_best():
+    y = np.arange(300_000) % 2 == 0
+    score = np.random.default_rng(0).normal(size=len(y)) + 2 * y
+    ev = fixed(y, ms.KFold(3).split(y), "decision_function", (False, True), None, good=score)
+    (row,) = ek.compare_costs(ev, cost_ratio=1)
+    assert row.cost == pytest.approx(np.mean((score >= 1) != y), abs=3e-4)
+
+
 def test_thresholds_come_from_other_groups():
     ratio, groups = 2.71, (np.arange(N) + 70) // 140
     others = [np.flatnonzero(~np.isin(groups, groups[test])) for _, test in FOLDS]

@@ -30,9 +30,10 @@ class CurveKernel(Kernel):
 
     def _index(self, batch: Batch) -> tuple[Array, tuple[int, int, int]]:
         is_positive, bins = self.classify(batch)
-        index = bins + self.n_bins * ~is_positive
-        if len(batch.sizes) > 1:
-            index += 2 * self.n_bins * batch.split
+        index = np.repeat(2 * np.arange(len(batch.sizes)), batch.sizes)
+        index += ~is_positive
+        index *= self.n_bins
+        index += bins
         return index, (len(batch.sizes), 2, self.n_bins)
 
     def totals(self, batch: Batch) -> Array:

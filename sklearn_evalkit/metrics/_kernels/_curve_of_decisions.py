@@ -106,7 +106,7 @@ class HeldOutCostCurve(CurveKernel):
         return len(self.x) + 1
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
-        return batch.y == self.positive, batch.response.astype(np.intp)
+        return batch.y == self.positive, batch.response
 
     @property
     def pooled_rates(self) -> tuple[Array, Array]:
@@ -120,10 +120,9 @@ class HeldOutCostCurve(CurveKernel):
         # that vary add no noise of their own.
         sizes = totals.sum(axis=-1, keepdims=True)
         usual = sizes.sum(axis=-2, keepdims=True) * self.pooled.sum(axis=-1, keepdims=True)
-        surplus = totals.cumsum(axis=-1)[..., :-1]
-        surplus -= sizes * np.stack(self.pooled_rates)
+        surplus, (tpr, fpr) = totals.cumsum(axis=-1)[..., :-1], self.pooled_rates
+        surplus -= sizes * np.stack([tpr, fpr])
         surplus *= divide(self.pooled.sum(), usual, np.nan)
-        tpr, fpr = self.pooled_rates
         pooled_cost = self.x * (1 - tpr) + (1 - self.x) * fpr
         return np.asarray(
             pooled_cost - self.x * surplus[..., 0, :] + (1 - self.x) * surplus[..., 1, :]
