@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from joblib.externals.loky import get_reusable_executor
 from sklearn.datasets import make_classification
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.metrics import cohen_kappa_score, make_scorer
@@ -56,9 +57,13 @@ def long_runs():
 def second_core():
     (X, y), model = make_classification(3500, random_state=0), GradientBoostingClassifier()
     run = partial(ek.evaluate, model, X, y, cv=20, progress=False)
-    # The workers' start is part of what a user waits for, so this is timed once, from cold.
-    serial, parallel = seconds(run), seconds(partial(run, n_jobs=2))
-    yield f"Speed-up from n_jobs=2, 20 fits of {serial / 20:.1f} s", serial / parallel, "≥", 1.6
+    rounds = []
+    for _ in range(3):
+        rounds.append((seconds(run), seconds(partial(run, n_jobs=2))))
+        get_reusable_executor().shutdown()  # the workers' start is part of what a user waits for
+    serial, parallel = np.transpose(rounds)
+    what = f"Speed-up from n_jobs=2, 20 fits of {np.median(serial) / 20:.1f} s"
+    yield what, np.median(serial / parallel), "≥", 1.6
 
 
 def own_metric():
