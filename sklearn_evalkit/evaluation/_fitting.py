@@ -108,7 +108,7 @@ def fit_and_predict(key: str | None, task: Task, data: Data) -> Fit:
             name: take_rows(value, task.train) if _follows_rows(value, len(data.y)) else value
             for name, value in data.params[task.name].items()
         }
-        model, X, y = clone(model), features_of(task.train), data.y.take(task.train)
+        model, X, y = clone(model), features_of(task.train), data.y[task.train]
         start = time.perf_counter()
         model.fit(X, y, **params)
         seconds = time.perf_counter() - start
