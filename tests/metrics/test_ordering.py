@@ -11,6 +11,7 @@ VALUES = {
     "plain": NOISE,
     "positive": np.exp(NOISE),
     "ties and both zeros": NOISE.round(0),
+    "one zero of each sign": np.append(NOISE, [0.0, -0.0]),
     "last bits": 1 + rng.integers(50, size=5000) * 2.0**-52,
     "negative last bits": -1 - rng.integers(9000, size=5000) * 2.0**-52,
     "a few close": np.append(NOISE, np.nextafter(NOISE[:50], -9)),
