@@ -45,10 +45,11 @@ def speed_claims():
     def ratio(name, against):
         return row(name, Against=against)["Ratio"]
 
+    cost_curve = row("speed_peers", Work="cost_curve, 10M rows", Against="roc_curve")
     return [
         f"{ratio('speed_peers', 'cross_validate')} than ``cross_validate``",
         f"a bare loop of fits, {ratio('speed_peers', 'a bare loop of fits')}",
-        f"{ratio('speed_peers', 'roc_curve')} than ``roc_curve``",
+        f"{cost_curve['Ratio']} than ``roc_curve``",
         f"{ratio('speed_peers', 'scipy.stats.bootstrap')} than SciPy's",
         f"{ratio('speed_decisions', 'fairlearn, 100 resamples')} than fairlearn's",
         f"{ratio('speed_decisions', 'dcurves')} than dcurves",

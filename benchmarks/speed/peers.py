@@ -9,6 +9,7 @@ import pauc
 import rapidstats
 from mlxtend.evaluate import BootstrapOutOfBag, bootstrap_point632_score
 from numpy.testing import assert_allclose
+from scipy.special import expit
 from scipy.stats import bootstrap
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer
@@ -66,6 +67,16 @@ def cost_curves():
     work = "cost_curve, 10M rows"
     yield Race(work, "roc_curve", ours, lambda: roc_curve(y, score), is_lower_envelope, 6, 6)
     yield Race(work, "one np.sort", ours, lambda: np.sort(score), None, None, 1 / 2)
+    confident = expit(8 * score - 4)
+    yield Race(
+        "cost_curve, 10M probabilities, most near 0 or 1",
+        "roc_curve",
+        lambda: ek.cost_curve(y, confident),
+        lambda: roc_curve(y, confident),
+        is_lower_envelope,
+        6,
+        6,
+    )
 
 
 def delong():

@@ -56,11 +56,31 @@ class Hull:
         return corners, self.cost_at(corners), self.thresholds[ever_best]
 
 
+@dataclass(frozen=True)
+class _Cells:
+    """A histogram's cells. They narrow toward both ends, where confident scores crowd."""
+
+    least: float
+    greatest: float
+    grid: Grid
+
+    def of(self, score: Array) -> Array:
+        return self.grid.cell_of(_log_odds(score, self.least, self.greatest))
+
+
+def _log_odds(score: Array, least: float, greatest: float) -> Array:
+    """On a rough scale: a float's bits rise as its logarithm does, and no rounding swaps two."""
+    with np.errstate(divide="ignore", over="ignore"):
+        odds = np.subtract(score, least, dtype=np.float64)
+        odds /= np.subtract(greatest, score, dtype=np.float64)
+    return np.asarray(np.abs(odds, out=odds).view(np.int64))  # -0.0 must tie with 0.0
+
+
 def hull_of_scores(data: BinaryScores) -> Hull:
     if data.weight is not None:
         return hull_of_levels(tally_levels(data))
-    grid = _grid_over(data.score)
-    points = _points(data.score, data.positive) if grid is None else _possible_points(data, grid)
+    cells = _cells_for(data.score)
+    points = _points(data.score, data.positive) if cells is None else _possible_points(data, cells)
     return _upper_hull(*points, len(data.score) - int(np.count_nonzero(data.positive)))
 
 
@@ -85,35 +105,39 @@ def _points(score: Array, positive: Array) -> tuple[Array, Array, Array]:
     return alarms[::-1], len(positives) - first[::-1], thresholds[::-1]
 
 
-def _possible_points(data: BinaryScores, grid: Grid) -> tuple[Array, Array, Array]:
+def _possible_points(data: BinaryScores, cells: _Cells) -> tuple[Array, Array, Array]:
     """Those of ``_points`` that lie in a cell where the hull may turn."""
-    parts = [(data.score[block], data.positive[block]) for block in blocks(len(data.score))]
-    counts = np.zeros(2 * grid.size, dtype=np.intp)
-    for score, positive in parts:
-        np.add.at(counts, 2 * grid.cell_of(score) + positive, 1)
+    cell = np.empty(len(data.score), dtype=np.int32)
+    counts = np.zeros(2 * cells.grid.size, dtype=np.intp)
+    for block in blocks(len(cell)):
+        cell[block] = found = cells.of(data.score[block])
+        np.add.at(counts, 2 * found + data.positive[block], 1)
     negatives, positives = counts.reshape(-1, 2).T
     is_kept = _may_hold_a_vertex(positives[::-1], negatives[::-1])[::-1].copy()
-    kept = []
-    for score, positive in parts:
-        rows = np.flatnonzero(is_kept.take(grid.cell_of(score)))
-        kept.append((score.take(rows), positive.take(rows)))
-    alarms, hits, thresholds = _points(*map(np.concatenate, zip(*kept, strict=True)))
+    kept = np.flatnonzero(is_kept.take(cell))
+    alarms, hits, thresholds = _points(data.score.take(kept), data.positive.take(kept))
 
     def left_out_above(totals: Array) -> Array:
         running = (totals * ~is_kept).cumsum()
-        return np.asarray(running[-1] - running[grid.cell_of(thresholds)])
+        return np.asarray(running[-1] - running[cells.of(thresholds)])
 
     return alarms + left_out_above(negatives), hits + left_out_above(positives), thresholds
 
 
-def _grid_over(score: Array) -> Grid | None:
-    """Over the bulk of the scores. None if they are few, or so crowded that most would stay."""
+def _cells_for(score: Array) -> _Cells | None:
+    """None if the scores are few, or so tied that most would stay."""
     if len(score) < _PRUNE_FROM:
         return None
+    least, greatest = float(score.min()), float(score.max())
     sample = np.sort(score[evenly_spaced(len(score), _SAMPLE)])
-    grid = Grid(float(sample[2]), float(sample[-3]), min(len(score) // _ROWS_A_CELL, _MOST_CELLS))
-    is_spread = grid.is_usable and np.median(np.diff(grid.cell_of(sample[::4]))) > 0
-    return grid if is_spread else None
+    inside = sample[(sample > least) & (sample < greatest)]
+    if len(inside) < _SAMPLE // 4:
+        return None
+    low, high = _log_odds(inside[[2, -3]], least, greatest).tolist()
+    grid = Grid(low, high, min(len(score) // _ROWS_A_CELL, _MOST_CELLS))
+    cells = _Cells(least, greatest, grid)
+    is_spread = grid.is_usable and np.median(np.diff(cells.of(inside[::4]))) > 0
+    return cells if is_spread else None
 
 
 def _may_hold_a_vertex(positives: Array, negatives: Array) -> Array:

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from hypothesis import given as for_all
@@ -6,6 +8,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_curve
 
 import sklearn_evalkit as ek
+from sklearn_evalkit.metrics import _hull
 from tests.helpers import close, reference, scored_rows
 
 GRID = np.linspace(0, 1, 21)
@@ -85,6 +88,13 @@ SHAPES = {
     "a tied tail": lambda score: score.clip(-1, 2),
     "reversed": np.negative,
     "crowded": lambda score: np.exp(5 * score),
+    "confident": lambda score: expit(8 * score - 4),
+    "often exactly 1": lambda score: expit(30 * score - 15).astype(np.float32),
+    "near 1": lambda score: expit(4 * score + 12),
+    "both zeros on top": lambda score: np.where(score > 1, np.sin(99 * score) * 0, score - 1),
+    # Either zero may come out as the greatest score.
+    "their signs swapped": lambda score: np.where(score > 1, np.sin(-99 * score) * 0, score - 1),
+    "all the floats": lambda score: np.tanh(score) * np.finfo(np.float64).max,
 }
 
 
@@ -95,12 +105,24 @@ def test_many_rows_of_any_shape_give_the_hull_of_all_roc_points(shape, prevalenc
     y = rng.random(70_000) < prevalence
     score = SHAPES[shape](rng.normal(size=len(y)) + y)
     fpr, tpr, thresholds = ek.roc_convex_hull(y, score)
-    all_fpr, all_tpr, _ = roc_curve(y, score)
+    with np.errstate(invalid="ignore"):  # its check of the input adds the scores up
+        all_fpr, all_tpr, _ = roc_curve(y, score)
     points = np.column_stack([[*all_fpr, 1], [*all_tpr, 0]])
     corners = points[ConvexHull(points).vertices]
     upper = [corner for corner in corners.tolist() if corner[1] >= corner[0]]
     assert np.column_stack([fpr, tpr]) == close(np.array(sorted(upper)))
     assert [(score[y] >= each).mean() for each in thresholds] == close(tpr)
+
+
+@pytest.mark.parametrize("shape", ["probabilities", "crowded", "confident", "near 1"])
+def test_most_rows_are_never_sorted(shape, monkeypatch):
+    rng = np.random.default_rng(0)
+    y = rng.random(200_000) < 0.3
+    sort = Mock(wraps=_hull._points)
+    monkeypatch.setattr(_hull, "_points", sort)
+    ek.cost_curve(y, SHAPES[shape](rng.normal(size=len(y)) + y))
+    (sorted_scores, _), _ = sort.call_args
+    assert len(sorted_scores) < len(y) / 2
 
 
 def test_float32_scores_are_counted_past_its_precision():
