@@ -48,8 +48,8 @@ def _turn(work):
 def typical_times(*works, enough_seconds=10):
     """The works take turns, and each is set against the first in the same round.
 
-    A shared machine changes pace by the second. That moves a work's least time by a quarter, and
-    the median of such ratios hardly at all.
+    A shared machine changes pace by the second. That moves the median of such ratios less than
+    it moves a work's least time.
     """
     rounds, deadline = [], time.perf_counter() + enough_seconds
     while len(rounds) < LEAST_ROUNDS or time.perf_counter() < deadline:

@@ -4,12 +4,12 @@ from ._arrays import (
     Array,
     as_array,
     as_vector,
-    blocks,
     check_numbers,
     check_probabilities,
     check_same_length,
     check_weights,
     read_only,
+    row_blocks,
 )
 from ._costs import CodedCosts, Costs, check_costs
 from ._labels import (
@@ -40,7 +40,6 @@ __all__ = [
     "Seed",
     "as_array",
     "as_vector",
-    "blocks",
     "check_binary_scores",
     "check_choice",
     "check_costs",
@@ -60,4 +59,5 @@ __all__ = [
     "positive_index",
     "positive_rows",
     "read_only",
+    "row_blocks",
 ]

@@ -208,7 +208,7 @@ def check_weights(sample_weight: ArrayLike | None, n_rows: int) -> Array | None:
     return weight
 
 
-def blocks(n_rows: int) -> list[slice]:
+def row_blocks(n_rows: int) -> list[slice]:
     """Runs of rows whose temporary arrays stay in the processor's cache, and are soon reused."""
     return [slice(start, start + _BLOCK_ROWS) for start in range(0, n_rows, _BLOCK_ROWS)]
 

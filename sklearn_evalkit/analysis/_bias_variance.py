@@ -10,12 +10,12 @@ from scipy import sparse, special
 from .._progress import with_clock
 from .._validation import (
     Array,
-    blocks,
     check_choice,
     check_numbers,
     check_probabilities,
     check_same_length,
     encode_groups,
+    row_blocks,
 )
 from ..evaluation import Evaluation, Record, Target, record_of
 from ..inference import Inquiry
@@ -237,7 +237,7 @@ def _decompose(
             else:
                 total.reshape(-1)[rows * total.shape[1] + response] += 1
         repeated = np.flatnonzero(count > 1)
-        for block in blocks(len(repeated)):
+        for block in row_blocks(len(repeated)):
             kept = repeated[block]
             n_fits = count[kept]
             mean = _columns_of(total, kept) / n_fits[:, None]

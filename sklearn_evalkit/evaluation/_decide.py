@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Array, blocks, check_costs, check_fraction, read_only
+from .._validation import Array, check_costs, check_fraction, read_only, row_blocks
 from ._record import Record, code_type
 
 #: From probabilities, and their rows' positions in the data set, to class codes.
@@ -46,7 +46,7 @@ def decided(
             proba = stored["predict_proba"]
             rows = np.arange(len(proba)) if on == "full" else record.splits.rows(on).values
             predicted = np.empty(len(proba), code_type(classes))
-            for block in blocks(len(proba)):
+            for block in row_blocks(len(proba)):
                 predicted[block] = rule(proba[block], rows[block])
             responses[on] = {**stored, "predict": read_only(predicted)}
         models[name] = replace(model, responses=responses, decision=words)

@@ -23,6 +23,7 @@ from ._parameters import chosen_parameters
 from ._record import Responses
 from ._responses import respond
 
+# Fits of small data run back to back, until they have seen this many rows or taken this long.
 _BURST_ROWS, _BURST_SECONDS = 2**15, 0.1
 
 

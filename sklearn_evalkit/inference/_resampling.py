@@ -82,11 +82,13 @@ class Draws:
 def bundles_of(units: Array | None, n_rows: int) -> tuple[Array, int]:
     """What each row is drawn with, and how many of those there are."""
     n_units = n_rows if units is None else int(units.max()) + 1
-    if n_units <= _BUNDLE_FROM:
-        return np.arange(n_rows) if units is None else units, n_units
-    bundle = np.resize(np.arange(_BUNDLES, dtype=np.int16), n_units)  # narrow, to stay in the cache
-    np.random.default_rng(0).shuffle(bundle)
-    return bundle if units is None else bundle[units], _BUNDLES
+    n_bundles = n_units if n_units <= _BUNDLE_FROM else _BUNDLES
+    bundle = np.resize(np.arange(n_bundles, dtype=np.int16), n_units)  # narrow, for the cache
+    if n_bundles < n_units:
+        np.random.default_rng(0).shuffle(bundle)
+    if units is not None:
+        bundle = bundle[units]
+    return bundle, n_bundles
 
 
 def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: bool) -> Draws:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from .._validation import Array, BinaryScores, blocks
+from .._validation import Array, BinaryScores, row_blocks
 from ._levels import Levels, tally_levels
 from ._ordering import Grid, evenly_spaced
 
@@ -109,7 +109,7 @@ def _possible_points(data: BinaryScores, cells: _Cells) -> tuple[Array, Array, A
     """Those of ``_points`` that lie in a cell where the hull may turn."""
     cell = np.empty(len(data.score), dtype=np.int32)
     counts = np.zeros(2 * cells.grid.size, dtype=np.intp)
-    for block in blocks(len(cell)):
+    for block in row_blocks(len(cell)):
         cell[block] = found = cells.of(data.score[block])
         np.add.at(counts, 2 * found + data.positive[block], 1)
     negatives, positives = counts.reshape(-1, 2).T

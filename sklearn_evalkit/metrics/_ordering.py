@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from .._validation import Array, blocks
+from .._validation import Array, row_blocks
 
 # Below this many values NumPy's own functions are as quick.
 _MANY = 4000
@@ -84,7 +84,7 @@ def search(edges: Array, values: Array, side: Literal["left", "right"] = "left")
     n_edges = np.bincount(grid.cell_of(edges), minlength=grid.size)
     place_of_cell = np.where(n_edges, -1, n_edges.cumsum())
     places = np.empty(len(values), dtype=np.intp)
-    for block in blocks(len(values)):
+    for block in row_blocks(len(values)):
         found, some = places[block], values[block]
         place_of_cell.take(grid.cell_of(some), out=found, mode="clip")
         unsure = np.flatnonzero(found < 0)

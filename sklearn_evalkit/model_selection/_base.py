@@ -19,6 +19,7 @@ from .._warn import warn
 SplitIterator: TypeAlias = Iterator[tuple[Array, Array]]
 
 _SHUFFLE_BY_SORTING_FROM = 100_000
+# Keys that are sorted together, once their leading bits have brought them near their place.
 _BLOCK = 64
 
 
@@ -102,7 +103,10 @@ def rows_of_each_class(y: ArrayLike | None, otherwise: str) -> list[Array]:
 
 
 def shuffled(rows: Array, n_rows: int, rng: np.random.Generator, any_order: bool = False) -> Array:
-    """``rows``, all below ``n_rows``, in random order. ``any_order`` draws as much from ``rng``."""
+    """``rows``, all below ``n_rows``, in random order.
+
+    ``any_order`` skips the slow part but draws as much from ``rng``, so later splits are the same.
+    """
     if len(rows) < _SHUFFLE_BY_SORTING_FROM:
         return rng.permutation(rows)
     # A sort on random high bits beats a shuffle's scattered swaps.

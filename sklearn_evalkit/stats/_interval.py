@@ -42,6 +42,7 @@ from ..metrics import (
 from ._bootstrap import draw_totals
 from ._results import critical_value
 
+# With more responses than this, a single sort or pass may keep the user waiting.
 _VALUES_IN_A_LONG_STEP = 1_000_000
 _FEW_VALUES = 20
 

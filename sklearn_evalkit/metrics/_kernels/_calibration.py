@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from ..._validation import Array, blocks
+from ..._validation import Array, row_blocks
 from .._binomial_bounds import wilson
 from .._levels import divide, rising_totals
 from .._ordering import search
@@ -58,7 +58,7 @@ def isotonic_shares(totals: Array) -> Array:
 def _brier(probability: Array, totals: Array) -> Array:
     """A level without rows may have the probability NaN."""
     misses = np.zeros(totals.shape[:-2])
-    for block in blocks(totals.shape[-1]):
+    for block in row_blocks(totals.shape[-1]):
         said = probability[..., block]
         positives, negatives = totals[..., 0, block], totals[..., 1, block]
         misses += np.nansum(positives * (1 - said) ** 2 + negatives * said**2, axis=-1)

@@ -5,7 +5,7 @@ The log-odds rise, and the totals have the shape (..., 2, levels), with the posi
 
 import numpy as np
 
-from ..._validation import Array, blocks
+from ..._validation import Array, row_blocks
 from .._levels import divide
 
 _MOST_STEPS = 200
@@ -25,7 +25,7 @@ def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
 def _moments(intercept: Array, slope: Array, log_odds: Array, totals: Array) -> Array:
     """The likelihood's two derivatives in the line, and the three entries of its curvature."""
     sums = np.zeros((5, *intercept.shape))
-    for block in blocks(len(log_odds)):
+    for block in row_blocks(len(log_odds)):
         x, positives = log_odds[block], totals[..., 0, block]
         with np.errstate(over="ignore"):  # NumPy's exp is vectorised, and SciPy's expit is not
             fitted = 1 / (1 + np.exp(-intercept[..., None] - slope[..., None] * x))
