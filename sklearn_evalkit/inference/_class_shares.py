@@ -75,7 +75,7 @@ class ClassShares:
         if not self._shifted:
             return 0.0
         if evidence not in self._shifts:  # each of a model's pairs asks again
-            lower, higher = (evidence.rescore(each).scores for each in self._shifted)
+            lower, higher = (evidence.affordable().rescore(each).scores for each in self._shifted)
             changes = (higher - lower)[np.isfinite(higher - lower)]
             slope = changes.mean() / (2 * max(self.doubt, _LEAST_SHIFT)) if len(changes) else 0.0
             self._shifts[evidence] = float(slope * self.doubt)

@@ -11,7 +11,7 @@ from ..evaluation import Measurement, Record, measure, measure_pooled
 from ..metrics import Batch, Metric
 from ..stats import differences, noise_of
 from ._effects import Influence, Tested, Variances
-from ._resampling import Draws, resample
+from ._resampling import Draws, resample, with_few_splits
 from ._spread import Spread
 
 
@@ -51,6 +51,13 @@ class Evidence:
         scores = self.measurement.scores
         missing = np.isnan(scores.reshape(len(scores), -1)).all(axis=1)
         return Tested(self.record, np.asarray(~missing), self.units)
+
+    def affordable(self) -> "Evidence":
+        """For scoring again: a slow metric keeps only the splits that are resampled."""
+        if self.pooled or not self.metric.kernel.is_slow:
+            return self
+        few = with_few_splits(self.tested)
+        return self if few is self.tested else replace(self, splits=few.splits)
 
     @property
     def n_scores(self) -> int:

@@ -93,7 +93,7 @@ def bundles_of(units: Array | None, n_rows: int) -> tuple[Array, int]:
 
 def resample(tested: Tested, name: str, method: str, metric: Metric, *, pooled: bool) -> Draws:
     record, kernel = tested.record, metric.kernel
-    used = tested if pooled else _with_few_splits(tested)
+    used = tested if pooled else with_few_splits(tested)
     rows, batch = record.batch_of_splits(name, method, used.splits, pooled=pooled)
     cells = kernel.cells(batch)
     bundle, n_bundles = bundles_of(tested.units, record.splits.n_rows)
@@ -137,7 +137,7 @@ def _in_chunks(draws: Array, elements_each: int) -> list[Array]:
     return np.split(draws, np.cumsum(list(chunk_sizes(len(draws), elements_each)))[:-1])
 
 
-def _with_few_splits(tested: Tested) -> Tested:
+def with_few_splits(tested: Tested) -> Tested:
     scored = np.flatnonzero(tested.splits)
     if len(scored) <= _MOST_SPLITS:
         return tested

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
 from sklearn import metrics, model_selection as ms
 from sklearn.linear_model import LogisticRegression, Ridge
 
@@ -76,7 +77,9 @@ def test_no_doubt_at_all_is_no_interval():
 
 def test_hundreds_of_splits_cost_few_more_calls():
     calls = []
-    counted = metrics.make_scorer(lambda y, p: calls.append(1) or np.mean((y - p) ** 2))
+    counted = metrics.make_scorer(
+        lambda y, p: calls.append(1) or np.mean((y - p) ** 2), greater_is_better=False
+    )
     y = np.random.default_rng(0).normal(size=90)
     ek.summarize(
         fixed(
@@ -85,6 +88,21 @@ def test_hundreds_of_splits_cost_few_more_calls():
         counted,
     )
     assert len(calls) < 300 + 60 * 30 + 10
+
+
+def test_the_class_shares_cost_no_more_calls_with_hundreds_of_splits():
+    y, rng = np.arange(600) % 2, np.random.default_rng(0)
+    weak = expit(0.1 * (y - 0.5) + 0.2 * rng.normal(size=600))
+    calls, beyond_the_scores = [], []
+    counted = metrics.make_scorer(lambda y, p: calls.append(1) or p[y == 1].mean())
+    for n_splits in (30, 300):
+        splits = ek.RepeatedStratifiedHoldOut(n_splits, random_state=0).split(y, y)
+        ev = fixed(y, splits, "predict_proba", m=weak)
+        calls.clear()
+        known, own = ek.summarize(ev, {"known": "recall", "own": counted})
+        beyond_the_scores.append(len(calls) - n_splits)
+        assert own.high - own.low == close(known.high - known.low, 0.1)
+    assert beyond_the_scores[1] <= beyond_the_scores[0]
 
 
 def test_groups_are_drawn_whole():
