@@ -186,3 +186,28 @@ def wrapped_metrics(replications, rng):
         what = f"Width in a lambda over the built-in's: {name}, signal {world.signal}"
         findings.append(mean_of(what, ratios, least=0.8, most=1.2))
     return findings
+
+
+def own_metric_on_many_splits(replications, rng):
+    """Only 30 splits are scored again. The truth is the long-run mean of the estimate."""
+    designs = {
+        "100 hold-outs": lambda seed: ek.RepeatedStratifiedHoldOut(100, random_state=seed),
+        "10 x 10-fold": lambda seed: sk.RepeatedStratifiedKFold(n_splits=10, random_state=seed),
+    }
+    recall = metrics.make_scorer(lambda y, predicted: predicted[y == 1].mean())
+    world, findings = World("balanced", 0.35, n_features=3, overlap=0), []
+    for design, cv in designs.items():
+        scores, ratios, gaps = [], [], []
+        for _ in range(replications):
+            ev = twins(world, rng, 600, lambda y, seed, cv=cv: list(cv(seed).split(y, y)))
+            kernel, own = ek.summarize(ev.select(["a"]), {"kernel": "recall", "own": recall})
+            scores.append(own)
+            ratios.append((own.high - own.low) / (kernel.high - kernel.low))
+            gaps += ek.compare(ev, recall)
+        truth = np.mean([row.estimate for row in scores])
+        findings += [
+            coverage(f"Coverage: {design}", [(row.low, row.high) for row in scores], truth),
+            false_winners(f"False winners: {design}", gaps),
+            mean_of(f"Width over the built-in's: {design}", ratios, least=0.8, most=1.2),
+        ]
+    return findings

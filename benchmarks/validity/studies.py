@@ -166,9 +166,19 @@ def cost_winners(replications, rng):
             (row.model, row.stop < 1.2) for row in _costs_of_crossing_models(rng) if row.resolved
         }
         both.append({("a", True), ("b", False)} <= won)
+    # With so many rows, thresholds are chosen among a sample of the scores.
+    tables = (
+        _costs_of_linear_models(rng, (1.5, 1.5), designs["30 hold-outs"], n=30_000)
+        for _ in range(replications)
+    )
     return [
         *findings,
         mean_of("It finds both ranges of crossing curves, n = 3,000", both, least=0.9),
+        mean_of(
+            "It resolves a winner between equals; 30 hold-outs, n = 30,000",
+            [any(row.resolved for row in table) for table in tables],
+            most=MOST_FALSE_POSITIVES,
+        ),
     ]
 
 
@@ -197,6 +207,7 @@ STUDIES = {
     study.__name__: study
     for study in (
         deceptive_splits.wrapped_metrics,
+        deceptive_splits.own_metric_on_many_splits,
         deceptive_splits.copies,
         deceptive_splits.windows,
         deceptive_splits.tilted_shares,
