@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         learning_gain,
         point632,
         rank_models,
+        score_interval,
         select_best,
         summarize,
         summarize_classes,
@@ -77,7 +78,6 @@ if TYPE_CHECKING:
         mcnemar_test,
         posthoc_test,
         resampled_ttest,
-        score_interval,
         ttest_5x2cv,
     )
 else:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.special import expit
+from sklearn_evalkit.inference._resampling import _membership, bundles_of
 
 import sklearn_evalkit as ek
 from sklearn_evalkit._validation import _arrays
-from sklearn_evalkit.inference._resampling import _membership, bundles_of
 from sklearn_evalkit.metrics import Cells
 
 N = 6000

@@ -57,7 +57,7 @@ class Scenario:
     world: World
     n: int
     metrics: tuple
-    #: "opposite errors" shifts the equal pair's thresholds apart; "known miss" has no limits.
+    #: "opposite errors" shifts the equal pair's thresholds apart; "no probabilities" stores none.
     remark: str = ""
 
     def draw(self, rng):
@@ -69,6 +69,10 @@ class Scenario:
     def output(self, view, X, y, X_new):
         shift = {"a": 1, "b": -1}.get(view, 0) * (self.remark == "opposite errors")
         return LEARNERS[self.learner](X, y, X_new, self.world.classify) + shift
+
+    def probability(self, output):
+        """From log-odds, or from the share of the votes less a half."""
+        return expit(output) if self.learner == "linear" else output + 0.5
 
     def fresh_scores(self, rng, X, y):
         y_new, views = self.world.draw(rng, FRESH_ROWS)
@@ -94,8 +98,8 @@ class Scenario:
             if self.world.classify:
                 labels = [(each > 0).astype(int) for each in outputs]
                 responses[view] = {"predict": labels, "decision_function": outputs}
-                if self.learner == "linear":
-                    responses[view]["predict_proba"] = [expit(each) for each in outputs]
+                if self.remark != "no probabilities":
+                    responses[view]["predict_proba"] = [*map(self.probability, outputs)]
         classes = [0, 1] if self.world.classify else None
         return Evaluation.from_predictions(y, splits, responses, classes=classes, groups=groups)
 
@@ -122,7 +126,7 @@ class Scenario:
                         self.remark != "own metric"
                     ):  # which are too slow to replay for a third model
                         rivals["power"] = "weaker"
-                        gap = questions.gap("a", "weaker", with_parts=False)
+                        gap = questions.gap("a", "weaker")
                         others[metric, "power"].append(
                             gap.pvalue is not None and gap.pvalue <= 0.05
                         )
@@ -200,9 +204,14 @@ def scenarios():
     for design, learner in product(MAIN_DESIGNS[:2], ("linear", "1-NN", "tree")):
         yield Scenario(design, learner, faint, 600, ("recall", "f1"), "weak learner")
     for design in (*MAIN_DESIGNS[:2], "30 bootstraps"):
-        # Its votes are given as labels only, so the class shares cannot be seen.
-        remark = "weak learner" if design == "30 bootstraps" else "known miss"
-        yield Scenario(design, "25-NN", faint, 600, ("recall", "f1"), remark)
+        yield Scenario(design, "25-NN", faint, 600, ("recall", "f1"), "weak learner")
+    for design, learner in product(MAIN_DESIGNS[:2], ("linear", "25-NN")):
+        yield Scenario(design, learner, faint, 600, ("recall", "f1"), "no probabilities")
+    for design, learner, task in product(
+        MAIN_DESIGNS[:2], ("5-NN", "25-NN"), ("balanced", "25% positives")
+    ):
+        world = World(task, 1.2, n_features=20, overlap=0)
+        yield Scenario(design, learner, world, 400, ("recall", "f1", "accuracy"), "20 features")
     for design, n in product(MAIN_DESIGNS, (100, 300)):
         world = World("balanced", 0, overlap=0)
         yield Scenario(design, "linear", world, n, ("accuracy", "roc_auc"), "no signal")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 MOST_FALSE_POSITIVES, LEAST_COVERAGE = 0.075, 0.90
+LEAST_COVERAGE_HEAVY_TAILS, MOST_ERRORS_OF_A_LIMIT = 0.88, 0.06
 
 
 class Finding(NamedTuple):
@@ -41,3 +42,10 @@ def coverage(what, limits, truth, least=LEAST_COVERAGE):
     covered = ((low <= truth) & (truth <= high)).reshape(len(low), -1)
     width = f"mean width {np.nanmean(high - low):.3g}"
     return mean_of(f"{what} ({width})", covered[:, covered.mean(axis=0).argmin()], least=least)
+
+
+def worse_limit(what, rows, truth):
+    """Of the two limits of a difference, the one that more often lies on the wrong side of it."""
+    low, high = np.array([(row.low, row.high) for row in rows], dtype=float).T
+    errors = max(~(low <= truth), ~(truth <= high), key=np.mean)
+    return mean_of(what, errors, most=MOST_ERRORS_OF_A_LIMIT)

@@ -71,7 +71,9 @@ class Contest:
                     for name in ev.names:
                         answers[metric, name].append(questions.score(name))
                     for a, b in PAIRS:
-                        answers[metric, f"{a} - {b}"].append(questions.gap(a, b))
+                        answers[metric, f"{a} - {b}"].append(
+                            questions.gap_beside_the_cautious_one(a, b)
+                        )
         return {key: columns(each) for key, each in answers.items()}
 
     def cells(self, answers):

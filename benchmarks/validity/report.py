@@ -3,9 +3,9 @@
 import numpy as np
 
 from .designs import MAIN_DESIGNS
-from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES
+from .findings import LEAST_COVERAGE, LEAST_COVERAGE_HEAVY_TAILS, MOST_FALSE_POSITIVES
 
-LEAST_COVERAGE_HEAVY_TAILS, MOST_MEAN_FALSE_POSITIVES = 0.88, 0.05
+MOST_MEAN_FALSE_POSITIVES = 0.05
 LEAST_POWER_KEPT = 0.75
 CLASSIC_TESTS = {
     "nadeau_bengio": "Nadeau-Bengio t",
@@ -33,16 +33,11 @@ def keeps_its_limits(cell):
     )
 
 
-def is_judged(cell):
-    return cell["remark"] != "known miss"
-
-
 def misses(cells):
-    judged = [*filter(is_judged, cells)]
-    broken = [str(cell) for cell in judged if not keeps_its_limits(cell)]
-    if power_kept(judged) < LEAST_POWER_KEPT:
+    broken = [str(cell) for cell in cells if not keeps_its_limits(cell)]
+    if power_kept(cells) < LEAST_POWER_KEPT:
         broken.append("power kept")
-    if np.mean([number(cell, "false_positives") for cell in judged]) > MOST_MEAN_FALSE_POSITIVES:
+    if np.mean([number(cell, "false_positives") for cell in cells]) > MOST_MEAN_FALSE_POSITIVES:
         broken.append("mean false positives")
     return broken
 
@@ -118,21 +113,22 @@ def tables(cells):
         chosen = [cell for cell in cells if cell["remark"] in remarks]
         return sorted(chosen, key=lambda cell: (cell["metric"], cell["learner"], cell["design"]))
 
-    judged = [*filter(is_judged, cells)]
-    by_errors = sorted(judged, key=lambda cell: -number(cell, "false_positives"))
-    by_coverage = sorted(judged, key=lambda cell: number(cell, "coverage"))
+    by_errors = sorted(cells, key=lambda cell: -number(cell, "false_positives"))
+    by_coverage = sorted(cells, key=lambda cell: number(cell, "coverage"))
     stated = [
         cell
-        for cell in judged
+        for cell in cells
         if cell["design"] == MAIN_DESIGNS[0]
         and (str(cell["n"]) == "200" or cell["task"] == "t(5) noise")
         and cell["metric"] in ("accuracy", "recall", "roc_auc", "neg_mean_squared_error")
     ]
     return {
-        "validity_by_design": by_design(judged),
+        "validity_by_design": by_design(cells),
         "validity_worst_false_positives": described(by_errors[:WORST_SHOWN]),
         "validity_worst_coverage": described(by_coverage[:WORST_SHOWN]),
         "validity_default_design": described(stated),
         "validity_own_metrics": described(with_remark("own metric")),
-        "validity_weak_learners": described(with_remark("weak learner", "known miss")),
+        "validity_weak_learners": described(
+            with_remark("weak learner", "no probabilities", "20 features")
+        ),
     }

@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import sklearn_evalkit as ek
 
-from . import deceptive_splits, probabilities, subgroups, training
+from . import deceptive_splits, probabilities, small_samples, subgroups, training
 from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import linear
 
@@ -206,6 +206,13 @@ def least_squares(replications, rng):
 STUDIES = {
     study.__name__: study
     for study in (
+        small_samples.groups,
+        small_samples.weights,
+        small_samples.near_the_ends,
+        small_samples.few_disagreements,
+        small_samples.many_classes,
+        small_samples.tiny_subgroups,
+        small_samples.sharpness,
         deceptive_splits.wrapped_metrics,
         deceptive_splits.own_metric_on_many_splits,
         deceptive_splits.copies,

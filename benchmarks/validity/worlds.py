@@ -5,6 +5,7 @@ learner is exactly as good on one as on the other. View "weaker" carries less si
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.signal import lfilter
@@ -13,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 VIEWS = ("a", "b", "weaker")
 GROUP_SIZE = 6
-PREVALENCE = {"balanced": 0.5, "30% positives": 0.3, "15% positives": 0.15}
+PREVALENCE = {"balanced": 0.5, "30% positives": 0.3, "25% positives": 0.25, "15% positives": 0.15}
 AUTOCORRELATION = 0.7
 
 
@@ -81,8 +82,8 @@ def nearest_neighbour(X, y, X_new, classify):
     return y[cdist(X_new, X, "sqeuclidean").argmin(axis=1)] - 0.5 * classify
 
 
-def neighbours(X, y, X_new, classify):
-    nearest = cdist(X_new, X, "sqeuclidean").argpartition(25, axis=1)[:, :25]
+def neighbours(count, X, y, X_new, classify):
+    nearest = cdist(X_new, X, "sqeuclidean").argpartition(count, axis=1)[:, :count]
     return y[nearest].mean(axis=1) - 0.5 * classify
 
 
@@ -94,7 +95,13 @@ def tree(X, y, X_new, classify):
 
 
 #: Each returns values, or scores that predict the positive class where they are above 0.
-LEARNERS = {"linear": linear, "1-NN": nearest_neighbour, "25-NN": neighbours, "tree": tree}
+LEARNERS = {
+    "linear": linear,
+    "1-NN": nearest_neighbour,
+    "5-NN": partial(neighbours, 5),
+    "25-NN": partial(neighbours, 25),
+    "tree": tree,
+}
 
 
 def true_scores(y, output, classify):

@@ -65,12 +65,6 @@ class CodedCosts(NamedTuple):
         return float(costs.min()), float(costs.max())
 
     @property
-    def typical_bounds(self) -> tuple[float, float]:
-        """The least and the greatest mean cost of a kind of decision."""
-        costs = [*self._fixed, *(each.mean() for each in self.by_row.values())]
-        return float(min(costs)), float(max(costs))
-
-    @property
     def _fixed(self) -> Array:
         is_fixed = np.ones(self.matrix.shape, dtype=bool)
         for pair in self.by_row:

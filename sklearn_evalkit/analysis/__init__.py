@@ -38,6 +38,7 @@ from ._rank import (
     rank_models,
 )
 from ._residuals import Residuals as Residuals, residuals as residuals
+from ._score_interval import score_interval
 from ._select_best import select_best
 from ._subgroups import compare_subgroups
 from ._summarize import summarize
@@ -56,6 +57,7 @@ __all__ = [
     "learning_gain",
     "point632",
     "rank_models",
+    "score_interval",
     "select_best",
     "summarize",
     "summarize_classes",

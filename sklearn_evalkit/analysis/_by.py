@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .._progress import with_progress
 from ..evaluation import Subgroup, subgroups_of
-from ..inference import Inquiry
+from ..inference import Inquiry, Tested
 from ._table import Row, Table, subgroup_text
 
 
@@ -23,10 +21,8 @@ class Part(NamedTuple):
         """What a table's row says of the subgroup."""
         if self.subgroup is None:
             return {}
-        column, label, rows = self.subgroup
-        weight = self.inquiry.record.target.weight
-        n = len(rows) if weight is None else int(np.count_nonzero(weight))
-        return {"column": column, "subgroup": label, "n": n}
+        column, label, _ = self.subgroup
+        return {"column": column, "subgroup": label, "n": Tested.of_all(self.inquiry.record).n_rows}
 
     @property
     def text(self) -> str | None:
@@ -45,7 +41,8 @@ def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
 def _parts(inquiry: Inquiry, subgroups: list[Subgroup]) -> Iterator[Part]:
     for _, of_column in groupby(subgroups, lambda each: each.column):
         members = list(of_column)
-        yield from map(Part, inquiry.within([each.rows for each in members]), members)
+        views = inquiry.within([each.rows for each in members]) if len(members) > 1 else [inquiry]
+        yield from map(Part, views, members)
 
 
 class TrimmedTable(Table[Row]):

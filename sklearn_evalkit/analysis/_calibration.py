@@ -8,9 +8,10 @@ import numpy as np
 from .._progress import with_clock
 from .._validation import Array, check_fraction
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import Inquiry, Tested, interval
+from ..inference import Inquiry, Tested, estimate
 from ..metrics import (
     STATISTICS,
+    SUREST,
     CalibrationStatistics,
     Metric,
     claims_of,
@@ -50,7 +51,7 @@ def check_probabilities_stored(record: Record, question: str) -> None:
 def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
     """None if the model has no prediction with weight."""
     record, usable = inquiry.record, inquiry.record.usable(name)
-    target, times = record.target, Tested(record, usable, None).times
+    target, times = record.target, Tested(record, usable).times
     if not times.any():
         return None
     if np.ptp(times[times > 0]):
@@ -144,13 +145,16 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
     kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
     evidence = claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
-    result, rows = interval(claims.inquiry, evidence, level), []
+    result, rows = estimate(claims.inquiry, evidence), []
+    (lows, highs), values = result.limits(level), result.value.copy()
+    if _is_constant_in_each_fit(claims.inquiry.record, name):
+        values[STATISTICS.index("slope")] = np.nan
     for position, statistic in enumerate(STATISTICS):
         row = SummaryRow(name, statistic)
-        if np.isfinite(result.estimate[position]):
-            row = replace(row, estimate=float(result.estimate[position]))
-            if result.low is not None and result.high[position] > result.low[position] + _ROUNDING:
-                low, high = float(result.low[position]), float(result.high[position])
+        if np.isfinite(values[position]):
+            row = replace(row, estimate=float(values[position]))
+            if lows is not None and highs[position] > lows[position] + _ROUNDING:
+                low, high = float(lows[position]), float(highs[position])
                 row = replace(row, low=low, high=high, method=result.method)
             elif not claims.inquiry.obstacle(name):
                 notes.append(
@@ -159,9 +163,9 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
         rows.append(with_subgroup(row, part))
 
     where = name if part.text is None else f"{name}, {part.text}"
-    chance = kernel.miscalibration_by_chance(
-        evidence.measurement.sums, evidence.tested.effective_rows
-    )
+    mass = evidence.tested.mass
+    n_equal_rows = max(round(mass.sum() ** 2 / (mass @ mass)), 1)  # Kish's
+    chance = kernel.miscalibration_by_chance(evidence.measurement.sums, n_equal_rows)
     # A row's several predictions smooth out some of its luck.
     size = "a little under" if evidence.pooled else "about"
     notes.append(
@@ -171,14 +175,19 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
     if undefined := [row.metric for row in rows if row.estimate is None]:
         notes.append(
             f"{where}: there is no {' and no '.join(undefined)}, because the probabilities are "
-            "constant, are all 0 or 1, or separate the classes, or because only one class occurs."
+            "constant or separate the classes, or because only one class occurs."
         )
-    is_sure = (claims.probability == 0) | (claims.probability == 1)
-    if is_sure.any():
-        n_wrong = np.count_nonzero(is_sure & (claims.came_true != claims.probability))
+    is_wrong = np.abs(claims.came_true - claims.probability) >= 1 - SUREST
+    if is_wrong.any():
         notes.append(
-            f"{where}: {is_sure.sum():,} of {len(is_sure):,} predictions are exactly 0 or 1, and "
-            f"{n_wrong:,} of those are wrong. They have no log-odds, so the slope and the "
-            "intercept leave them out."
+            f"{where}: {is_wrong.sum():,} of {len(is_wrong):,} predictions are certain and wrong. "
+            "In the slope and the intercept they count as odds of a million to one."
         )
     return rows
+
+
+def _is_constant_in_each_fit(record: Record, name: str) -> bool:
+    """A slope would then show only that a test set with more events leaves fewer to train on."""
+    _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=False)
+    first_of_fit = batch.response[batch.starts].repeat(batch.sizes, axis=0)
+    return bool(batch.sizes.max() > 1 and np.allclose(batch.response, first_of_fit, 1e-9, 0))

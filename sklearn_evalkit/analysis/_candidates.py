@@ -19,7 +19,7 @@ from .._validation import (
     encode_groups,
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
-from ..inference import Rule, difference_of_scores, rule_for
+from ..inference import Rule, estimate_of_scores, rule_for
 from ..model_selection import in_any_order
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts
@@ -105,7 +105,7 @@ def compare_candidates(
     if rule.is_one_test_set:
         blocked = "one split's scores have no variance. Use evaluate and compare."
     pairs = [
-        Pair(names[i], names[best], difference_of_scores(rule, scores[i], scores[best], alpha))
+        Pair(names[i], names[best], estimate_of_scores(rule, scores[i], scores[best]))
         for i in order
         if i != best
     ]

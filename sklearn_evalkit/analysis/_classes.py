@@ -8,13 +8,13 @@ import numpy as np
 from .._progress import with_clock, with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, one_vs_rest, record_of
-from ..inference import Inquiry
+from ..inference import Inquiry, Tested
 from ..metrics import several_scorings
 from . import _notes
 from ._summarize import summary_row
 from ._table import Table
 
-# A class with fewer rows than this in a test set is missing from some.
+# A class with fewer rows or groups than this in a test set is missing from some.
 _FEW_A_SPLIT = 3
 
 
@@ -50,7 +50,7 @@ def summarize_classes(
     Returns
     -------
     Table
-        A row for each model, class and metric: ``model``, ``label``, ``n`` (the class's rows),
+        A row for each model, class and metric: ``model``, ``label``, ``n`` (its tested rows),
         ``metric``, ``estimate``, ``low`` and ``high``.
 
     See Also
@@ -76,8 +76,9 @@ def summarize_classes(
             f"scoring {bound} has a pos_label of its own, but here each class is the positive one "
             "in turn. Pass the scorer without it."
         )
-    counted = target.y if target.weight is None else target.y[target.weight > 0]
-    sizes = np.bincount(counted, minlength=len(target.classes)).tolist()
+    tested = Tested.of_all(record)
+    sizes = np.bincount(target.y[tested.times > 0], minlength=len(target.classes)).tolist()
+    share_in_a_split = record.splits.test.sizes.mean() / tested.n_rows
     whole = Inquiry.of(record)
     notes = [
         "Each class against the rest. " + _notes.opening(whole, level),
@@ -89,7 +90,8 @@ def summarize_classes(
         two_classes = one_vs_rest(record, label)
         inquiry = Inquiry.of(two_classes)
         # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.
-        if n < _FEW_A_SPLIT * len(target.y) / record.splits.test.sizes.mean():
+        n_units = np.count_nonzero(tested.by_unit(tested.times * two_classes.target.y))
+        if n_units * share_in_a_split < _FEW_A_SPLIT:
             inquiry = replace(inquiry, whole=inquiry)
             notes.append(
                 "For a rare class, the predicted labels of all splits are scored together."

@@ -6,7 +6,7 @@ from typing import Any
 from .._progress import with_clock, with_progress
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, difference
+from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, classic_estimate, estimate
 from ..metrics import Scoring
 from . import _notes
 from ._by import in_order, parts_of
@@ -36,7 +36,8 @@ def compare(
     alpha : float, default=0.05
         The accepted chance of naming any false winner. Intervals are at ``1 - alpha``.
     method : str, default="auto"
-        Or a classic test, where the design allows it: ``"corrected_t"`` (Nadeau and Bengio),
+        ``"auto"`` follows the design, and the table :ref:`names its test <method-names>`. Or a
+        classic test, where the design allows it: ``"corrected_t"`` (Nadeau and Bengio),
         ``"paired_t"``, ``"5x2cv_t"``, ``"5x2cv_f"``, ``"mcnemar"`` or ``"delong"``.
     rope : float, optional
         The largest difference that does not matter. Adds the probabilities that each model is
@@ -95,10 +96,15 @@ def compare(
     notes, by_part = [opening, *_notes.about_record(inquiry)], []
     for part in parts_of(inquiry, by):
         measured = {name: part.inquiry.measure(name, metric) for name in record.models}
-        of_part = []
+        of_part, fields = [], part.fields
         for a, b in with_progress(pairs, len(pairs), "compare"):
-            outcome = difference(part.inquiry, measured[a], measured[b], alpha, method)
-            of_part.append(Pair(a, b, outcome, part.fields))
+            sides = part.inquiry, measured[a], measured[b]
+            gap = (
+                estimate(*sides)
+                if method == "auto"
+                else classic_estimate(*sides, method, 1 - alpha)
+            )
+            of_part.append(Pair(a, b, gap, fields))
         by_part.append(of_part)
         if by is not None:
             notes += _notes.about_subgroups(part.inquiry, [metric])
@@ -108,13 +114,12 @@ def compare(
     results = in_order(by_part)
     if method != "auto" and not inquiry.rule.is_one_test_set:
         notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")
-    if any(
-        each.outcome.pvalue is None and not inquiry.obstacle(each.a, each.b) for each in results
-    ):
+    if any(each.gap.pvalue is None and not inquiry.obstacle(each.a, each.b) for each in results):
         notes.append(
-            "A pair with no p-value has too few rows or splits on which both have a score."
+            "A pair with no p-value has too few rows or splits on which both have a score, or rows "
+            "too alike to show any doubt."
         )
-    if any(each.outcome.contrary for each in results):
+    if any(each.gap.is_contrary for each in results):
         notes.append("5x2cv_t reads the first fold; where the mean disagrees, no winner is named.")
     return verdicts(results, alpha, rope, notes)
 

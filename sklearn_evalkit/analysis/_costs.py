@@ -9,7 +9,7 @@ import numpy as np
 from .._progress import with_clock
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import Evidence, Inquiry, Interval, difference_band, interval, simultaneous_level
+from ..inference import Estimate, Evidence, Inquiry, estimate, simultaneous_level
 from ..metrics import probability_cost
 from . import _notes
 from ._held_out_costs import CostStudy, HeldOutCosts, response_method
@@ -189,7 +189,7 @@ def _limits_of_savings(
     bands = [
         np.array([rival.cost] * 2)
         if rival.evidence is None
-        else _pair(interval(inquiry, rival.evidence, level))
+        else _band(estimate(inquiry, rival.evidence), level)
         for rival in rivals
     ]
     winners = np.unique(best[is_asked]).tolist()
@@ -202,17 +202,13 @@ def _limits_of_savings(
     level = simultaneous_level(curves, (1.0 * is_second - is_best) * is_open, 1 - alpha)
     for cheapest, other in product(set(winners) & set(models), models):
         if cheapest != other:
-            fill(
-                other,
-                cheapest,
-                _pair(difference_band(inquiry, models[other], models[cheapest], level)),
-            )
+            fill(other, cheapest, _band(estimate(inquiry, models[other], models[cheapest]), level))
     return None if np.isnan(limits).any() else limits
 
 
-def _pair(band: Interval) -> Array:
+def _band(curve: Estimate, level: float) -> Array:
     """NaN if there is no band."""
-    return np.array([band.low, band.high], dtype=np.float64).reshape(2, -1)
+    return np.array(curve.limits(level), dtype=np.float64).reshape(2, -1)
 
 
 def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None) -> list[str]:

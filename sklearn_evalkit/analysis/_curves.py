@@ -8,7 +8,7 @@ import numpy as np
 from .._progress import with_clock, with_progress
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, one_vs_rest, record_of
-from ..inference import Inquiry, Interval, Tested, difference_band, interval
+from ..inference import Estimate, Inquiry, Tested, estimate
 from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, Scoring, probability_grid
 from . import _notes
 from ._by import parts_of
@@ -37,9 +37,11 @@ class Curve:
     histogram: tuple[Array, Array] | None = None
 
 
-def _curve(model: str, part: str | None, x: Array, band: Interval, **more: Any) -> Curve:
-    y = np.full(len(x), np.nan) if band.estimate is None else band.estimate
-    return Curve(model, part, x, y, band.low, band.high, **more)
+def _curve(
+    model: str, part: str | None, x: Array, result: Estimate, level: float, **more: Any
+) -> Curve:
+    y = np.full(len(x), np.nan) if result.value is None else result.value
+    return Curve(model, part, x, y, *result.limits(level), **more)
 
 
 @with_clock("roc curves")
@@ -71,12 +73,9 @@ def _roc_curves(record: Record, part: str | None, level: float) -> list[Curve]:
     kernel = RocCurve(record.target.positive(), _FALSE_POSITIVE_RATES, n_cuts)
     metric, curves = Metric("A ROC curve", kernel, 1, area.methods), []
     for name in record.fitted_names:
-        band, auc = (
-            interval(inquiry, inquiry.measure(name, metric), level),
-            inquiry.measure(name, area),
-        )
+        band, auc = estimate(inquiry, inquiry.measure(name, metric)), inquiry.measure(name, area)
         score = float(auc.estimate) if auc.n_scores else None
-        curves.append(_curve(name, part, _FALSE_POSITIVE_RATES, band, score=score))
+        curves.append(_curve(name, part, _FALSE_POSITIVE_RATES, band, level, score=score))
     return curves
 
 
@@ -104,11 +103,11 @@ def decision_curves(
         measured = {name: inquiry.measure(name, metric) for name in record.models}
         if difference is not None:
             a, b = difference
-            band = difference_band(inquiry, measured[a], measured[b], level)
-            curves.append(_curve(f"{a} minus {b}", part.text, x, band))
+            band = estimate(inquiry, measured[a], measured[b])
+            curves.append(_curve(f"{a} minus {b}", part.text, x, band, level))
             continue
         for name in record.fitted_names:
-            curves.append(_curve(name, part.text, x, interval(inquiry, measured[name], level)))
+            curves.append(_curve(name, part.text, x, estimate(inquiry, measured[name]), level))
         share = _share_of_positives(inquiry.record)
         curves.append(Curve(None, part.text, x, share - (1 - share) * kernel.odds, None, None))
     return curves
@@ -116,9 +115,7 @@ def decision_curves(
 
 def _share_of_positives(record: Record) -> float:
     """Among the test predictions."""
-    target = record.target
-    times = Tested(record, np.ones(len(record.splits), dtype=bool), None).times
-    weight = times if target.weight is None else times * target.weight
+    target, weight = record.target, Tested.of_all(record).mass
     if not weight.any():
         return np.nan
     return float(weight @ (target.y == target.positive()) / weight.sum())
@@ -149,11 +146,10 @@ def reliability_curves(
                 continue
             kernel = ReliabilityCurve(claims.positive, probability_grid(claims.probability))
             metric = Metric("reliability", kernel, 1, ("predict_proba",))
-            band = interval(claims.inquiry, claims.inquiry.measure(name, metric), level)
+            band = estimate(claims.inquiry, claims.inquiry.measure(name, metric))
             totals, edges = np.histogram(
                 claims.probability, _HISTOGRAM_BINS, (0, 1), weights=claims.weight
             )
-            curves.append(
-                _curve(name, part.text, kernel.grid, band, histogram=(edges, totals / totals.sum()))
-            )
+            histogram = edges, totals / totals.sum()
+            curves.append(_curve(name, part.text, kernel.grid, band, level, histogram=histogram))
     return curves

@@ -71,7 +71,7 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
             raise ValueError(
                 f"loss={loss!r} needs {method}, which {name!r} lacks. Use another loss."
             )
-        times = Tested(record, usable, None).times
+        times = Tested(record, usable).times
         shares[name] = (times > 0) / np.maximum(times, 1)
         n_models += times > 0
         for _, span in chunks(record.splits.test, usable):

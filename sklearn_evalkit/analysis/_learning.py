@@ -37,7 +37,7 @@ from ..evaluation import (
     record_of,
     time_of_training_rows,
 )
-from ..inference import Inquiry, difference, interval, rule_for
+from ..inference import Estimate, Inquiry, estimate, rule_for
 from ..metrics import Metric, Scoring
 from ..model_selection import order_at_random, order_by_group, prefix
 from . import _notes
@@ -227,11 +227,10 @@ def gain_table(
         before = None
         for size in sizes:
             evidence = inquiry.measure(_key(name, size), metric)
-            score, gain = interval(inquiry, evidence, level), (None, None, None)
-            if before is not None:
-                outcome = difference(inquiry, evidence, before, 1 - level)
-                gain = (outcome.difference, *outcome.limits)  # type: ignore[assignment]
-            rows.append(LearningRow(name, size, score.estimate, score.low, score.high, *gain))
+            score = estimate(inquiry, evidence)
+            gain = Estimate() if before is None else estimate(inquiry, evidence, before)
+            numbers = score.value, *score.limits(level), gain.value, *gain.limits(level)
+            rows.append(LearningRow(name, size, *numbers))
             notes += _notes.about_scores(inquiry, evidence)
             before = evidence
     return Table(rows, notes + _notes.about_metrics(inquiry, [metric]))

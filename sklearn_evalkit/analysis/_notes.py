@@ -71,7 +71,8 @@ def about_record(inquiry: Inquiry) -> list[str]:
             f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
             "model as it is, pass cv='prefit' and rows that it has not seen."
         )
-    if one_run := [name for name, model in models.items() if model.n_runs == 1]:
+    has_runs = [name for name, model in models.items() if model.n_runs is not None]
+    if one_run := [name for name in has_runs if inquiry.record.usable(name).sum() == 1]:
         notes.append(
             f"{listed(one_run)}: one training run. If its training is random, the luck of its "
             "seed is not counted: pass a list of several runs."
@@ -137,13 +138,6 @@ def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
             "set, whose class shares then lean against them. The intervals allow for that; "
             "stratified splits avoid it."
         )
-    if inquiry.cannot_see_class_shares(evidence):
-        way_out = "" if inquiry.rule.is_in_time else " cv=Bootstrap() shows it."
-        notes.append(
-            f"{name}: recall, F and the like move with the class shares of the training rows, "
-            "which these splits hold nearly fixed. Without smooth probabilities of two classes "
-            f"that cannot be measured, so their intervals may be too narrow.{way_out}"
-        )
     return notes
 
 
@@ -183,13 +177,14 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
 
 
 def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
-    notes = ["n is a subgroup's rows."]
+    notes = ["n is a subgroup's tested rows."]
     for metric in metrics:
         if inquiry.pools(metric):
-            which = "a small subgroup's" if metric.kernel.is_slow else "a subgroup's"
             notes.append(
-                f"For {metric.name}, {which} predictions of all splits are scored together."
+                f"For {metric.name}, a subgroup's predictions of all splits are scored together."
             )
+        if metric.kernel.averages_classes:
+            notes.append(f"In a subgroup, {metric.name} is a mean over the classes that it has.")
         if inquiry.is_a_total(metric):
             notes.append(
                 f"{metric.name} grows with the number of rows, so each value is for the subgroup's "

@@ -146,7 +146,7 @@ def _blend(apparent: float, out_of_bag: float, chance: float) -> tuple[float, fl
 def _sums_row_by_row(record: Record, name: str, metric: Metric) -> Array:
     """Pool the out-of-bag predictions so that each row counts once, however often it is out."""
     kernel, test, usable = metric.kernel, record.splits.test, record.usable(name)
-    responses, times = record.responses(name, "test"), Tested(record, usable, None).times
+    responses, times = record.responses(name, "test"), Tested(record, usable).times
     method, sums = metric.method_among(responses, name), 0.0
     for _, span in chunks(test, usable):
         rows = test.values[span]

@@ -1,5 +1,6 @@
 """The curves that displays draw for an Evaluation."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from .._progress import with_clock
 from .._validation import Array, BinaryScores
 from ..evaluation import Record
-from ..inference import Inquiry, Interval, difference_band, envelope_band, interval
+from ..inference import Estimate, Inquiry, estimate
 from ..metrics import (
+    CostEnvelope,
     Levels,
+    Metric,
     ThresholdTrace,
     break_even_point,
     hull_of_levels,
@@ -17,10 +20,11 @@ from ..metrics import (
     threshold_trace,
 )
 from ._costs import CostRangeRow, cost_table
-from ._held_out_costs import CostStudy, positive_scores, shared_splits
+from ._held_out_costs import CostStudy, positive_scores, response_method, shared_splits
 from ._table import Table
 
 _RECALLS = np.linspace(0, 1, 201)
+_CUTS_FOR_A_BAND = 101
 
 
 class CostProfile(NamedTuple):
@@ -74,7 +78,7 @@ def cost_profiles(
     study = CostStudy(inquiry, x)
     models = {name: study.costs(name) for name in names}
     profiles = {
-        name: _profile(interval(inquiry, costs.evidence, level), costs.thresholds)
+        name: _profile(estimate(inquiry, costs.evidence), level, costs.thresholds)
         for name, costs in models.items()
     }
     return profiles, cost_table(study, models, ratios, prevalence, 1 - level)
@@ -88,24 +92,25 @@ def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> C
         first, second = (_envelope_profile(inquiry, name, x, None).cost for name in (a, b))
         return CostProfile(first - second, None, None)
     study = CostStudy(inquiry, x)
-    band = difference_band(inquiry, study.costs(a).evidence, study.costs(b).evidence, level)
-    return _profile(band, None)
+    return _profile(estimate(inquiry, study.costs(a).evidence, study.costs(b).evidence), level)
 
 
-def _profile(band: Interval, thresholds: Array | None) -> CostProfile:
-    return CostProfile(
-        band.estimate, thresholds, None if band.low is None else (band.low, band.high)
-    )
+def _profile(curve: Estimate, level: float, thresholds: Array | None = None) -> CostProfile:
+    return CostProfile(curve.value, thresholds, curve.limits(level) if curve.guards else None)
 
 
 def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None) -> CostProfile:
-    runs = _levels_by_split(inquiry.record, name)
-    hulls = [hull_of_levels(levels) for levels in runs]
+    record = inquiry.record
+    hulls = [hull_of_levels(levels) for levels in _levels_by_split(record, name)]
     cost = np.mean([hull.cost_at(x) for hull in hulls], axis=0)
-    if len(runs) > 1:
-        return CostProfile(cost, None, None)
-    band = None if level is None else envelope_band(inquiry, runs[0], x, level)
-    return CostProfile(cost, hulls[0].thresholds[hulls[0].best_at(x)], band)
+    thresholds = hulls[0].thresholds[hulls[0].best_at(x)] if len(hulls) == 1 else None
+    if level is None:
+        return CostProfile(cost, thresholds, None)
+    # The doubt of the envelope over some of the thresholds stands for that of the exact one.
+    kernel = CostEnvelope(record.target.positive(), x, _CUTS_FOR_A_BAND)
+    metric = Metric("cost", kernel, 1, (response_method(record, name),))
+    curve = estimate(inquiry, inquiry.measure(name, metric))
+    return _profile(replace(curve, value=cost), level, thresholds)
 
 
 @with_clock("pooled thresholds")

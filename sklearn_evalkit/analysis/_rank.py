@@ -15,7 +15,7 @@ from ..stats import (
     PosthocResult,
     check_score_columns,
     check_score_table,
-    friedman_test,
+    friedman_of_table,
     posthoc_of_table,
     rank_rows,
     too_few_data_sets,
@@ -261,7 +261,7 @@ def rank_models(
         data_sets = list(results.index if hasattr(results, "iloc") else range(len(table)))
     if len(set(models)) < len(models):
         raise ValueError(f"results repeats a model's name among {models}. Rename one.")
-    friedman = friedman_test(table, tie_correction=tie_correction)
+    friedman = friedman_of_table(table, tie_correction)
     posthoc = posthoc_of_table(table, models, method, alpha, control)
     rows = [
         RankRow(

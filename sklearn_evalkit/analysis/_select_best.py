@@ -8,7 +8,7 @@ import numpy as np
 from .._progress import with_clock
 from .._validation import Seed, check_count, check_fraction, make_rng
 from ..evaluation import Evaluation, record_of
-from ..inference import Inquiry, interval, regrets
+from ..inference import Inquiry, estimate, regret
 from ..metrics import Scoring
 from . import _notes
 from ._table import Table
@@ -44,7 +44,7 @@ def select_best(
     scoring : str or scorer
         A scorer's name or a ``make_scorer`` object.
     n_resamples : int, optional
-        By default 500, or 50 for a metric that must be replayed through its scorer.
+        By default 500.
     random_state : int, RandomState or None, default=None
         Seeds the resamples.
     confidence_level : float, default=0.95
@@ -78,9 +78,7 @@ def select_best(
     """
     record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
     inquiry, metric = Inquiry.of(record), record.metric(Scoring.of(scoring))
-    if n_resamples is None:
-        n_resamples = 50 if metric.kernel.is_slow else 500
-    check_count(n_resamples, "n_resamples")
+    n_resamples = check_count(500 if n_resamples is None else n_resamples, "n_resamples")
     if not inquiry.can_score(metric):
         raise ValueError(_notes.cannot_pool(inquiry, metric))
     measured = [inquiry.measure(name, metric) for name in record.fitted_names]
@@ -101,19 +99,11 @@ def select_best(
     if _notes.leaks(inquiry):
         notes.append(f"There is no corrected score, because {inquiry.obstacle(*record.models)}")
         return Table([SelectionRow(name, score, None)], notes)
-    shortfalls = regrets(candidates, best, n_resamples, make_rng(random_state))
-    if not len(shortfalls):
+    if candidates[best].tested.n_units < 2:
         notes.append("There is no corrected score: too few rows are left out of the resamples.")
         return Table([SelectionRow(name, score, None)], notes)
-
-    optimism, own = max(float(shortfalls.mean()), 0), interval(inquiry, candidates[best], level)
-
-    def lowered(value: float | None) -> float | None:
-        if value is None:
-            return None
-        unsigned = metric.sign * (value - optimism)
-        return metric.signed(unsigned, unsigned)[0]
-
+    optimism = regret(candidates, best, n_resamples, make_rng(random_state))
+    own = estimate(inquiry, candidates[best]).lowered(optimism)
     notes.append(
         "corrected_score is what picking this way can be expected to score on new data. It "
         "allows only for the models in this evaluation."
@@ -124,6 +114,4 @@ def select_best(
         notes.append(
             f"low and high are the picked model's {100 * level:g}% interval, lowered alike."
         )
-    return Table(
-        [SelectionRow(name, score, lowered(score), lowered(own.low), lowered(own.high))], notes
-    )
+    return Table([SelectionRow(name, score, own.value, *own.limits(level))], notes)

@@ -1,18 +1,16 @@
 """Does a model do worse for some rows than for the others?"""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
-
-import numpy as np
 
 from .._progress import with_clock
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
-from ..inference import AgainstTheRest, Inquiry
+from ..inference import AgainstTheRest, Inquiry, adjusted
 from ..metrics import Scoring
-from ..stats import holm
 from . import _notes
-from ._by import TrimmedTable, in_order, parts_of
+from ._by import Part, TrimmedTable, in_order, parts_of
 from ._table import Table
 
 
@@ -76,48 +74,57 @@ def compare_subgroups(
             f"{metric.name} grows with the number of rows, so a small subgroup would differ for "
             "its size alone. Divide it by the number of rows."
         )
-    parts = parts_of(inquiry, by)
-    (all_rows,) = inquiry.within([np.arange(record.splits.n_rows)])
-    tests = {
-        name: AgainstTheRest(inquiry, all_rows.measure(name, metric)) for name in record.models
+    tests = {name: AgainstTheRest(inquiry, name, metric) for name in record.models}
+    rows = in_order([_rows(part, tests, alpha) for part in parts_of(inquiry, by)])
+    # Each of two subgroups is the other's rest, so their two rows are one test.
+    of_column = Counter((row.model, row.column) for row in rows if row.n)
+    keys = [
+        (row.model, row.column) if row.n and of_column[row.model, row.column] == 2 else position
+        for position, row in enumerate(rows)
+    ]
+    tested = {
+        key: row.pvalue for key, row in zip(keys, rows, strict=True) if row.pvalue is not None
     }
-    by_part = []
-    for part in parts:
-        assert part.subgroup is not None
-        of_part = []
-        for name, test in tests.items():
-            outcome = test.outcome(part.inquiry, part.subgroup.rows, alpha)
-            low, high = outcome.limits
-            numbers: dict[str, Any] = {"difference": outcome.difference, "low": low, "high": high}
-            of_part.append(SubgroupGapRow(name, **part.fields, **numbers, pvalue=outcome.pvalue))
-        by_part.append(of_part)
-    rows = in_order(by_part)
-    tested = [position for position, row in enumerate(rows) if row.pvalue is not None]
-    for position, pvalue in zip(
-        tested, holm(np.array([rows[i].pvalue for i in tested])), strict=True
-    ):
-        rows[position] = replace(
-            rows[position], pvalue=float(pvalue), differs=bool(pvalue <= alpha)
-        )
+    pvalues = dict(zip(tested, adjusted(list(tested.values())), strict=True))
+    for position, key in enumerate(keys):
+        if (pvalue := pvalues.get(key)) is not None:
+            rows[position] = replace(rows[position], pvalue=pvalue, differs=pvalue <= alpha)
 
     notes = [
         f"{metric.name} in each subgroup minus that on all the other rows. "
         + _notes.opening(inquiry, 1 - alpha),
-        *_notes.about_subgroups(all_rows, [metric]),
+        *_notes.about_subgroups(replace(inquiry, whole=inquiry), [metric]),
     ]
     if tested:
+        n_flagged = sum(pvalue <= alpha for pvalue in pvalues.values() if pvalue is not None)
+        if len(tested) > 1:
+            notes.append(
+                f"The p-values have Holm's adjustment for {len(tested)} tests; the intervals do "
+                f"not. At the {alpha:g} level, {n_flagged} of them find a gap."
+            )
         notes.append(
-            f"The p-values have Holm's adjustment for {len(tested)} tests; the intervals do not. "
-            f"At the {alpha:g} level, {sum(bool(row.differs) for row in rows)} of them differ. A "
-            "subgroup that is not flagged may still differ, above all a small one; and a gap does "
+            "A subgroup that is not flagged may still differ, above all a small one; and a gap does "
             "not show its cause."
         )
+    if metric.kernel.averages_classes:
+        notes.append("A subgroup and the rest are compared on the classes that both of them have.")
     if not inquiry.can_score(metric):
         notes.append(_notes.cannot_pool(inquiry, metric))
-    elif len(tested) < len(rows) and not inquiry.rule.obstacle:
+    elif any(row.pvalue is None for row in rows) and not inquiry.rule.obstacle:
         notes.append(
             f"There is no test where {metric.name} is undefined, or where a subgroup or the rest "
             "has too few rows."
         )
     notes += _notes.about_record(inquiry) + _notes.about_metrics(inquiry, [metric])
     return TrimmedTable(rows, notes)
+
+
+def _rows(part: Part, tests: dict[str, AgainstTheRest], alpha: float) -> list[SubgroupGapRow]:
+    assert part.subgroup is not None
+    rows, fields = [], part.fields
+    for name, test in tests.items():
+        gap = test.estimate(part.inquiry, part.subgroup.rows)
+        low, high = gap.limits(1 - alpha)
+        numbers = {"difference": gap.value, "low": low, "high": high, "pvalue": gap.pvalue}
+        rows.append(SubgroupGapRow(name, **fields, **numbers))
+    return rows

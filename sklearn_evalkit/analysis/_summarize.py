@@ -6,7 +6,7 @@ from typing import Any
 from .._progress import with_clock, with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
-from ..inference import Inquiry, interval
+from ..inference import Inquiry, estimate
 from ..metrics import Metric, Scoring, several_scorings
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
@@ -64,7 +64,7 @@ def summarize(
         A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high``
         and ``method``. Greater is better. The estimate is the mean over the splits; where each
         tests one row, the score of all predictions together. With ``by`` there is a row for each
-        subgroup too, with ``subgroup``, its rows ``n``, and for several columns ``column``.
+        subgroup too, with ``subgroup``, its tested rows ``n``, and for several columns ``column``.
 
     See Also
     --------
@@ -129,9 +129,9 @@ def summary_row(
     inquiry: Inquiry, name: str, metric: Metric, level: float, notes: list[str]
 ) -> SummaryRow:
     evidence = inquiry.measure(name, metric)
-    result = interval(inquiry, evidence, level)
+    result = estimate(inquiry, evidence)
     notes += _notes.about_scores(inquiry, evidence)
     if result.reason and not inquiry.obstacle(name):
         where = "" if inquiry.whole is None else " in some subgroups or classes"
         notes.append(f"{name}: {metric.name} has no interval{where}, because {result.reason}")
-    return SummaryRow(name, metric.name, result.estimate, result.low, result.high, result.method)
+    return SummaryRow(name, metric.name, result.value, *result.limits(level), result.method)

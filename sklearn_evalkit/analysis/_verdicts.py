@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ..inference import Outcome
-from ..stats import holm, t_posterior
+from ..inference import Estimate, adjusted
 from ._by import TrimmedTable
 from ._table import Table
 
@@ -51,25 +48,23 @@ class SubgroupComparisonRow:
 class Pair(NamedTuple):
     a: str
     b: str
-    outcome: Outcome
+    gap: Estimate
     #: The fields of its subgroup, if it has one.
     subgroup: dict[str, Any] | None = None
 
 
 def verdicts(pairs: list[Pair], alpha: float, rope: float | None, notes: list[str]) -> Table[Any]:
     """``notes`` are the first sentence of the footer, and its last ones."""
-    pvalues = [pair.outcome.pvalue for pair in pairs if pair.outcome.pvalue is not None]
-    adjusted = iter(holm(np.array(pvalues)).tolist())
     rows: list[Any] = []
-    for a, b, outcome, subgroup in pairs:
-        pvalue, winner = None if outcome.pvalue is None else next(adjusted), None
-        if pvalue is not None and pvalue <= alpha and outcome.difference and not outcome.contrary:
-            winner = a if outcome.difference > 0 else b
-        low, high = outcome.limits
-        row = ComparisonRow(a, b, outcome.difference, low, high, pvalue, winner, outcome.method)
-        chances = {}
-        if rope is not None and outcome.spread is not None and outcome.difference is not None:
-            chances = vars(t_posterior(outcome.difference, *outcome.spread, rope))
+    pvalues = adjusted([pair.gap.pvalue for pair in pairs])
+    for (a, b, gap, subgroup), pvalue in zip(pairs, pvalues, strict=True):
+        winner = None
+        if pvalue is not None and pvalue <= alpha and gap.value and not gap.is_contrary:
+            winner = a if gap.value > 0 else b
+        low, high = gap.limits(1 - alpha)
+        row = ComparisonRow(a, b, gap.value, low, high, pvalue, winner, gap.method)
+        posterior = None if rope is None else gap.chances(rope)
+        chances = vars(posterior) if posterior else {}
         if subgroup:
             rows.append(SubgroupComparisonRow(**vars(row), **chances, **subgroup))
         else:

@@ -35,8 +35,8 @@ from ._responses import SCORE_METHODS as SCORE_METHODS
 from ._splits import Splits as Splits
 from ._subgroups import MISSING as MISSING, Subgroup as Subgroup, subgroups_of as subgroups_of
 from ._view import (
+    distinct_runs as distinct_runs,
     distinct_splits as distinct_splits,
-    renumbered as renumbered,
     row_views as row_views,
     with_responses as with_responses,
     without_copies as without_copies,

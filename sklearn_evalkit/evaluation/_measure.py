@@ -22,6 +22,8 @@ class Measurement:
     sums: Any
     #: Each prediction's weighted influence on the pooled value, before the scorer's sign.
     influence: Array | None
+    #: With an influence: how far the mean value lies above that of plentiful rows, likewise.
+    bias: float = 0.0
 
 
 def measure(
@@ -38,6 +40,7 @@ def measure(
     if chosen is not None:
         usable &= chosen
     scores = np.full((len(usable), *kernel.shape), np.nan)
+    bias = np.zeros(len(usable))
     undefined, scored = np.zeros((2, len(usable)), dtype=bool)
     if not usable.any():
         return Measurement(scores, undefined, None, None)
@@ -50,14 +53,15 @@ def measure(
         undefined[splits] = measured.undefined | (batch.total_weight == 0)
         scored[splits] = ~np.isnan(scores[splits]).reshape(len(batch.sizes), -1).all(axis=1)
         sums = sums + measured.sums[scored[splits]].sum(axis=0)
-        if terms is not None:
+        if terms is not None and isinstance(kernel, SmoothKernel):
             terms[span] = measured.terms
+            bias[splits] = kernel.bias(batch, measured.sums, _groups(record, rows.values[span]))
     if terms is not None and isinstance(kernel, SmoothKernel):
         for _, span in chunks(rows, scored):
             terms[span] = _influence(record, kernel, terms[span], rows.values[span], sums)
         for _, span in chunks(rows, usable & ~scored):
             terms[span] = 0
-    return Measurement(scores, undefined, sums, terms)
+    return Measurement(scores, undefined, sums, terms, bias[scored].sum() / max(scored.sum(), 1))
 
 
 def measure_pooled(
@@ -67,14 +71,19 @@ def measure_pooled(
     kernel = metric.kernel
     method = metric.method_among(record.responses(name, "test"), name)
     rows, batch = record.batch_of_splits(name, method, chosen, pooled=True)
-    measured, terms = kernel.measure(batch), None
+    measured, terms, bias = kernel.measure(batch), None, 0.0
     scores = np.full((len(chosen), *kernel.shape), np.nan)
     scores[chosen] = _signed_values(metric, measured, batch)
     if influence and isinstance(kernel, SmoothKernel) and not np.isnan(scores).all():
         terms = np.zeros(len(record.splits.test.values))
         kept = np.repeat(chosen, record.splits.test.sizes)
         terms[kept] = _influence(record, kernel, measured.terms, rows, measured.sums[0])
-    return Measurement(scores, chosen & measured.undefined[0], measured.sums[0], terms)
+        bias = float(np.mean(kernel.bias(batch, measured.sums, _groups(record, rows))))
+    return Measurement(scores, chosen & measured.undefined[0], measured.sums[0], terms, bias)
+
+
+def _groups(record: Record, rows: Array) -> Array | None:
+    return None if record.target.groups is None else record.target.groups.take(rows)
 
 
 def _signed_values(metric: Metric, measured: Measured, batch: Batch) -> Array:

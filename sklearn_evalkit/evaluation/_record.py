@@ -1,8 +1,7 @@
 """The stored data behind an Evaluation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -209,12 +208,12 @@ class Record:
         """The models that did not fail everywhere."""
         return [name for name in self.models if self.usable(name).any()]
 
-    @cached_property
-    def squared_weights(self) -> "Record":
-        weight = self.target.weight
-        return (
-            self if weight is None else replace(self, target=replace(self.target, weight=weight**2))
-        )
+    @property
+    def has_plain_rows(self) -> bool:
+        """Whether the rows weigh alike, and no two share a group."""
+        weight, groups = self.target.weight, self.target.groups
+        are_equal = weight is None or not np.ptp(weight)
+        return are_equal and (groups is None or bool(groups.max() == len(groups) - 1))
 
     def batch(self, rows: Array, method: str, response: Array, sizes: Array | None = None) -> Batch:
         y, weight = self.target.y, self.target.weight

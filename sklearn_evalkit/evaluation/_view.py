@@ -1,5 +1,6 @@
 """Views of a record: some of its rows, or its splits without their copies."""
 
+import math
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -33,7 +34,7 @@ def _with_predictions(model: ModelRecord, positions: Array) -> ModelRecord:
     return replace(model, responses={"test": kept})
 
 
-def renumbered(codes: Array | None, rows: Array) -> Array | None:
+def _renumbered(codes: Array | None, rows: Array) -> Array | None:
     """The codes of some rows, without gaps."""
     return None if codes is None else np.unique(codes[rows], return_inverse=True)[1]
 
@@ -63,7 +64,7 @@ def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
                 y=target.y[rows],
                 weight=weight,
                 unlabelled=None,
-                groups=renumbered(target.groups, rows),
+                groups=_renumbered(target.groups, rows),
             ),
             Splits(len(rows), no_training, tested),
             {name: _with_predictions(model, positions) for name, model in record.models.items()},
@@ -77,6 +78,22 @@ def with_responses(record: Record, name: str, **responses: Array) -> Record:
     return replace(
         record, models={name: replace(record.models[name], responses={"test": responses})}
     )
+
+
+def distinct_runs(record: Record, name: str) -> Array:
+    """The model's usable splits, less the further copies if its whole list of runs is repeated."""
+    usable = record.usable(name)
+    if not record.splits.is_fitted or usable.sum() < 2:
+        return usable
+    test, stored = record.splits.test, record.responses(name, "test").values()
+    copies: dict[tuple[int, ...], list[int]] = {}
+    for run in np.flatnonzero(usable).tolist():
+        key = tuple(hash(values[test.span(run)].tobytes()) for values in stored)
+        copies.setdefault(key, []).append(run)
+    n_lists = math.gcd(*map(len, copies.values()))
+    for runs in copies.values():
+        usable[runs[len(runs) // n_lists :]] = False
+    return usable
 
 
 def without_copies(record: Record) -> Record:

@@ -6,87 +6,83 @@ import numpy as np
 
 from .._validation import Array
 from ..evaluation import with_responses
-from ..stats import critical_value, noise_of, unless_noise
-from ._differences import tested, within_range
-from ._evidence import Contrast, Evidence
+from ..metrics import Metric
+from ..stats import noise_of, unless_noise
+from ._estimate import Estimate
+from ._guard import Guard
+from ._infer import guard_of
 from ._inquiry import Inquiry
-from ._intervals import least_doubt
-from ._outcome import Outcome
-from ._spread import Spread, added, widest
+from .units import Evidence, Units
 
-# Without a subgroup this small, the other rows have all the rows' variance, near enough.
+# Leaving out so small a share of the rows changes the doubt of a gap by under a thousandth.
 _SLIVER = 0.02
 
 
 class AgainstTheRest:
     """Tests one model's score in subgroups. What all the rows show is measured once."""
 
-    def __init__(self, inquiry: Inquiry, all_rows: Evidence) -> None:
+    def __init__(self, inquiry: Inquiry, name: str, metric: Metric) -> None:
         # The rest is most of the rows, once for each subgroup, so only what is scored is copied.
-        stored = inquiry.record.responses(all_rows.name, "test")
-        scored = {method: stored[method] for method in all_rows.metric.methods if method in stored}
-        record = with_responses(inquiry.record, all_rows.name, **scored)
-        self._inquiry, self._all_rows = replace(inquiry, record=record), all_rows
-        self._contrast = Contrast(all_rows, against_other_rows=True)
-        self._spread = None
-        if all_rows.n_scores:
-            self._spread = inquiry.rule.spread(self._contrast)
+        stored = inquiry.record.responses(name, "test")
+        scored = {method: stored[method] for method in metric.methods if method in stored}
+        record = with_responses(inquiry.record, name, **scored)
+        self._inquiry = replace(inquiry, record=record, whole=inquiry)
+        self._name, self._metric = name, metric
+        self._all_rows = self._inquiry.measure(name, metric)
 
-    def outcome(self, subgroup: Inquiry, rows: Array, alpha: float) -> Outcome:
-        own = subgroup.measure(self._all_rows.name, self._all_rows.metric)
-        if not _is_defined(own):
-            return Outcome()
-        rest, of_rest = self._rest(own, rows, alpha)
-        if rest is None:
-            return Outcome()
-        noise = noise_of(np.array([own.estimate]), np.array([rest]))
-        gap = unless_noise(own.estimate - rest, noise)
-        if of_rest is None or subgroup.obstacle(own.name):
-            return Outcome(gap)
-        of_own = self._spread_of(subgroup, own, rest, alpha)
-        spread = of_own and added(of_own, of_rest)
-        return within_range(tested(gap, spread, float(noise[0]), "two-sample t", alpha), own.metric)
-
-    def _spread_of(
-        self, inquiry: Inquiry, side: Evidence, other: float, alpha: float
-    ) -> Spread | None:
-        """Few rows that err little also seem to vary little.
-
-        If they are like the others, they vary as those do, and their counts leave the usual doubt
-        in the direction of the ``other`` side's score.
-        """
-        spread, variances = (
-            inquiry.spread_of_design(Contrast(side, against_other_rows=True)),
-            self._contrast.variances,
-        )
-        if spread is None or variances is None:
-            return None
-        n_units, z = self._all_rows.tested.n_units, critical_value(1 - alpha)
-        usual = max(variances.lasting.variance, 0) * n_units / side.tested.n_units
-        reaches = side.metric.sign * np.array(least_doubt(side, 1.0, z)) - side.estimate
-        reach = np.abs(reaches[reaches * (other - side.estimate) >= 0]).max(initial=0)
-        floor = widest(Spread(usual, variances.lasting.df), Spread((reach / z) ** 2, n_units - 1))
-        return widest(spread, floor)
-
-    def _rest(self, own: Evidence, rows: Array, alpha: float) -> tuple[float | None, Spread | None]:
-        all_rows, metric = self._all_rows, own.metric
-        share = max(
-            own.tested.n_rows / all_rows.tested.n_rows, own.tested.weight / all_rows.tested.weight
-        )
-        of_sums = getattr(metric.kernel, "pooled", None)
-        if of_sums and share < _SLIVER and (all_rows.pooled or all_rows.n_scores == 1):
-            value = of_sums(all_rows.measurement.sums - own.measurement.sums)
-            return metric.sign * value, self._spread and self._spread.times(1 / (1 - share))
+    def estimate(self, subgroup: Inquiry, rows: Array) -> Estimate:
+        if self._metric.kernel.averages_classes:
+            return self._on_shared_classes(rows)
+        own, all_rows = subgroup.measure(self._name, self._metric), self._all_rows
+        of_sums = getattr(own.metric.kernel, "pooled", None)
+        if of_sums and own.n_scores and (all_rows.pooled or all_rows.n_scores == 1):
+            tested, of_all = own.tested, all_rows.tested
+            if max(tested.n_rows / of_all.n_rows, tested.weight / of_all.weight) < _SLIVER:
+                rest = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
+                return _gap((subgroup, own), (self._inquiry, all_rows), rest)
         others = np.delete(np.arange(self._inquiry.record.splits.n_rows), rows)
-        if not len(others):
-            return None, None
-        (inquiry,) = self._inquiry.within([others])
-        rest = inquiry.measure(own.name, metric)
-        if not _is_defined(rest):
-            return None, None
-        return float(rest.estimate), self._spread_of(inquiry, rest, float(own.estimate), alpha)
+        return _gap((subgroup, own), self._measured(others))
+
+    def _on_shared_classes(self, rows: Array) -> Estimate:
+        """A mean over the classes is compared on those that both sides have."""
+        y, is_tested = self._inquiry.record.target.y, self._all_rows.tested.times > 0
+        is_inside = np.zeros(len(y), dtype=bool)
+        is_inside[rows] = True
+        is_shared = np.isin(y, np.intersect1d(y[is_inside & is_tested], y[~is_inside & is_tested]))
+        sides = (np.flatnonzero(side & is_shared) for side in (is_inside, ~is_inside))
+        return _gap(*map(self._measured, sides))
+
+    def _measured(self, rows: Array) -> tuple[Inquiry, Evidence]:
+        (inquiry,) = self._inquiry.within([rows])
+        return inquiry, inquiry.measure(self._name, self._metric)
 
 
-def _is_defined(evidence: Evidence) -> bool:
-    """It has a score, and one that is more than a convention."""
-    return bool((evidence.tested.splits & ~evidence.measurement.undefined).any())
+def _gap(
+    own: tuple[Inquiry, Evidence], rest: tuple[Inquiry, Evidence], of_rest: float | None = None
+) -> Estimate:
+    (inquiry, first), second = own, rest[1]
+    if not (first.is_defined and second.is_defined):
+        return Estimate()
+    scores = np.array([[first.estimate], [second.estimate if of_rest is None else of_rest]])
+    gap = unless_noise(scores[0, 0] - scores[1, 0], noise_of(*scores))
+    if inquiry.obstacle(first.name) or min(first.tested.n_units, second.tested.n_units) < 2:
+        return Estimate(gap)
+    guards = [_guard(*side) for side in (own, rest)]
+    if guards[0] is None or guards[1] is None:
+        return Estimate(gap)
+    (low, high), (least, most) = Units(first).bounds, Units(second).bounds
+    result = Estimate(
+        gap, None, inquiry.rule.method, (guards[0], guards[1]), (low - most, high - least)
+    )
+    return Estimate(gap) if np.allclose(*result.limits(0.95), rtol=1e-12, atol=0) else result
+
+
+def _guard(inquiry: Inquiry, side: Evidence) -> Guard | None:
+    """Wilson's short side is too short for the small levels that many subgroups are tested at."""
+
+    def make() -> Guard | None:
+        guard = guard_of(inquiry, Units(side), is_difference=True)
+        return guard and replace(guard, may_be_binomial=False)
+
+    guard: Guard | None = inquiry.remembered(("guard", side.name), make)
+    return guard

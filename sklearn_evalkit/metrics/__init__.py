@@ -34,6 +34,7 @@ from ._kernels import (
 )
 from ._kernels._calibration import (
     STATISTICS as STATISTICS,
+    SUREST as SUREST,
     CalibrationStatistics as CalibrationStatistics,
     ReliabilityCurve as ReliabilityCurve,
     claims_of as claims_of,
@@ -42,9 +43,8 @@ from ._kernels._calibration import (
 from ._kernels._curve_of_decisions import (
     HeldOutCostCurve as HeldOutCostCurve,
     NetBenefitCurve as NetBenefitCurve,
-    cost_margins as cost_margins,
 )
-from ._kernels._curve_of_roc import RocCurve as RocCurve
+from ._kernels._curve_of_roc import CostEnvelope as CostEnvelope, RocCurve as RocCurve
 from ._kernels._losses import absolute_error as absolute_error, squared_error as squared_error
 from ._levels import (
     Levels as Levels,

@@ -350,7 +350,7 @@ class CostCurve(FromScores, Display):
         """Draw each model's cost with a pointwise band, and the winners of :func:`compare_costs`.
 
         Thresholds are chosen on other rows than those scored. A single split has no other rows,
-        so there the curves are envelopes with :func:`cost_curve_band`, and no winner is named.
+        so there the curves are envelopes, whose bands allow for their optimism, and no winner is named.
 
         Parameters
         ----------

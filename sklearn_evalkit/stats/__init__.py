@@ -1,20 +1,24 @@
 """Tests and intervals on arrays. Nothing here knows an estimator."""
 
-from ._band import band_of_levels as band_of_levels, cost_curve_band
+from ._band import cost_curve_band
 from ._bayesian import (
+    Posterior as Posterior,
     bayesian_correlated_ttest,
     bayesian_signed_rank_test,
-    t_posterior as t_posterior,
 )
 from ._bootstrap import (
     chunk_sizes as chunk_sizes,
     draw_counts as draw_counts,
-    scorer_of_counts as scorer_of_counts,
 )
 from ._delong import delong_test
 from ._error_counts import binomial_test, cochran_q_test, mcnemar_test
-from ._friedman import FriedmanResult as FriedmanResult, friedman_test, rank_rows as rank_rows
-from ._interval import interval_of_batch as interval_of_batch, score_interval
+from ._friedman import (
+    FriedmanResult as FriedmanResult,
+    friedman_of_table as friedman_of_table,
+    friedman_test,
+    rank_rows as rank_rows,
+)
+from ._interval import ScoreInterval as ScoreInterval, bootstrap_limits as bootstrap_limits
 from ._posthoc import (
     PosthocResult as PosthocResult,
     posthoc_of_table as posthoc_of_table,
@@ -24,9 +28,7 @@ from ._posthoc import (
 )
 from ._resampled import ftest_5x2cv, resampled_ttest, ttest_5x2cv
 from ._results import (
-    DifferenceResult as DifferenceResult,
     critical_value as critical_value,
-    difference_test as difference_test,
     holm as holm,
 )
 from ._score_table import (
@@ -47,6 +49,5 @@ __all__ = [
     "mcnemar_test",
     "posthoc_test",
     "resampled_ttest",
-    "score_interval",
     "ttest_5x2cv",
 ]

@@ -9,7 +9,6 @@ from .._progress import with_clock
 from .._validation import Array, Seed, check_binary_scores, check_count, make_rng
 from ..metrics import (
     Levels,
-    cost_margins,
     hull_of_levels,
     numbers_of_any_shape,
     tally_levels,
@@ -74,19 +73,8 @@ def cost_curve_band(
         raise ValueError(
             "probability_cost must lie from 0 to 1. Convert a cost ratio with probability_cost()."
         )
-    return band_of_levels(
-        tally_levels(data),
-        x,
-        critical_value(confidence_level),
-        check_count(n_resamples, "n_resamples"),
-        make_rng(random_state),
-    )
-
-
-def band_of_levels(
-    levels: Levels, x: Array, z: float, n_resamples: int, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """``levels`` must hold counts, not weights."""
+    levels, z = tally_levels(data), critical_value(confidence_level)
+    n_resamples, rng = check_count(n_resamples, "n_resamples"), make_rng(random_state)
     hull, n_levels = hull_of_levels(levels), len(levels.scores)
     best, cost = hull.best_at(x), hull.cost_at(x)
     classes = [np.repeat(np.arange(n_levels), counts) for counts in levels[1:]]
@@ -96,8 +84,14 @@ def band_of_levels(
         totals = (np.bincount(rows, minlength=n_levels) for rows in drawn)
         resampled += hull_of_levels(Levels(levels.scores, *totals)).cost_at(x)
     optimism = np.maximum(cost - resampled / n_resamples, 0)
-    below, above = cost_margins(
-        x, 1 - hull.tpr[best], hull.fpr[best], len(classes[0]), len(classes[1]), z
-    )
+    misses = x * _wilson_margins(1 - hull.tpr[best], len(classes[0]), z)
+    alarms = (1 - x) * _wilson_margins(hull.fpr[best], len(classes[1]), z)
+    below, above = np.hypot(misses, alarms)
     trivial = np.minimum(x, 1 - x)
     return np.clip(cost - below, 0, trivial), np.clip(cost + above + optimism, 0, trivial)
+
+
+def _wilson_margins(share: Array, n: int, z: float) -> Array:
+    """How far below and above a share of ``n`` trials Wilson's limits lie."""
+    shift, spread = z**2 * (0.5 - share), z * np.sqrt(n * share * (1 - share) + z**2 / 4)
+    return np.array([spread - shift, spread + shift]) / (n + z**2)

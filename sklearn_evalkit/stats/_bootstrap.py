@@ -1,9 +1,8 @@
 """Resampling of stored predictions, in chunks so that memory does not grow with the resamples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from .._progress import with_progress
 from .._validation import Array
@@ -43,20 +42,3 @@ def draw_totals(cells: Cells, n_resamples: int, rng: np.random.Generator) -> Ite
 def _totals_of(cells: Cells, drawn: Array) -> Array:
     weight = None if cells.weight is None else cells.weight.take(drawn)
     return np.bincount(cells.index.take(drawn), weight, cells.size)
-
-
-def scorer_of_counts(cells: Cells, unit: Array, n_units: int) -> Callable[[Array], Array]:
-    """Score resamples of units (rows or groups), whose predictions all move together.
-
-    The result maps :func:`draw_counts` to each resample's mean over the test sets where the
-    metric is defined.
-    """
-    weight = np.ones(len(unit)) if cells.weight is None else cells.weight
-    membership = sparse.csc_array((weight, (cells.index, unit)), shape=(cells.size, n_units))
-
-    def score(counts: Array) -> Array:
-        values = cells.score((membership @ counts.T).T)
-        defined = np.count_nonzero(~np.isnan(values), axis=1)
-        return np.where(defined, np.nansum(values, axis=1) / np.maximum(defined, 1), np.nan)
-
-    return score

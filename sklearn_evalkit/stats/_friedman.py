@@ -1,5 +1,6 @@
 """Friedman's test over many data sets."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ from scipy import special
 
 from .._validation import Array, read_only
 from ._permuted_ranks import permutation_pvalue
-from ._results import HypothesisResult, statistic_of
+from ._results import HypothesisResult, statistic_of, warn_of_certainty
 from ._score_table import check_score_table
 from ._ties import mid_ranks, noise_of
 
@@ -73,14 +74,23 @@ def friedman_test(
     >>> friedman_test([[0.9, 0.85], [0.8, 0.6], [0.77, 0.76], [0.7, 0.8]]).exact_pvalue
     0.625
     """
-    ranks = rank_rows(check_score_table(scores, greater_is_better))
+    result = friedman_of_table(check_score_table(scores, greater_is_better), tie_correction)
+    if math.isinf(result.statistic):
+        warn_of_certainty()
+    return result
+
+
+def friedman_of_table(table: Array, tie_correction: bool) -> FriedmanResult:
+    """With no warning, for a verdict that rests on ``exact_pvalue``."""
+    ranks = rank_rows(table)
     n, k = ranks.shape
     # Mid-ranks are halves, so these sums are exact and perfect agreement leaves exactly 0.
     centred = ranks - (k + 1) / 2
     between = float(np.square(centred.sum(axis=0)).sum())
     total = float(np.square(centred).sum()) if tie_correction else n * k * (k * k - 1) / 12
     chi2 = statistic_of((k - 1) * between, total)
-    f = statistic_of((n - 1) * between, n * total - between)
+    within = n * total - between
+    f = statistic_of((n - 1) * between, within) if within or not between else math.inf
     df = (k - 1, (k - 1) * (n - 1))
     return FriedmanResult(
         f,

@@ -68,11 +68,15 @@ def statistic_of(signal: float, noise: float) -> float:
         return 0.0
     if noise:
         return float(signal / noise)
+    warn_of_certainty()
+    return math.copysign(math.inf, signal)
+
+
+def warn_of_certainty() -> None:
     warn(
         "The difference is the same every time, so the statistic is infinite and p = 0. Such "
         "certainty usually means too few or identical samples; check the input.",
     )
-    return math.copysign(math.inf, signal)
 
 
 def difference_test(

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import METRICS, ONE_TEST_SET, cases
+from tests.laws.cases import METRICS, cases
 from tests.laws.questions import answer, assert_alike
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -69,7 +69,7 @@ def tables_of(ev, case):
 def assert_said_everywhere(words, ev, case):
     for table in tables_of(ev, case):
         for text in (table.footer, table.to_markdown(), table.to_latex(), table._repr_html_()):
-            assert words in " ".join(text.split()), text
+            assert words in " ".join(text.replace("% ", "").split()), text
 
 
 @settings(max_examples=settings().max_examples // 4)
@@ -85,11 +85,8 @@ def test_a_leak_follows_the_record(case):
 @settings(max_examples=settings().max_examples // 4)
 @given(cases(designs=RESAMPLED, n_units=36))
 def test_a_frozen_part_or_a_failure_follows_the_record(case):
-    assume(case.design != ONE_TEST_SET)
     record = case.evaluation()._record
     failed = np.arange(len(record.splits)) == 1
     for words, change in (("beforehand", {"frozen": True}), ("failed", {"failed": failed})):
         models = record.models | {"a": replace(record.models["a"], **change)}
-        ev = case.evaluation()
-        ev._record = replace(record, models=models)
-        assert_said_everywhere(words, ev, case)
+        assert_said_everywhere(words, ek.Evaluation(replace(record, models=models)), case)

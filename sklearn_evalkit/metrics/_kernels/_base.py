@@ -81,6 +81,12 @@ class Measured(NamedTuple):
     sums: Array  # one row a test set; adding rows pools the test sets
     terms: Array  # one a prediction, for Kernel.influence
 
+    @classmethod
+    def of_values(cls, values: Array, sums: Array | None = None) -> "Measured":
+        """For a kernel with no influence. A curve is undefined if all its points are."""
+        undefined = np.isnan(values).reshape(len(values), -1).all(axis=1)
+        return cls(values, undefined, np.zeros(len(values)) if sums is None else sums, np.empty(0))
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -109,23 +115,18 @@ class Kernel(ABC):
     per_row = False
     #: Predictions of different fits may be scored as one test set. A ranking may not.
     poolable = True
-    #: Recall, F and the like follow one class's errors, which move with a fit's threshold.
-    follows_one_class = False
+    #: It counts decisions, which are right or wrong, although it reads real-valued scores.
+    decides = False
+    #: It is a mean over the classes, so it changes when one is missing.
+    averages_classes = False
     #: The metric is a mean over rows or pairs, so the size of a test set does not bias it.
     is_mean = False
     #: The metric picks its thresholds on the rows that it scores.
     is_optimistic = False
-    #: Each resample is a call of the user's function, so few can be afforded.
-    is_slow = False
-    #: On one test set, a normal interval of its logit, from the influence, spares a bootstrap.
-    has_logit_interval = False
+    #: It is the user's function, which may be a total, and fail on few rows.
+    is_own = False
     #: The test that compares two models on one plain test set: "mcnemar" or "delong".
     classic_test: str | None = None
-
-    @property
-    def closed_form(self) -> str | None:
-        """The name of ``count_interval``'s method, if it is a whole interval by itself."""
-        return None
 
     @abstractmethod
     def measure(self, batch: Batch) -> Measured:
@@ -143,24 +144,14 @@ class Kernel(ABC):
     def no_information(self, batch: Batch) -> float:
         """The value if labels and predictions of this one test set were paired at random."""
 
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float] | None:
-        """What the counts of one test set imply: its interval, or else the least to allow.
-
-        A variance or a bootstrap sees no doubt in a class without errors, however few its rows.
-        ``squares`` are the sums under squared weights: with them a sample's size is Kish's
-        ``sum(w) ** 2 / sum(w ** 2)``, never its weight. That size is multiplied by ``scale``.
-        """
-        return None
+    @property
+    def row_arguments(self) -> list[Array]:
+        """What it reads of each row of the data set beside the target, such as its own cost."""
+        return []
 
     def for_subgroups(self) -> "Kernel":
-        """The same, but giving NaN where a test set has too few rows for a user's function."""
+        """The same for rows that may lack a class, which must then not count against a model."""
         return self
-
-    def bias(self, sums: Array, n_rows: int) -> Array | float:
-        """How far above its true value the estimate is known to lie, on average."""
-        return 0.0
 
 
 class SmoothKernel(Kernel):
@@ -169,3 +160,7 @@ class SmoothKernel(Kernel):
     @abstractmethod
     def influence(self, terms: Array, y: Array, sums: Array) -> Array:
         """That derivative at the pooled ``sums``, per unit share of the total weight."""
+
+    def bias(self, batch: Batch, sums: Array, units: Array | None) -> Array | float:
+        """How far each test set's value lies above that of plentiful rows, on average."""
+        return 0.0

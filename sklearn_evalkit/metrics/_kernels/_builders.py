@@ -10,7 +10,7 @@ from .._decisions import check_top
 from .._risk import brier_losses, brier_scale
 from . import _confusion as confusion, _losses as losses
 from ._base import Kernel
-from ._confusion import ConfusionKernel, Proportion, Ratio
+from ._confusion import Averaged, ConfusionKernel, OfClass, Ratio
 from ._declaration import Builder, Task
 from ._losses import PointwiseKernel
 from ._multiclass_auc import MulticlassAucKernel
@@ -24,12 +24,7 @@ def without_options(build: Builder) -> Builder:
 
 def _share_of_rows(task: Task, ratio: Ratio) -> Kernel:
     return ConfusionKernel(
-        task.n_classes,
-        confusion.of_class(ratio, None),
-        Proportion(ratio, None),
-        per_row=True,
-        is_mean=True,
-        classic_test="mcnemar",
+        task.n_classes, OfClass(ratio, None), per_row=True, is_mean=True, classic_test="mcnemar"
     )
 
 
@@ -45,7 +40,7 @@ def error_rate(task: Task) -> Kernel:
 
 @without_options
 def balanced_accuracy(task: Task) -> Kernel:
-    return ConfusionKernel(task.n_classes, confusion.averaged(confusion.recall, "present"))
+    return ConfusionKernel(task.n_classes, Averaged(confusion.recall, "present"))
 
 
 @without_options
@@ -54,48 +49,34 @@ def matthews(task: Task) -> Kernel:
 
 
 def of_negatives(ratio: Ratio) -> Builder:
-    def build(task: Task) -> Kernel:
-        negative = 1 - task.positive
-        formula = confusion.of_class(ratio, negative, np.nan)
-        return ConfusionKernel(2, formula, Proportion(ratio, negative), follows_one_class=True)
-
-    return without_options(build)
+    return without_options(
+        lambda task: ConfusionKernel(2, OfClass(ratio, 1 - task.positive, np.nan))
+    )
 
 
 def ratio(of_margins: Ratio) -> Builder:
-    return lambda task: _by_average(task, of_margins, Proportion(of_margins, task.positive))
+    return lambda task: _by_average(task, of_margins)
 
 
 def f_score(task: Task) -> Kernel | None:
     beta = task.options.get("beta", 1)
-    if beta == np.inf:
-        return ratio(confusion.recall)(task)
-    # F1 is 2j / (1 + j) for the Jaccard index j, which is a proportion.
-    via_jaccard = Proportion(confusion.jaccard, task.positive, lambda j: 2 * j / (1 + j))
-    return _by_average(task, confusion.f_score(beta), via_jaccard if beta == 1 else None)
+    return _by_average(task, confusion.recall if beta == np.inf else confusion.f_score(beta))
 
 
-def _by_average(task: Task, ratio: Ratio, if_binary: Proportion | None) -> Kernel | None:
+def _by_average(task: Task, ratio: Ratio) -> Kernel | None:
     if not task.has_only("average", "beta", "zero_division"):
         return None
     if task.options.get("zero_division", 0) not in (0, "warn"):
         return None
     k, average = task.n_classes, task.options.get("average", "binary")
-    follows_one_class = ratio is not confusion.precision
     if average == "binary":
-        formula = confusion.of_class(ratio, task.positive)
-        return ConfusionKernel(k, formula, if_binary, follows_one_class=follows_one_class)
+        return ConfusionKernel(k, OfClass(ratio, task.positive))
     if average in ("macro", "weighted"):
-        return ConfusionKernel(
-            k,
-            confusion.averaged(ratio, average),
-            follows_one_class=follows_one_class,
-            counts_weightless=average == "macro",
-        )
+        return ConfusionKernel(k, Averaged(ratio, average), counts_weightless=average == "macro")
     if average != "micro":
         return None
     if ratio is confusion.jaccard:
-        return ConfusionKernel(k, confusion.of_class(ratio, None))
+        return ConfusionKernel(k, OfClass(ratio, None))
     return _share_of_rows(task, confusion.recall)  # it is accuracy
 
 

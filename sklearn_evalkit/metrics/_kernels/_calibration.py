@@ -1,20 +1,20 @@
 """Whether probabilities are right: the isotonic curve, and five statistics."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
 
 from ..._validation import Array, row_blocks
-from .._binomial_bounds import wilson
 from .._levels import divide, rising_totals
 from .._ordering import search
 from ._base import Batch, Measured
 from ._calibration_line import calibration_intercept, calibration_slope
-from ._curve_base import CurveKernel, effective_size, measured_curves
+from ._curve_base import CurveKernel
 
 STATISTICS = ("intercept", "slope", "observed_expected", "miscalibration", "discrimination")
+#: No log-odds count as surer than this. A float32 cannot tell more near 1, and 0 and 1 have none.
+SUREST = 2.0**-20
 _MOST_BINS = 200
 _SAMPLE_FOR_BINS = 50_000
 _DRAWS_BY_CHANCE = 40
@@ -26,10 +26,7 @@ def claims_of(y: Array, proba: Array, positive: int | None) -> tuple[Array, Arra
         came_true, probability = proba.argmax(axis=1) == y, proba.max(axis=1)
     else:
         came_true, probability = y == positive, proba[:, positive]
-    claimed = np.minimum(probability, 1).astype(np.float64, copy=False)
-    # What rounds to 1 has lost its log-odds. Losing only that tail would bias the intercept.
-    claimed[claimed < np.finfo(probability.dtype).epsneg / 2] = 0.0
-    return came_true, claimed
+    return came_true, np.minimum(probability, 1).astype(np.float64, copy=False)
 
 
 def probability_grid(probability: Array) -> Array:
@@ -97,7 +94,7 @@ class _Calibration(CurveKernel):
             ends = np.append(levels.searchsorted(middles, side="right"), len(levels))
             running = np.where(ends > 0, totals.cumsum(axis=1)[:, ends - 1], 0)
             sums.append(np.diff(running, prepend=0))
-        return measured_curves(np.array(values), np.array(sums))
+        return Measured.of_values(np.array(values), np.array(sums))
 
 
 class ReliabilityCurve(_Calibration):
@@ -114,32 +111,23 @@ class ReliabilityCurve(_Calibration):
                 curves[index] = np.interp(self.grid, probability[known], shares[index][known])
         return curves
 
-    def count_interval(
-        self, value: Any, sums: Array, squares: Array, scale: float, z: float
-    ) -> Any:
-        """Wilson's limits for the rows of each level stretch, which a rising curve can share."""
-        stretch = np.append(0, (np.diff(value) > 0).cumsum())
-        weights, squared = (np.bincount(stretch, each.sum(axis=0)) for each in (sums, squares))
-        low, high = wilson(value.clip(0, 1), effective_size(weights, squared, scale)[stretch], z)
-        return np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
-
 
 class CalibrationStatistics(_Calibration):
     """In the order of STATISTICS. The last two are those of Dimitriadis, Gneiting and Jordan."""
 
     shape = (len(STATISTICS),)
+    decides = False
     bounds = (np.array([-np.inf, -np.inf, 0, 0, 0]), np.array([np.inf, np.inf, np.inf, 1, 0.25]))  # type: ignore[assignment]
 
     def of_levels(self, probability: Array, totals: Array) -> Array:
         positives, rows = totals[..., 0, :].sum(axis=-1), totals.sum(axis=-2)
         share = divide(positives, rows.sum(axis=-1), np.nan)
         recalibrated = _brier(isotonic_shares(totals), totals)
-        # Probabilities of exactly 0 and 1 have no log-odds.
-        inner = slice(int(probability[0] == 0), len(probability) - int(probability[-1] == 1))
-        log_odds = np.log(probability[inner] / (1 - probability[inner]))
+        believed = probability.clip(SUREST, 1 - SUREST)
+        log_odds = np.log(believed / (1 - believed))
         statistics = [
-            calibration_intercept(log_odds, totals[..., inner]),
-            calibration_slope(log_odds, totals[..., inner]),
+            calibration_intercept(log_odds, totals),
+            calibration_slope(log_odds, totals),
             divide(positives, rows @ probability, np.nan),
             np.maximum(_brier(probability, totals) - recalibrated, 0),
             np.maximum(share * (1 - share) - recalibrated, 0),
@@ -154,7 +142,3 @@ class CalibrationStatistics(_Calibration):
         positives = rng.binomial(trials, self.grid, (_DRAWS_BY_CHANCE, len(trials)))
         totals = np.stack([positives, trials - positives], axis=1).astype(np.float64)
         return float(np.mean(_brier(self.grid, totals) - _brier(isotonic_shares(totals), totals)))
-
-    def bias(self, sums: Array, n_rows: int) -> Array:
-        """The isotonic fit is scored on its own rows, which raises both of its statistics."""
-        return np.array([0, 0, 0, *[self.miscalibration_by_chance(sums, n_rows)] * 2])

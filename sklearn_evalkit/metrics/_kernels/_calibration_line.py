@@ -61,19 +61,20 @@ def calibration_intercept(log_odds: Array, totals: Array) -> Array:
 
 def calibration_slope(log_odds: Array, totals: Array) -> Array:
     """NaN unless the classes overlap: a constant or a separating probability has no slope."""
-    if not len(log_odds):
-        return np.full(totals.shape[:-2], np.nan)
     return np.asarray(_line(log_odds, totals)[1])
 
 
-def _classes_overlap(totals: Array) -> Array:
+def _classes_overlap(log_odds: Array, totals: Array) -> Array:
     filled = totals > 0
-    first, last = filled.argmax(axis=-1), totals.shape[-1] - 1 - filled[..., ::-1].argmax(axis=-1)
-    return np.asarray((filled.any(axis=-1) & (first < last[..., ::-1])).all(axis=-1))
+    lowest, highest = (
+        log_odds[filled.argmax(axis=-1)],
+        log_odds[::-1][filled[..., ::-1].argmax(axis=-1)],
+    )
+    return np.asarray((filled.any(axis=-1) & (lowest < highest[..., ::-1])).all(axis=-1))
 
 
 def _line(log_odds: Array, totals: Array) -> Array:
-    is_defined = _classes_overlap(totals)
+    is_defined = _classes_overlap(log_odds, totals)
     line = np.zeros((2, *is_defined.shape))  # a flat start is safe, however extreme the log-odds
     if len(log_odds) > _RUNS:
         line = np.nan_to_num(_line(*_in_runs(log_odds, totals)))

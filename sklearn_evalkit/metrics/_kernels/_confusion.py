@@ -6,12 +6,11 @@ rows without weight name.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..._validation import Array, encode
-from .._binomial_bounds import wilson
 from .._levels import divide
 from ._base import FEW_CELLS, Batch, Cells, Measured, SmoothKernel, count_cells
 
@@ -45,34 +44,57 @@ def f_score(beta: float) -> Ratio:
     return lambda hits, true, predicted: ((1 + beta**2) * hits, beta**2 * true + predicted)
 
 
-def fraction_of(ratio: Ratio, sums: Array, label: int | None) -> tuple[Array, Array]:
-    """One class's numerator and denominator; for None, the totals over the classes."""
-    top, bottom = ratio(*_unstack(sums))
-    if label is None:
-        return top.sum(axis=-1), bottom.sum(axis=-1)
-    return top[..., label], bottom[..., label]
+@dataclass(frozen=True)
+class OfClass:
+    """One class's ratio; for None, that of the totals over the classes."""
+
+    ratio: Ratio
+    label: int | None
+    otherwise: float = 0.0
+    #: It is undefined without rows of the class, even if some are predicted to be of it.
+    needs_rows: bool = False
+
+    def __call__(self, sums: Array) -> tuple[Array, Array]:
+        chosen = slice(None) if self.label is None else slice(self.label, self.label + 1)
+        hits, true, predicted = (each[..., chosen].sum(axis=-1) for each in _unstack(sums))
+        top, bottom = self.ratio(hits, true, predicted)
+        return divide(top, bottom, self.otherwise), (bottom == 0) | (self.needs_rows & (true == 0))
 
 
-def of_class(ratio: Ratio, label: int | None, otherwise: float = 0.0) -> Formula:
-    def formula(sums: Array) -> tuple[Array, Array]:
-        top, bottom = fraction_of(ratio, sums, label)
-        return divide(top, bottom, otherwise), bottom == 0
-
-    return formula
-
-
-def averaged(ratio: Ratio, average: str) -> Formula:
+@dataclass(frozen=True)
+class Averaged:
     """As in scikit-learn, a class that is neither true nor predicted does not count."""
 
-    def formula(sums: Array) -> tuple[Array, Array]:
-        hits, true, predicted = _unstack(sums)
-        top, bottom = ratio(hits, true, predicted)
-        is_named = sums[..., 1:, :].sum(axis=-2) > 0
-        weight = {"macro": is_named, "weighted": true, "present": true > 0}[average]
-        value = divide((divide(top, bottom) * weight).sum(axis=-1), weight.sum(axis=-1))
-        return value, ((bottom == 0) & (weight > 0)).any(axis=-1)
+    ratio: Ratio
+    #: "macro", "weighted", or "present" for the classes that have rows.
+    average: str
+    flags_conventions: bool = True
 
-    return formula
+    def _by_class(self, sums: Array) -> tuple[Array, Array, Array]:
+        """Each class's ratio, its weight in the mean, and its denominator."""
+        hits, true, predicted = _unstack(sums)
+        top, bottom = self.ratio(hits, true, predicted)
+        is_named = sums[..., 1:, :].sum(axis=-2) > 0
+        weight = {"macro": is_named, "weighted": true, "present": true > 0}[self.average]
+        return divide(top, bottom), weight, bottom
+
+    def __call__(self, sums: Array) -> tuple[Array, Array]:
+        ratios, weight, bottom = self._by_class(sums)
+        value = divide((ratios * weight).sum(axis=-1), weight.sum(axis=-1))
+        return value, ((bottom == 0) & (weight > 0)).any(axis=-1) & self.flags_conventions
+
+    def bias(self, sums: Array, split: Array, label: Array, parts: Array) -> Array:
+        """The jackknife's: the changes from leaving out each unit's ``parts`` of a class's sums."""
+        before, value = sums[split, :3, label], self(sums)[0][split]
+        after = before - parts
+        after[after < 1e-12 * before] = 0
+        (old, old_weight, _), (new, new_weight, _) = (
+            self._by_class(each[..., None]) for each in (before, after)
+        )
+        changes = new_weight * (new - value[:, None]) - old_weight * (old - value[:, None])
+        return divide(
+            np.bincount(split, changes[:, 0], len(sums)), self._by_class(sums)[1].sum(axis=-1)
+        )
 
 
 def matthews(sums: Array) -> tuple[Array, Array]:
@@ -88,30 +110,27 @@ def matthews(sums: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True)
-class Proportion:
-    """The share of trials that a metric is, or is a rising function of."""
-
-    ratio: Ratio
-    label: int | None
-    to_metric: Callable[[float], float] = float
-
-
-@dataclass(frozen=True)
 class ConfusionKernel(SmoothKernel):
     n_classes: int
     formula: Formula
-    proportion: Proportion | None = None
     bounds: tuple[float, float] = (0.0, 1.0)
     per_row: bool = False
-    follows_one_class: bool = False
     is_mean: bool = False
     classic_test: str | None = None
     #: scikit-learn's macro averages count a class that only rows without weight name, as 0.
     counts_weightless: bool = False
 
     @property
-    def closed_form(self) -> str | None:
-        return None if self.proportion is None else "wilson"
+    def averages_classes(self) -> bool:  # type: ignore[override]
+        return isinstance(self.formula, Averaged)
+
+    def for_subgroups(self) -> "ConfusionKernel":
+        formula = self.formula
+        if isinstance(formula, OfClass):
+            formula = replace(formula, needs_rows=True)
+        if isinstance(formula, Averaged):
+            formula = Averaged(formula.ratio, formula.average.replace("macro", "present"), False)
+        return replace(self, formula=formula)
 
     def _pairs(self, batch: Batch) -> Array:
         """Each prediction's cell of the matrix, in the narrowest type, which is the quickest."""
@@ -155,18 +174,37 @@ class ConfusionKernel(SmoothKernel):
         return float(self.formula(sums)[0])
 
     def influence(self, terms: Array, y: Array, sums: Array) -> Array:
-        pairs, index = encode(terms.astype(np.intp))
-        shares = sums / sums[1].sum()
-        slopes = []
-        for some in np.array_split(pairs, 1 + len(pairs) * self.n_classes // 2**18):
-            one_row = np.zeros((len(some), *sums.shape))
-            one_row[:, :3] = self._sums(np.arange(len(some)), some, None, len(some))
-            # The step is relative to each cell's own margins, so that rare classes keep precision.
-            reach = np.where(one_row > 0, shares, np.inf).min(axis=(1, 2), keepdims=True)
-            reach = np.maximum(1e-5 * reach, 1e-20)
-            nudged = self.formula(shares + reach * np.stack([one_row, -one_row]))[0]
-            slopes.append((nudged[0] - nudged[1]) / (2 * reach.ravel()))
-        return np.concatenate(slopes).take(index)
+        shares, slopes = sums / sums[1].sum(), np.zeros((3, self.n_classes))
+        filled = np.argwhere(shares[:3])
+        for some in np.array_split(filled, 1 + len(filled) * self.n_classes // 2**16):
+            # The step is relative to each sum, so that rare classes keep their precision.
+            nudge, steps = np.zeros((len(some), *sums.shape)), 1e-5 * shares[*some.T]
+            nudge[np.arange(len(some)), *some.T] = steps
+            above, below = self.formula(shares + np.stack([nudge, -nudge]))[0]
+            slopes[*some.T] = (above - below) / (2 * steps)
+        of_pairs = np.add.outer(slopes[1], slopes[2]) + np.diag(slopes[0])
+        return of_pairs.take(terms.astype(np.intp))
+
+    def bias(self, batch: Batch, sums: Array, units: Array | None) -> Array | float:
+        if not isinstance(self.formula, Averaged):
+            return 0.0
+        # A prediction is part of its true class's sums and, if wrong, of the predicted class's.
+        weight, is_right = batch.weight_or_ones, batch.y == batch.response
+        wrong = np.flatnonzero(~is_right)
+        place, label = (
+            np.append(np.arange(len(weight)), wrong),
+            np.append(batch.y, batch.response[wrong]),
+        )
+        parts = np.zeros((len(place), 3))
+        parts[: len(weight)] = np.column_stack([weight * is_right, weight, weight * is_right])
+        parts[len(weight) :, 2] = weight[wrong]
+        split = batch.split[place]
+        if units is not None:
+            key = (split * (int(units.max()) + 1) + units[place]) * self.n_classes + label
+            _, first, cell = np.unique(key, return_index=True, return_inverse=True)
+            split, label = split[first], label[first]
+            parts = np.column_stack([np.bincount(cell, each) for each in parts.T])
+        return self.formula.bias(sums, split, label, parts)
 
     def cells(self, batch: Batch) -> Cells:
         n_sets, n_pairs = len(batch.sizes), self.n_classes**2
@@ -194,37 +232,3 @@ class ConfusionKernel(SmoothKernel):
         sums = self.measure(batch).sums[0]
         sums[0] = sums[1] * sums[2] / sums[1].sum()
         return self.pooled(sums)
-
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float] | None:
-        if self.proportion is None:
-            return self._class_by_class(value, sums, squares, scale, z)
-        ratio, label = self.proportion.ratio, self.proportion.label
-        successes, trials = map(float, fraction_of(ratio, sums, label))
-        if not trials:
-            return self.bounds
-        size = trials**2 / float(fraction_of(ratio, squares, label)[1])
-        low, high = wilson(min(successes / trials, 1.0), scale * size, z)
-        return self.proportion.to_metric(float(low)), self.proportion.to_metric(float(high))
-
-    def _class_by_class(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float]:
-        """Move each class's recall to its Wilson limits, and add the effects in squares."""
-        (hits, true, predicted), effects = _unstack(sums), np.zeros(2)
-        pooled = self.pooled(sums)
-        for label in np.flatnonzero(true).tolist():
-            size = scale * true[label] ** 2 / squares[1, label]
-            limits = np.array(wilson(min(hits[label] / true[label], 1.0), size, z))
-            gained, own = limits * true[label] - hits[label], np.arange(len(true)) == label
-            # Errors go to the other classes evenly, and come back from their wrong predictions.
-            shares = np.stack([~own, (predicted - hits) * ~own])
-            shares = divide(shares, shares.sum(axis=1, keepdims=True))
-            moved = np.stack([sums, sums])
-            moved[:, 0, label] += gained
-            moved[:, 2] += gained[:, None] * (own - shares)
-            change = self.formula(moved)[0] - pooled
-            effects += np.square([min(change.min(), 0), max(change.max(), 0)])
-        below, above = np.sqrt(effects).tolist()
-        return value - below, value + above

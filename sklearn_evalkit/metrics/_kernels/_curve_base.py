@@ -1,7 +1,6 @@
 """Kernels whose value is a vector: a curve on a grid, or several statistics of one fit."""
 
 from abc import abstractmethod
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,8 @@ class CurveKernel(Kernel):
 
     Totals have the shape (..., 2, bins), with the positives first.
     """
+
+    decides = True
 
     @property
     @abstractmethod
@@ -41,8 +42,7 @@ class CurveKernel(Kernel):
         return np.bincount(index, batch.weight, np.prod(shape)).reshape(shape).astype(np.float64)
 
     def measure(self, batch: Batch) -> Measured:
-        totals = self.totals(batch)
-        return measured_curves(self.value(totals), totals)
+        return Measured.of_values(self.value(self.totals(batch)))
 
     def cells(self, batch: Batch) -> Cells:
         index, shape = self._index(batch)
@@ -54,12 +54,3 @@ class CurveKernel(Kernel):
 
     def no_information(self, batch: Batch) -> float:
         raise TypeError("A curve has no single value by chance.")
-
-
-def measured_curves(values: Array, sums: Array) -> Measured:
-    return Measured(values, np.asarray(np.isnan(values).all(axis=-1)), sums, np.empty(0))
-
-
-def effective_size(weights: Any, squares: Any, scale: float) -> Any:
-    """Kish's number of rows, times ``scale``."""
-    return scale * np.square(weights) / np.maximum(squares, np.finfo(float).tiny)

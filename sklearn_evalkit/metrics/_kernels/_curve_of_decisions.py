@@ -1,16 +1,14 @@
 """Net benefit and cost, over a grid of thresholds."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..._validation import Array
-from .._binomial_bounds import wilson
 from .._levels import divide
 from .._ordering import search
 from ._base import Batch
-from ._curve_base import CurveKernel, effective_size
+from ._curve_base import CurveKernel
 
 
 def rows_up_to(totals: Array) -> tuple[Array, Array]:
@@ -27,10 +25,6 @@ class NetBenefitCurve(CurveKernel):
     thresholds: Array
     bounds = (-np.inf, 1.0)
     is_mean = True
-
-    @property
-    def closed_form(self) -> str:
-        return "wilson"
 
     @property
     def shape(self) -> tuple[int]:  # type: ignore[override]
@@ -50,38 +44,10 @@ class NetBenefitCurve(CurveKernel):
         reached = search(thresholds, batch.response[:, self.positive], "right")
         return batch.y == self.positive, reached
 
-    def _shares_treated(self, totals: Array) -> tuple[Array, Array]:
+    def value(self, totals: Array) -> Array:
         shares = divide(totals, totals.sum(axis=(-2, -1), keepdims=True), np.nan)
         hits, alarms = rows_up_to(shares[..., ::-1])
-        return hits[..., ::-1], alarms[..., ::-1]
-
-    def value(self, totals: Array) -> Array:
-        hits, alarms = self._shares_treated(totals)
-        return np.asarray(hits - self.odds * alarms)
-
-    def count_interval(
-        self, value: Any, sums: Array, squares: Array, scale: float, z: float
-    ) -> Any:
-        """Wilson's limits for the two shares, joined with their correlation (Zou and Donner)."""
-        hits, alarms = (share.clip(0, 1) for share in self._shares_treated(sums))
-        n = effective_size(sums.sum(), squares.sum(), scale)
-        together = np.sqrt(divide(hits * alarms, (1 - hits) * (1 - alarms)).clip(0, 1))
-
-        def reach(hit_limit: Array, alarm_limit: Array) -> Array:
-            gain, harm = np.abs(hit_limit - hits), self.odds * np.abs(alarm_limit - alarms)
-            return np.asarray(np.sqrt(gain**2 + harm**2 + 2 * together * gain * harm))
-
-        (fewest_hits, most_hits), (fewest, most) = wilson(hits, n, z), wilson(alarms, n, z)
-        return value - reach(fewest_hits, most), value + reach(most_hits, fewest)
-
-
-def cost_margins(
-    x: Array, fnr: Array, fpr: Array, n_positives: float, n_negatives: float, z: float
-) -> tuple[Array, Array]:
-    """How far below and above ``x fnr + (1 - x) fpr`` its interval reaches, from Wilson's."""
-    limits = zip(wilson(fnr, n_positives, z), wilson(fpr, n_negatives, z), strict=True)
-    below, above = (np.hypot(x * (miss - fnr), (1 - x) * (alarm - fpr)) for miss, alarm in limits)
-    return below, above
+        return np.asarray(hits[..., ::-1] - self.odds * alarms[..., ::-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,11 +93,3 @@ class HeldOutCostCurve(CurveKernel):
         return np.asarray(
             pooled_cost - self.x * surplus[..., 0, :] + (1 - self.x) * surplus[..., 1, :]
         )
-
-    def count_interval(
-        self, value: Any, sums: Array, squares: Array, scale: float, z: float
-    ) -> Any:
-        tpr, fpr = self.pooled_rates
-        sizes = effective_size(sums.sum(axis=-1), squares.sum(axis=-1), scale)
-        below, above = cost_margins(self.x, 1 - tpr, fpr, *sizes, z=z)  # type: ignore[misc]
-        return value - below, value + above

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._validation import Array
-from .._binomial_bounds import unseen_rows
 from .._levels import divide
 from .._risk import log_losses
 from ._base import Batch, Cells, Measured, SmoothKernel
@@ -132,13 +131,6 @@ class LossKernel(SmoothKernel):
             return self.finish(divide(total, weight, np.nan))
 
         return Cells(np.arange(len(losses)), batch.weight, len(losses), score)
-
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float] | None:
-        if np.isinf(self.bounds[1]):
-            return None
-        return unseen_rows(value, float(scale * sums[1] ** 2 / squares[1]), z, self.bounds)
 
 
 @dataclass(frozen=True)

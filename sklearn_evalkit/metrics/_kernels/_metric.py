@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import d2_log_loss_score, log_loss, top_k_accuracy_score
 
 from ..._sklearn import ScorerParts, scorer_parts
 from ..._validation import Array, positive_index
@@ -22,8 +23,11 @@ from ._binding import (
 from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
-from ._replay import ReplayKernel
+from ._replay import ReplayKernel, length_of
 from ._traps import traps_of
+
+# Unless they are told the classes, they refuse a test set that lacks one.
+_READ_COLUMNS_BY_LABEL = (top_k_accuracy_score, log_loss, d2_log_loss_score)
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,6 @@ class Metric:
     @property
     def scores_labels(self) -> bool:
         return self.methods == ("predict",)
-
-    @property
-    def is_skewed_loss(self) -> bool:
-        """A loss that is never negative, and has no interval of its own."""
-        return self.sign < 0 and self.kernel.bounds[0] >= 0 and not self.kernel.closed_form
 
     def method_among(self, stored: Collection[str], model: str) -> str:
         for method in self.methods:
@@ -134,7 +133,7 @@ class Scoring:
             if self.bound_to is None:
                 scorer = bind(scorer, classes[positive].item())
         kernel = declared and declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
-        kernel = kernel or replayed(self.name, scorer, classes)
+        kernel = kernel or replayed(self.name, scorer, classes, len(y))
         cautions = traps_of(
             self.name,
             parts,
@@ -157,7 +156,7 @@ def _name_of(parts: ScorerParts) -> str:
     return f"neg_{name}" if parts.sign < 0 else name
 
 
-def replayed(name: str, scorer: Any, classes: Array | None) -> ReplayKernel:
+def replayed(name: str, scorer: Any, classes: Array | None, n_rows: int) -> ReplayKernel:
     """A kernel that calls the scorer's own function, without our wrappers around it."""
     wrapped = scorer_parts(scorer)
     assert wrapped is not None
@@ -173,7 +172,17 @@ def replayed(name: str, scorer: Any, classes: Array | None) -> ReplayKernel:
             labels = np.arange(2) == scored_class
     declared = declaration_of(parts.metric)
     bounds = (-np.inf, np.inf) if declared is None else declared.bounds_for(options)
-    return ReplayKernel(name, parts.metric, options, labels, scored_class, parts.methods, bounds)
+    if (
+        parts.metric in _READ_COLUMNS_BY_LABEL
+        and labels is not None
+        and parts.methods != ("predict",)
+    ):
+        options = {"labels": labels, **options}
+    options = {**getattr(parts.metric, "keywords", {}), **options}
+    by_row = {key: each for key, each in options.items() if length_of(key, each) == n_rows}
+    return ReplayKernel(
+        name, parts.metric, options, by_row, labels, scored_class, parts.methods, bounds
+    )
 
 
 def several_scorings(scoring: Any) -> list[Scoring]:

@@ -56,7 +56,6 @@ class MulticlassAucKernel(SmoothKernel):
     weighted: bool
     poolable = False
     is_mean = True
-    has_logit_interval = True
 
     def _pair_weights(self, class_weight: Array) -> Array:
         shares = class_weight / class_weight.sum()
@@ -138,11 +137,3 @@ class MulticlassAucKernel(SmoothKernel):
 
     def no_information(self, batch: Batch) -> float:
         return 0.5
-
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float]:
-        """How far the value moves if z² more rows, of the class that counts most, are at an end."""
-        sizes = scale * sums[:, 0] ** 2 / squares[:, 0]
-        reach = float((self._class_mass(sums[:, 0]) * z**2 / (sizes + z**2)).max())
-        return value - value * reach, value + (1 - value) * reach

@@ -26,14 +26,6 @@ def _made_up_classes(n_classes: int) -> tuple[Array, Array]:
     return np.tile(y, copies), np.tile(predicted, copies)
 
 
-def follows_one_class(kernel: Kernel, n_classes: int) -> bool:
-    """False only if a metric of labels is seen to stay the same when the classes trade places."""
-    y, predicted = _made_up_classes(n_classes)
-    value = _value(kernel, y, "predict", predicted)
-    traded = _value(kernel, (y + 1) % n_classes, "predict", (predicted + 1) % n_classes)
-    return not math.isclose(value, traded)
-
-
 def is_symmetric(kernel: Kernel, method: str) -> bool:
     """Whether a metric of two classes' scores is seen to be the same for either class."""
     y, predicted = _made_up_classes(2)

@@ -9,7 +9,6 @@ import numpy as np
 
 from ..._validation import Array
 from .. import _levels as levels
-from .._binomial_bounds import newcombe, unseen_rows
 from .._levels import divide
 from .._ordering import order_of
 from ._base import Batch, Cells, Kernel, Measured, SmoothKernel
@@ -133,16 +132,8 @@ class RankingKernel(LevelKernel, SmoothKernel):
         is_positive = batch.y == self.positive
         return float(self.value(batch.total(is_positive * 1.0), batch.total(~is_positive * 1.0)))
 
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float]:
-        sizes = scale * divide(sums[0] ** 2, squares[0])
-        n = sizes.min() if self.ignores_prevalence else sizes[0]
-        return unseen_rows(value, float(n), z, self.bounds)
-
 
 class RocAucKernel(RankingKernel):
-    closed_form = "newcombe"
     is_mean = True
     classic_test = "delong"
 
@@ -154,12 +145,6 @@ class RocAucKernel(RankingKernel):
             return divide(levels.weight_above(totals), totals.sum(axis=-1, keepdims=True))
 
         return 1 - share_above(negatives), share_above(positives)
-
-    def count_interval(
-        self, value: float, sums: Array, squares: Array, scale: float, z: float
-    ) -> tuple[float, float]:
-        n_positives, n_negatives = (scale * sums[0] ** 2 / squares[0]).tolist()
-        return newcombe(min(value, 1.0), n_positives, n_negatives, z)
 
 
 class CostAreaKernel(RankingKernel):
@@ -202,7 +187,7 @@ class AveragePrecisionKernel(RankingKernel):
 
 class BreakEvenKernel(RankingKernel):
     ignores_prevalence = False
-    follows_one_class = True
+    decides = True
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.break_even_point(positives, negatives)

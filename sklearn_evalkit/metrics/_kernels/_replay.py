@@ -4,21 +4,31 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import UndefinedMetricWarning
 
+from ..._sklearn import count_rows, take_rows
 from ..._validation import Array
 from .._score_functions import accepts
 from ._base import Batch, Cells, Kernel, Measured
-from ._probes import follows_one_class
 from ._ranking import scores_of
 
 #: The no-information value pairs every label with every prediction up to this many pairs.
 _MOST_PAIRS = 250_000
+#: In a subgroup of fewer rows, a failure of the function means that it has no value there.
+_FEW_ROWS = 10
+
+
+def length_of(key: str, option: Any) -> int | None:
+    """Of an option that could hold one value a row."""
+    is_sequence = isinstance(option, list | tuple) or len(getattr(option, "shape", ())) > 0
+    if not is_sequence or key == "labels":
+        return None
+    return count_rows(option)
 
 
 @dataclass(frozen=True)
@@ -26,29 +36,31 @@ class ReplayKernel(Kernel):
     name: str
     function: Callable[..., Any]
     options: dict[str, Any]
+    #: The options that have one value for each row of the data set.
+    by_row: dict[str, Any]
     #: What the function calls each class; None in a regression.
     labels: Array | None
     #: Of two classes, the one whose scores the function is given.
     scored_class: int
     methods: tuple[str, ...]
     bounds: tuple[float, float] = (-np.inf, np.inf)
-    #: On a test set of fewer rows, a failure of the function means that it has no value there.
-    least_rows: int = 0
-    is_slow = True
+    in_subgroup: bool = False
+    is_own = True
+
+    @property
+    def averages_classes(self) -> bool:  # type: ignore[override]
+        return str(self.options.get("average")) in ("macro", "weighted")
+
+    @property
+    def row_arguments(self) -> list[Array]:
+        return [np.asarray(each) for each in self.by_row.values()]
+
+    def for_subgroups(self) -> "ReplayKernel":
+        return replace(self, in_subgroup=True)
 
     @property
     def poolable(self) -> bool:  # type: ignore[override]
         return self.methods == ("predict",)
-
-    @cached_property
-    def follows_one_class(self) -> bool:  # type: ignore[override]
-        if self.labels is None or self.methods != ("predict",):
-            return False
-        return follows_one_class(self, len(self.labels))
-
-    @cached_property
-    def _call(self) -> Callable[..., Any]:
-        return partial(self.function, **self.options)
 
     @cached_property
     def _takes_weights(self) -> bool:
@@ -71,13 +83,19 @@ class ReplayKernel(Kernel):
             y_pred = batch.response
         return self.labels.take(batch.y), y_pred
 
-    def _score(self, y_true: Array, y_pred: Array, weight: Array | None) -> float:
-        if weight is None:
-            value = self._call(y_true, y_pred)
-        elif np.count_nonzero(weight):
-            value = self._call(y_true, y_pred, sample_weight=weight)
-        else:
-            return math.nan
+    def _score(self, batch: Batch, y_true: Array, y_pred: Array, chosen: Array) -> float:
+        """On the ``chosen`` predictions. The function gets copies, and may write to them."""
+        options, y_true = dict(self.options), y_true.take(chosen)
+        if batch.rows is not None:
+            rows = batch.rows.take(chosen)
+            options |= {key: take_rows(each, rows) for key, each in self.by_row.items()}
+        if batch.weight is not None:
+            options["sample_weight"] = batch.weight.take(chosen)
+            if not options["sample_weight"].any():
+                return math.nan
+        if self.in_subgroup and self.averages_classes and accepts(self.function, "labels"):
+            options = {"labels": np.unique(y_true), **options}
+        value = self.function(y_true, y_pred.take(chosen, axis=0), **options)
         if isinstance(value, float):
             return value
         if np.ndim(value) or not hasattr(value, "__float__"):
@@ -88,27 +106,19 @@ class ReplayKernel(Kernel):
             )
         return float(value)
 
-    def _score_test_set(self, y_true: Array, y_pred: Array, weight: Array | None) -> float:
+    def _score_test_set(self, batch: Batch, y_true: Array, y_pred: Array, rows: slice) -> float:
         try:
-            # Copies, since a metric may write to its input.
-            return self._score(
-                y_true.copy(), y_pred.copy(), None if weight is None else weight.copy()
-            )
+            return self._score(batch, y_true, y_pred, np.arange(rows.start, rows.stop))
         except ZeroDivisionError:
             return math.nan
         except (ArithmeticError, IndexError, ValueError) as error:
-            lacks_a_class = self.labels is not None and len(np.unique(y_true)) < len(self.labels)
-            may_fail = isinstance(error, ValueError) or self.least_rows > 0
-            if len(y_true) < self.least_rows or (lacks_a_class and may_fail):
+            true = y_true[rows]
+            lacks_a_class = self.labels is not None and len(np.unique(true)) < len(self.labels)
+            if lacks_a_class and isinstance(error, ValueError):
+                return math.nan
+            if self.in_subgroup and (lacks_a_class or len(true) < _FEW_ROWS):
                 return math.nan
             raise
-
-    def for_subgroups(self) -> "ReplayKernel":
-        return self._forgiving
-
-    @cached_property
-    def _forgiving(self) -> "ReplayKernel":
-        return replace(self, least_rows=10)
 
     def measure(self, batch: Batch) -> Measured:
         y_true, y_pred = self._arguments(batch)
@@ -116,25 +126,21 @@ class ReplayKernel(Kernel):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             for rows in batch.slices:
-                weight = None if batch.weight is None else batch.weight[rows]
-                values.append(self._score_test_set(y_true[rows], y_pred[rows], weight))
+                values.append(self._score_test_set(batch, y_true, y_pred, rows))
                 flagged.append(any(issubclass(w.category, UndefinedMetricWarning) for w in caught))
                 caught.clear()
         undefined = np.array(flagged) | ~np.isfinite(values)
-        no_sums = np.zeros((len(values), 0))
-        return Measured(np.array(values), undefined, no_sums, np.zeros(len(batch.y)))
+        return Measured.of_values(np.array(values))._replace(undefined=undefined)
 
     def cells(self, batch: Batch) -> Cells:
+        self._check_options_follow_rows(batch)
         y_true, y_pred = map(np.ascontiguousarray, self._arguments(batch))  # or take copies them
         positions, test_sets = np.arange(len(y_true)), batch.slices
 
         def score_test_set(rows: slice, counts: Array) -> float:
             drawn = positions[rows].repeat(counts[rows].astype(np.intp))
-            if not len(drawn):
-                return math.nan
-            weight = None if batch.weight is None else batch.weight.take(drawn)
             try:
-                return self._score(y_true.take(drawn), y_pred.take(drawn, axis=0), weight)
+                return self._score(batch, y_true, y_pred, drawn) if len(drawn) else math.nan
             except (ArithmeticError, IndexError, ValueError):
                 return math.nan  # a resample may lack the rows that the metric needs
 
@@ -145,6 +151,15 @@ class ReplayKernel(Kernel):
             return np.where(np.isfinite(values), values, np.nan)
 
         return Cells(positions, None, len(positions), score)
+
+    def _check_options_follow_rows(self, batch: Batch) -> None:
+        for key, option in self.options.items():
+            length = length_of(key, option) or 0
+            if key not in self.by_row and length >= _FEW_ROWS and (batch.sizes == length).all():
+                raise ValueError(
+                    f"{self.name} has {length} values in {key}, one for each row of a test set, so "
+                    "they cannot follow their rows. Pass one value for each row of y."
+                )
 
     def no_information(self, batch: Batch) -> float:
         return float(self.measure(paired_at_random(batch)).values[0])
@@ -159,4 +174,5 @@ def paired_at_random(batch: Batch) -> Batch:
     left = np.tile(order, n_shifts)
     right = np.concatenate([np.roll(order, shift + 1) for shift in range(n_shifts)])
     weight = None if batch.weight is None else batch.weight[left] * batch.weight[right]
-    return Batch.single(batch.y[left], batch.method, batch.response[right], weight)
+    paired = Batch.single(batch.y[left], batch.method, batch.response[right], weight)
+    return replace(paired, rows=None if batch.rows is None else batch.rows[left])

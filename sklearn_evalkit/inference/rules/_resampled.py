@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._validation import Array
-from ..metrics import Kernel, divide
-from ._effects import Variances
-from ._evidence import Contrast
-from ._rules import Rule
-from ._spread import Spread, averaged, widest
+from ..._validation import Array
+from ...metrics import divide
+from .._spread import Spread, averaged, widest
+from ._base import Parts, Rule
 
 #: Multiples of V below which the cautious rule believes no variance: in general, and for recall,
-#: F and the like, which follow one class's errors.
-_FLOOR, _ONE_CLASS_FLOOR = 1.5, 2.0
+#: which follows one class's errors. It also caps what rows that sway a whole fit may add.
+_FLOOR, _ONE_CLASS_FLOOR = 1.5, 3.0
+_LEAST_SWAY = 0.5
 _OUT_OF_BAG_RATIO = 0.368 / 0.632
 # With fewer repeats, the variance of their means is too noisy to use.
 _REPEATS_TO_TRUST_THEIR_SPREAD = 5
@@ -31,15 +30,25 @@ class Sharpness(NamedTuple):
 _OF_A_SCORE = Sharpness(2.0, 2.0)
 
 
-def sharp_spread(variances: Variances, split_noise: Spread, constants: Sharpness) -> Spread:
-    once = variances.once.variance
-    lasting = np.clip(variances.lasting.variance, 0.02 * once, once)
+def sharp_spread(parts: Parts, split_noise: Spread, constants: Sharpness) -> Spread:
+    once = parts.once.variance
+    lasting = np.clip(parts.lasting.variance, 0.02 * once, once)
     seen = lasting + split_noise.variance
     # A row also acts on the others through the fit. That adds a covariance of its effects in
     # testing and in training, which is of the size of this root and can about double the rest.
     unseen = np.minimum(constants.a * np.sqrt(seen * (once - lasting)), constants.c * seen)
     df_of_splits = divide(split_noise.df, divide(split_noise.variance, seen) ** 2, np.inf)
-    return Spread(seen + unseen, np.minimum(variances.lasting.df, df_of_splits))
+    return Spread(seen + unseen, np.minimum(parts.lasting.df, df_of_splits))
+
+
+def _sway(parts: Parts) -> Array:
+    """What a fit's threshold adds, where a few training rows move it for many test rows."""
+    share = parts.tests_per_row / len(parts.scores)
+    from_test_rows = parts.once.variance / share - np.maximum(parts.lasting.variance, 0)
+    excess = np.maximum(parts.scores.var(axis=0, ddof=1) - from_test_rows, 0)
+    # Splits of one sample differ in few training rows, and fresh samples in all.
+    swayed = np.minimum(excess * (1 - share) / share, _ONE_CLASS_FLOOR * parts.once.variance)
+    return np.asarray(swayed + _LEAST_SWAY * parts.once.variance)
 
 
 def _of_mean(values: Array) -> Spread:
@@ -65,8 +74,8 @@ class HoldOuts(Rule):
     def hides_class_shares(self, y: Array) -> bool:
         return True
 
-    def floor(self, kernel: Kernel) -> float:
-        return _ONE_CLASS_FLOOR if kernel.follows_one_class else _FLOOR
+    def floor(self, lean: float) -> float:
+        return _FLOOR + lean * (_ONE_CLASS_FLOOR - _FLOOR)
 
     @property
     def _overlap(self) -> float:
@@ -83,44 +92,34 @@ class HoldOuts(Rule):
             return None
         return Spread(self._variance_of_scores(scores, splits), len(scores) - 1)
 
-    def split_noise(self, contrast: Contrast) -> Spread:
+    def split_noise(self, scores: Array, splits: Array) -> Spread:
         """M: what more splits would remove."""
-        return _of_mean(contrast.scores)
+        return _of_mean(scores)
 
-    def parts_variance(self, contrast: Contrast) -> bool:
-        """Whether the sharp rule applies."""
-        evidence, tested = contrast.first, contrast.first.tested
-        return (
-            evidence.has_split_scores
-            and not evidence.metric.kernel.follows_one_class
-            and tested.n_predictions >= _TESTS_TO_PART_THE_VARIANCE * tested.n_rows
-            and contrast.variances is not None
-        )
-
-    def spread(self, contrast: Contrast) -> Spread | None:
-        variances = contrast.variances
-        if variances is None:
+    def spread(self, parts: Parts) -> Spread | None:
+        if len(parts.scores) < 2:
             return None
-        if not contrast.first.has_split_scores:
-            return variances.of_mean.times(self.floor(contrast.first.metric.kernel))
-        if not self.parts_variance(contrast):
-            return self.cautious_spread(contrast)
-        constants = self.of_difference if contrast.is_difference else _OF_A_SCORE
-        return sharp_spread(variances, self.split_noise(contrast), constants)
+        if parts.is_refitted:
+            return parts.of_mean
+        if parts.tests_per_row < _TESTS_TO_PART_THE_VARIANCE:
+            return self.cautious_spread(parts)
+        constants = self.of_difference if parts.is_difference else _OF_A_SCORE
+        sharp = sharp_spread(parts, self.split_noise(parts.scores, parts.splits), constants)
+        return Spread(sharp.variance + parts.lean * _sway(parts), sharp.df)
 
-    def cautious_spread(self, contrast: Contrast) -> Spread | None:
+    def cautious_spread(self, parts: Parts) -> Spread:
         """Join what the splits' scores show with a multiple of V."""
-        kernel, variances = contrast.first.metric.kernel, contrast.variances
-        from_scores = self.spread_of_scores(contrast.scores, contrast.first.tested.splits)
-        if from_scores is None or variances is None:
-            return None
-        from_rows = variances.once.times(self.floor(kernel))
-        if not contrast.is_difference:
+        scores = parts.scores
+        from_scores = Spread(self._variance_of_scores(scores, parts.splits), len(scores) - 1)
+        from_rows = parts.once.times(self.floor(parts.lean))
+        if not parts.is_difference:
             return widest(from_scores, from_rows)
         # The greater of two noisy estimates is too large, and would cost a fifth of the power.
         # One class's rate also moves with the fitted threshold, unseen, so its floor stays whole.
-        least = from_rows if kernel.follows_one_class else variances.once
-        return widest(averaged(from_scores, from_rows), least)
+        return widest(
+            averaged(from_scores, from_rows),
+            parts.once.times(1 + parts.lean * (_ONE_CLASS_FLOOR - 1)),
+        )
 
 
 class KFold(HoldOuts):
@@ -164,8 +163,8 @@ class KFold(HoldOuts):
         instability = (n_folds - 1) / 2 * means.var(axis=0, ddof=1)
         return np.asarray(np.minimum(one_pass, of_one_repeat + instability))
 
-    def split_noise(self, contrast: Contrast) -> Spread:
-        return _of_mean(self._repeat_means(contrast.scores, contrast.first.tested.splits))
+    def split_noise(self, scores: Array, splits: Array) -> Spread:
+        return _of_mean(self._repeat_means(scores, splits))
 
 
 class Bootstraps(HoldOuts):
@@ -193,7 +192,7 @@ class LeaveOneOut(Rule):
     def hides_class_shares(self, y: Array) -> bool:
         return True
 
-    def floor(self, kernel: Kernel) -> float:
+    def floor(self, lean: float) -> float:
         return 2.0
 
     def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
@@ -201,5 +200,5 @@ class LeaveOneOut(Rule):
             return None
         return Spread(2 * scores.var(axis=0, ddof=1) / len(scores), len(scores) - 1)
 
-    def spread(self, contrast: Contrast) -> Spread | None:
-        return contrast.variances and contrast.variances.once.times(2)
+    def spread(self, parts: Parts) -> Spread:
+        return parts.once.times(1 if parts.is_refitted else 2)

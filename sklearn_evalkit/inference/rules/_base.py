@@ -1,15 +1,36 @@
-"""What every design's rule must say, and which rule a design has."""
+"""What every design's rule must say."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from .._validation import Array
-from ..evaluation import Design, Splits
-from ..metrics import Kernel
-from ._evidence import Contrast
-from ._spread import Spread
+from ..._validation import Array
+from ...evaluation import Design, Splits
+from .._spread import Spread
+
+
+class Parts(NamedTuple):
+    """What the units of a score or a difference show, with the fits held fixed."""
+
+    #: V: the variance if each row had been tested once, on one model.
+    once: Spread
+    #: Vb: the share of V that stays with a row from fit to fit.
+    lasting: Spread
+    #: U: that of the mean over the splits as they are.
+    of_mean: Spread
+    #: Those of the ``splits``. Of a pooled score, their parts in it.
+    scores: Array
+    splits: Array
+    tests_per_row: float
+    #: What the fits share cancels: against another model, or against other rows.
+    is_difference: bool
+    #: From 0 if the labels of all classes count alike to 1 if, as in recall, only one's do.
+    lean: float
+    #: It measures what each fit is made to get right, as calibration does.
+    is_refitted: bool
+    #: Of each model that has several training runs.
+    runs: tuple["Parts", ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +49,7 @@ class Rule:
 
     @property
     def method(self) -> str:
-        return "corrected t"
+        return "influence t"
 
     @property
     def classic_tests(self) -> tuple[str, ...]:
@@ -70,15 +91,11 @@ class Rule:
         """Whether random splits were meant, but these take each class's rows as they come."""
         return False
 
-    def stretches(self) -> Array | None:
-        """Each row's stretch of time, if the splits run forward."""
-        return None
-
     def hides_class_shares(self, y: Array) -> bool:
         """Whether the training sets' class shares vary less than those of fresh samples."""
         return False
 
-    def floor(self, kernel: Kernel) -> float:
+    def floor(self, lean: float) -> float:
         """How many times V the variance is taken to be, where nothing shows more."""
         return 1.0
 
@@ -86,7 +103,7 @@ class Rule:
         """What the scores alone show. They are those of the ``splits`` that have one."""
         return None
 
-    def spread(self, contrast: Contrast) -> Spread | None:
+    def spread(self, parts: Parts) -> Spread | None:
         """What the scores and the rows show together."""
         return None
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ._evidence import Contrast
-from ._rules import Rule
-from ._spread import Spread, added
+from .._spread import Spread, added
+from ._base import Parts, Rule
 
 _DOUBT_OF_FEW_RUNS = 4
 
@@ -16,7 +15,7 @@ class OneTestSet(Rule):
 
     @property
     def method(self) -> str:
-        return "paired t"
+        return "guarded t"
 
     def _shortcoming(self) -> None:
         return None
@@ -30,21 +29,14 @@ class OneTestSet(Rule):
             )
         return "these fitted models only, not what another training set would give"
 
-    def spread(self, contrast: Contrast) -> Spread | None:
-        from_rows = contrast.variance_of_mean
-        if from_rows is None:
-            return None
-        total, upper_parts = from_rows.variance, [from_rows]
-        for side in contrast.sides:
-            n_runs = side.n_scores
-            variances = Contrast(side).variances if n_runs > 1 else None
-            if variances is None:
-                continue
+    def spread(self, parts: Parts) -> Spread:
+        total, upper_parts = parts.of_mean.variance, [parts.of_mean]
+        for runs in parts.runs:
+            n_runs, between = len(runs.scores), runs.scores.var(axis=0, ddof=1)
             # Runs also differ by their luck on these rows, which the rows' variance holds already.
-            residual = np.maximum(variances.once.variance - variances.lasting.variance, 0)
-            between = side.scores.var(axis=0, ddof=1)
+            residual = np.maximum(runs.once.variance - runs.lasting.variance, 0)
             total = total + np.maximum(between - residual, 0) / n_runs
             # Two runs often agree by chance, and would then seem to cost no degrees of freedom.
             upper = between * (1 + _DOUBT_OF_FEW_RUNS / (n_runs - 1))
             upper_parts.append(Spread(upper / n_runs, n_runs - 1))
-        return Spread(total, np.minimum(added(*upper_parts).df, from_rows.df))
+        return Spread(total, np.minimum(added(*upper_parts).df, parts.of_mean.df))

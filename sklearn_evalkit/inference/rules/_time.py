@@ -5,11 +5,10 @@ from functools import cached_property
 import numpy as np
 from scipy.fft import dct
 
-from .._validation import Array
-from ..evaluation import time_of_rows, time_of_splits
-from ._evidence import Contrast
-from ._rules import Rule
-from ._spread import Spread, widest
+from ..._validation import Array
+from ...evaluation import time_of_splits
+from .._spread import Spread, widest
+from ._base import Parts, Rule
 
 # Blocks in time share their past training rows, so they vary less than independent ones would.
 _SHARED_PAST = 1.5
@@ -59,10 +58,6 @@ class Forward(Rule):
     def subject(self) -> str:
         return f"{super().subject}, if the data do not drift"
 
-    def stretches(self) -> Array:
-        times = np.maximum(time_of_rows(self.splits), 0)
-        return np.asarray(times * (self._n_waves + 1) // len(self.splits))
-
     def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
         n_waves = min(self._n_waves, len(scores) - 1)
         if n_waves < 1:
@@ -71,14 +66,9 @@ class Forward(Rule):
         waves = dct(series - series.mean(axis=0), axis=0, norm="ortho")[1 : n_waves + 1]
         return Spread(_SHARED_PAST * np.square(waves).mean(axis=0) / len(scores), n_waves)
 
-    def spread(self, contrast: Contrast) -> Spread | None:
-        variances = contrast.variances
-        if not contrast.first.has_split_scores:
-            return variances and variances.of_mean.times(_SHARED_PAST)
-        from_scores = self.spread_of_scores(contrast.scores, contrast.first.tested.splits)
-        if from_scores is None or variances is None:
-            return None
-        return widest(from_scores, variances.once)
+    def spread(self, parts: Parts) -> Spread | None:
+        from_scores = self.spread_of_scores(parts.scores, parts.splits)
+        return from_scores and widest(from_scores, parts.once)
 
 
 class OneTrainingSet(Forward):

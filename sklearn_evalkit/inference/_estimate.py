@@ -1,0 +1,82 @@
+"""The one result. Limits, p-value and the chances of a rope all come from the guard's distances."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+from scipy.optimize import brentq
+
+from .._validation import Array
+from ..stats import Posterior, critical_value
+from ._guard import Guard
+
+# The tail beyond is 1e-197, which is as near to certainty as an estimate comes.
+_MOST_DEVIATIONS = 30.0
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A number, or an array for a curve. What cannot be computed is None."""
+
+    value: Any = None
+    #: Why there are no limits.
+    reason: str | None = None
+    method: str | None = None
+    #: One, or one for each of two sets of rows. The second set is subtracted.
+    guards: tuple[Guard, ...] = ()
+    bounds: tuple[Any, Any] = (-np.inf, np.inf)
+    #: The p-value of an exact test on the same units, which the guard may not undercut.
+    exact_pvalue: float = 0.0
+    #: A classic test's statistic points against the difference.
+    is_contrary: bool = False
+
+    def _distances(self, z: float) -> Array:
+        first, *subtracted = (guard.distances(z) for guard in self.guards)
+        return np.hypot(first, subtracted[0][::-1]) if subtracted else first
+
+    def limits(self, level: float) -> tuple[Any, Any]:
+        if not self.guards:
+            return None, None
+        below, above = self._distances(critical_value(level))
+        low = np.minimum(np.maximum(self.value - below, self.bounds[0]), self.value)
+        high = np.maximum(np.minimum(self.value + above, self.bounds[1]), self.value)
+        if self.exact_pvalue > 1 - level:
+            low, high = min(low, 0.0), max(high, 0.0)
+        return plain(low), plain(high)
+
+    @cached_property
+    def pvalue(self) -> float | None:
+        """Two-sided, against 0."""
+        if not self.guards:
+            return None
+        tail = self._tail(0.0, int(self.value < 0)) if self.value else 0.5
+        return max(2 * tail, self.exact_pvalue)
+
+    def chances(self, rope: float) -> Posterior | None:
+        """That the truth is above, within and below the rope."""
+        if not self.guards:
+            return None
+        above = self._tail(rope, 1) if rope >= self.value else 1 - self._tail(rope, 0)
+        below = self._tail(-rope, 0) if -rope <= self.value else 1 - self._tail(-rope, 1)
+        return Posterior(above, max(1 - above - below, 0.0), below)
+
+    def _tail(self, point: float, side: int) -> float:
+        """The one-sided level at which the limit on that side reaches ``point``."""
+
+        def overshoot(z: float) -> float:
+            return float(self._distances(z)[side]) - abs(point - self.value)
+
+        z = _MOST_DEVIATIONS
+        if overshoot(z) > 0:
+            z = brentq(overshoot, 0, z, xtol=1e-12) if overshoot(0) < 0 else 0.0
+        return float(special.ndtr(-z))
+
+    def lowered(self, amount: float) -> "Estimate":
+        return replace(self, value=max(self.value - amount, self.bounds[0]))
+
+
+def plain(values: Any) -> Any:
+    """A float, or the array of a curve."""
+    return values if np.ndim(values) else float(values) + 0.0

@@ -1,0 +1,117 @@
+"""The one small-sample guard: Wilson's idea, for any contrast. The manual states its formulas.
+
+A variance is what the data show at the estimate. The guard asks what it would be at the limit.
+Arrays have a first axis for the two sides, down and up, where the sides can differ.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from .._validation import Array
+from ..metrics import divide
+from ._spread import Spread
+
+# A bias is measured between n rows and fewer, and few rows hide some of it.
+_TIMES_THE_BIAS = 2
+# Beyond this, a rule's variance is more likely that of seeds or fits than of fewer units.
+_MOST_INFLATION = 3
+# How soon Wilson's limits give way, as the units stop being all right or all wrong.
+_WILSON_POWER = 4
+
+
+class Shape(NamedTuple):
+    """What the units show beyond a variance."""
+
+    #: Of the units' effects: the sums of their squares and cubes, and the greatest size.
+    squares: Any
+    cubes: Any
+    largest: Any
+    #: The sum of the units' squared shares.
+    q: float
+    #: k unseen rows could move the estimate by ``slope k / (1 + dilution k)``.
+    slope: Array
+    dilution: Array
+    #: In rows, a typical unit and a typical row. A row is 0 unless it is right or wrong.
+    unit_size: float
+    row_size: float
+    #: The share of a whole unit's worst case that the data have not yet ruled out.
+    fade: Any = 1.0
+    bias: Any = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Guard:
+    spread: Spread
+    shape: Shape
+    #: The design is believed as if it had so many times fewer units.
+    thinning: float = 1.0
+    #: The units are those of one test set, whose outcomes may all be right or wrong.
+    may_be_binomial: bool = False
+    is_difference: bool = False
+
+    @classmethod
+    def of_spread(cls, spread: Spread) -> "Guard":
+        """For a variance whose units are not at hand. It leaves Student's limits as they are."""
+        nothing = np.zeros((2, *np.shape(spread.variance)))
+        return cls(
+            spread, Shape(*[nothing[0]] * 3, 0.0, nothing, nothing, 1.0, 0.0, bias=nothing[0])
+        )
+
+    def distances(self, z: float) -> Array:
+        """From the estimate to the two limits that lie ``z`` normal deviations out."""
+        shape = self.shape
+        t = np.abs(special.stdtrit(self.spread.df, special.ndtr(-z)))
+        growth = z**2 * self._step
+        h = growth / (1 + growth * divide(shape.dilution, shape.slope)) / 2  # it stops at the worst
+        skewed = h + np.hypot(t * self.spread.error, h)
+
+        def unseen(size: float) -> Array:
+            n_rows = z**2 * self.thinning * size
+            return np.asarray(shape.slope * n_rows / (1 + shape.dilution * n_rows))
+
+        worst = np.maximum(shape.fade * unseen(shape.unit_size), unseen(shape.row_size))
+        distances = np.maximum(skewed, worst)
+        if self.wilson_share:
+            distances = self.wilson_share * self._wilson(z) + (1 - self.wilson_share) * distances
+        bias = np.maximum(np.multiply.outer([1, -1], shape.bias), 0)
+        return np.asarray(distances + _TIMES_THE_BIAS * bias)
+
+    @cached_property
+    def _step(self) -> Array:
+        """How fast the variance grows toward each limit, with half a unit more like the largest."""
+        shape = self.shape
+        cubes = np.multiply.outer([-1, 1], shape.cubes) + shape.largest**3 / 2
+        # What a rule adds to a score is as skewed as its units. In a difference it is not.
+        most = 1 if self.is_difference else _MOST_INFLATION
+        inflation = np.clip(divide(self.spread.variance, shape.squares), 1, most)
+        return np.asarray(
+            inflation * np.maximum(divide(cubes, shape.squares + shape.largest**2 / 2), 0)
+        )
+
+    @cached_property
+    def _binomial(self) -> tuple[Array, float, float]:
+        """If each unit were all right or all wrong: its reach, its share, and the variance."""
+        reach = self.shape.slope * self.shape.unit_size
+        q = float((self.shape.dilution * (reach > 0)).max() * self.shape.unit_size)
+        return reach, q, float(divide(reach.prod(), q))
+
+    @cached_property
+    def wilson_share(self) -> float:
+        """1 where the units are all right or all wrong, and soon 0 as they come to differ."""
+        if not self.may_be_binomial:
+            return 0.0
+        shape, (reach, q, variance) = self.shape, self._binomial
+        shown = self.spread.variance * (1 - shape.q)
+        likeness = divide(min(shape.squares, variance), max(shown, variance), 1.0)
+        if reach.all():  # both sides must speak of the same trials
+            likeness *= divide(shape.dilution.min(), shape.dilution.max())
+        return float(likeness**_WILSON_POWER) if q else 0.0
+
+    def _wilson(self, z: float) -> Array:
+        reach, q, variance = self._binomial
+        h = z**2 * (reach - reach[::-1]) / 2
+        return np.asarray((h + np.sqrt(h**2 + z**2 * variance * (1 + z**2 * q))) / (1 + z**2 * q))

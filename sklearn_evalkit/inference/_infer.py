@@ -1,0 +1,99 @@
+"""The one route from measured scores to an estimate: units, then the rule, then the guard."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from ..metrics import divide
+from ._estimate import Estimate, plain
+from ._guard import Guard
+from ._inquiry import Inquiry
+from ._spread import Spread, added, widest
+from .units import Evidence, Units
+
+_TOO_FEW = "too few rows or splits have a score."
+_ROUNDING = 1e-6
+
+
+def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
+    """One model's score or curve, or that minus a second model's."""
+    units = Units(*inquiry.paired(*sides))
+    if not all(side.n_scores for side in units.sides):
+        return Estimate()
+    value, rule = plain(units.estimate), inquiry.rule
+    if obstacle := inquiry.obstacle(*(side.name for side in sides)):
+        return Estimate(value, obstacle)
+    guard = guard_of(inquiry, units, is_difference=len(sides) > 1)
+    if guard is None:
+        return Estimate(value, _TOO_FEW)
+    result = Estimate(value, None, rule.method, (guard,), units.bounds)
+    if len(sides) > 1 and _are_one_model(inquiry, *sides):
+        return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
+    if np.allclose(*result.limits(0.95), rtol=1e-12, atol=0):
+        return Estimate(value, "the rows are too few or too alike to show its doubt.")
+    return _with_classic_test(result, units) if rule.is_one_test_set else result
+
+
+def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | None:
+    """None if one unit is all there is. A single label is enough, since it is right or wrong."""
+    first, rule = units.first, inquiry.rule
+    if first.tested.n_units < 2 and not (first.tested.n_rows == 1 and first.is_right_or_wrong):
+        return None
+    parts = units.parts(is_difference=is_difference)
+    if rule.is_one_test_set:
+        runs = [Units(side).parts(is_difference=False) for side in units.sides if side.n_scores > 1]
+        parts = parts._replace(of_mean=units.delong or parts.of_mean, runs=tuple(runs))
+    spread = rule.spread(parts)
+    if spread is None:
+        return None
+    if rule.is_in_time and inquiry.whole is not None:
+        # A short period cannot show how alike neighbouring rows are, so all the rows tell.
+        spread = widest(spread, _inflation_in_time(inquiry.whole, units).times(parts.once.variance))
+    if unseen := inquiry.variance_of_class_shares(units.sides):
+        spread = added(spread, Spread(unseen, inquiry.given.splits.n_rows - 1))
+    may_be_binomial = rule.is_one_test_set and first.is_right_or_wrong
+    return Guard(
+        spread, units.shape, rule.floor(parts.lean), may_be_binomial, units.second is not None
+    )
+
+
+def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
+    metric, names = units.first.metric, [side.name for side in units.sides]
+
+    def of_all_rows() -> Spread:
+        sides = whole.paired(*(whole.measure(name, metric) for name in names))
+        parts = Units(*sides).parts(is_difference=len(sides) > 1)
+        spread = whole.rule.spread(parts) or parts.once
+        return spread.times(divide(1.0, parts.once.variance))
+
+    inflation: Spread = whole.remembered(("time", metric.name, *names), of_all_rows)
+    return inflation
+
+
+def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:
+    """Labels and grades can agree by chance. Real values cannot."""
+    first, second = (inquiry.root.record.responses(side.name, "test") for side in (a, b))
+    shared = first.keys() & second.keys()
+    if not all(np.array_equal(first[method], second[method]) for method in shared):
+        return False
+    values = [first[method] for method in shared if first[method].dtype.kind == "f"]
+    return any(((each != 0) & (each != 1)).any() for each in values)
+
+
+def _with_classic_test(result: Estimate, units: Units) -> Estimate:
+    """Wilson, McNemar and DeLong, where the units of one test set are what they assume."""
+    (guard,) = result.guards
+    if discordance := units.discordance():
+        n_units, lead = discordance
+        counts = np.array([n_units + lead, n_units - lead]) / 2
+        are_whole = np.abs(counts - counts.round()).max() < _ROUNDING * max(n_units, 1)
+        wins, losses = counts.round() if are_whole else counts
+        pvalue = min(2 * special.betainc(wins, losses + 1, 0.5), 1.0) if wins else 1.0
+        method = "mcnemar" if are_whole and units.are_equal else result.method
+        return replace(result, method=method, exact_pvalue=float(pvalue))
+    if units.delong and guard.spread.variance == units.delong.variance:
+        unskewed = replace(guard, shape=guard.shape._replace(cubes=0.0, largest=0.0))
+        return replace(result, method="delong t", guards=(unskewed,))
+    is_wilson = units.second is None and guard.wilson_share > 0.999
+    return replace(result, method="wilson") if is_wilson else result

@@ -1,0 +1,8 @@
+"""The only reader of records and kernels: rows, groups, weights and runs end here as units."""
+
+from ._class_shares import ClassShares as ClassShares
+from ._effects import bundles_of as bundles_of
+from ._evidence import Evidence as Evidence
+from ._reach import Extremes as Extremes
+from ._table import Units as Units
+from ._tested import Tested as Tested

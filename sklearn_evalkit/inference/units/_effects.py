@@ -1,0 +1,167 @@
+"""How each unit moves a score: from the metric's derivative, or else from half-samples."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from ..._progress import with_progress
+from ..._validation import Array
+from ...metrics import Batch, Cells, divide
+from ...stats import chunk_sizes
+from ._tested import Tested
+
+if TYPE_CHECKING:
+    from ._evidence import Evidence
+
+# Primes of the form 4k + 3. Many test sets, or large ones, get the fewer half-samples.
+_FEW_HALVES, _MANY_HALVES = 59, 199
+_FEW_TEST_SETS, _FEW_PREDICTIONS = 10, 50_000
+# More splits than this add little to a variance of the rows.
+_MOST_SPLITS = 30
+_BLOCKS_AT_ONCE = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Terms in the error of a score, with its sign. A curve has a last axis for its points."""
+
+    #: The splits that they come from, which may be fewer than have a score.
+    tested: Tested
+    #: One term for each unit in each fit, before they are divided by ``total``.
+    by_fit: Array
+    total: float
+    #: One for each tested unit, or bundle of units.
+    by_unit: Array
+    #: Of a pooled score, one for each split.
+    by_split: Array | None
+    #: How far the score lies above that of plentiful rows.
+    bias: Any
+
+    def __sub__(self, other: "Effects") -> "Effects":
+        """Training runs are not paired, so their terms by fit mean nothing afterwards."""
+        is_paired = self.by_fit.shape == other.by_fit.shape
+        return replace(
+            self,
+            by_fit=self.by_fit - other.by_fit if is_paired else self.by_fit,
+            by_unit=self.by_unit - other.by_unit,
+            bias=self.bias - other.bias,
+        )
+
+
+def _unit_in_fit(tested: Tested) -> Array:
+    """A number for each stored prediction. The rows of a unit err together, and share one."""
+    test, units = tested.record.splits.test, tested.units
+    if units is None:
+        return np.arange(len(test.values))
+    split = np.repeat(np.arange(len(test.sizes)), test.sizes)
+    return np.unique(split * len(tested.has_unit) + units[test.values], return_inverse=True)[1]
+
+
+def effects_of_influence(evidence: "Evidence", influence: Array) -> Effects:
+    tested, sign = evidence.tested, evidence.metric.sign
+    total, has_unit = sign * tested.weight, tested.has_unit
+    by_fit = influence if tested.units is None else np.bincount(_unit_in_fit(tested), influence)
+    by_unit = tested.by_unit(tested.by_row(influence))[has_unit] / total
+    by_split = None
+    if evidence.pooled:
+        split = np.repeat(np.arange(len(tested.splits)), tested.record.splits.test.sizes)
+        by_split = np.bincount(split, influence, len(tested.splits))[tested.splits] / total
+    bias = sign * evidence.measurement.bias
+    return Effects(tested, by_fit, total, by_unit, by_split, bias)
+
+
+def bundles_of(n_units: int, most: int) -> Array:
+    """Units dealt at random into bundles, which are as independent as they are."""
+    bundle = np.resize(np.arange(most, dtype=np.int16), n_units)  # narrow, for the cache
+    np.random.default_rng(0).shuffle(bundle)  # the same record always gives the same table
+    return bundle
+
+
+@functools.cache
+def _halves(prime: int) -> Array:
+    """Paley's design: all the bundles, and then halves in which any two meet equally often."""
+    numbers = np.arange(prime)
+    is_square = np.isin(numbers, numbers[1:] ** 2 % prime)
+    return np.vstack([np.ones(prime), is_square[np.add.outer(numbers, numbers) % prime]])
+
+
+def effects_of_halves(evidence: "Evidence") -> Effects:
+    tested, splits = evidence.tested, evidence.record.splits
+    used = tested if evidence.pooled else tested.thinned(_MOST_SPLITS)
+    batch, is_used = evidence.batch(used), used.splits.repeat(splits.test.sizes)
+    cells, q = evidence.metric.kernel.cells(batch), evidence.reach.concentration(tested)
+    # Only the record decides, so that all its models get the same halves.
+    is_small = evidence.pooled or len(splits) <= _FEW_TEST_SETS
+    prime = _MANY_HALVES if is_small and len(is_used) <= _FEW_PREDICTIONS else _FEW_HALVES
+
+    def at_random(numbers: Array, exists: Array) -> Array:
+        bundle = np.zeros(len(exists), dtype=np.int16)
+        bundle[exists] = bundles_of(np.count_nonzero(exists), prime)
+        return np.asarray(bundle[numbers[is_used]])
+
+    unit = splits.test.values if tested.units is None else tested.units[splits.test.values]
+    effects, bias = _project(evidence, batch, cells, at_random(unit, tested.has_unit), prime)
+    # Half-samples give a mean of m units the effects of the jackknife, with m - 1 for m.
+    n_sets, tests_per_row = len(batch.sizes), used.n_predictions / tested.n_rows
+    in_a_set = q if evidence.pooled else min(q * n_sets / tests_per_row, 0.5)
+    effects *= np.sqrt((1 - q) * (1 - in_a_set))
+    by_fit, by_split = effects.reshape(-1, *effects.shape[2:]), None
+    if evidence.pooled:  # it has one score, so the fits and the splits are halved in their turn
+        cell = _unit_in_fit(tested)
+        in_fits = at_random(cell, np.bincount(cell, is_used) > 0)
+        by_fit = _project(evidence, batch, cells, in_fits, prime)[0][:, 0] * (1 - q / tests_per_row)
+        n_splits = evidence.n_scores
+        block = np.arange(n_splits) * min(prime, n_splits) // n_splits
+        of_blocks = _project(
+            evidence, batch, cells, block.repeat(splits.test.sizes[used.splits]), prime
+        )[0]
+        by_split = (of_blocks[block, 0].T * (1 - 1 / len(of_blocks)) / np.bincount(block)[block]).T
+    return Effects(used, by_fit, n_sets, effects.mean(axis=1), by_split, bias)
+
+
+def _project(
+    evidence: "Evidence", batch: Batch, cells: Cells, bundle: Array, prime: int
+) -> tuple[Array, Any]:
+    """Each bundle's effect in each test set, and how much better a half scores than the whole.
+
+    An effect is half the gap between the half-samples that hold the bundle and the others.
+    """
+    metric, n_sets, n_bundles = evidence.metric, len(batch.sizes), int(bundle.max()) + 1
+    halves = _halves(prime)[:, :n_bundles]
+    values = metric.sign * _scores_of(cells, bundle, halves, metric.name)
+    known = np.isfinite(values) & np.isfinite(values[0])
+    changes = np.where(known, values * (1 + evidence.is_total) - values[0], 0.0)
+    bias = divide(changes[1:].sum(axis=0), known[1:].sum(axis=0)).mean(axis=0)
+    changes -= known * divide(changes.sum(axis=0), known.sum(axis=0))
+    effects = divide(np.tensordot(2 * halves.T - 1, changes, 1), known.sum(axis=0))
+    # A total's terms are measured from their mean, as those of any other metric are already.
+    sizes = np.bincount(bundle * np.intp(n_sets) + batch.split, batch.weight, n_bundles * n_sets)
+    shares = sizes.reshape(n_bundles, n_sets) / batch.total_weight
+    return effects - np.einsum("bs,s...->bs...", shares, effects.sum(axis=0)), bias
+
+
+def _scores_of(cells: Cells, bundle: Array, halves: Array, what: str) -> Array:
+    """Of shape (half-samples, test sets), and then the points of a curve."""
+    shape = cells.size, halves.shape[1]
+    if shape[0] * shape[1] <= len(bundle):
+        entry = cells.index.astype(np.intp, copy=False) * shape[1] + bundle
+        membership = np.bincount(entry, cells.weight, shape[0] * shape[1]).reshape(shape)
+    else:
+        weight = np.ones(len(bundle)) if cells.weight is None else cells.weight
+        membership = sparse.coo_array((weight, (cells.index, bundle)), shape)
+
+    def blocks() -> Iterator[Array]:
+        """Totals are made many at a time, and scored in blocks that stay in the cache."""
+        for many in in_chunks(halves, cells.size // _BLOCKS_AT_ONCE + 1):
+            yield from in_chunks((membership @ many.T).T, cells.size)
+
+    shown = with_progress(blocks(), None, what)
+    return np.concatenate([cells.score(np.ascontiguousarray(block)) for block in shown])
+
+
+def in_chunks(values: Array, elements_each: int) -> list[Array]:
+    return np.split(values, np.cumsum(list(chunk_sizes(len(values), elements_each)))[:-1])

@@ -1,0 +1,114 @@
+"""One model's scores under one metric."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..._validation import Array
+from ...evaluation import Measurement, Record, measure, measure_pooled
+from ...metrics import Batch, Metric
+from ...stats import noise_of
+from ._effects import Effects, effects_of_halves, effects_of_influence
+from ._reach import Extremes, Reach, reach_of
+from ._tested import Tested
+
+#: How many test sets show what an unseen row would do.
+_SETS_FOR_REACH = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """On some splits of a record or a view."""
+
+    record: Record
+    name: str
+    metric: Metric
+    splits: Array
+    #: All the predictions are scored as one test set.
+    pooled: bool
+    extremes: Extremes
+    #: The metric grows with the number of rows.
+    is_total: bool = False
+    #: A subgroup often lacks a class, and a conventional 0 would then count against the model.
+    skips_undefined: bool = False
+
+    @cached_property
+    def measurement(self) -> Measurement:
+        measured = self._measure(self.splits)
+        if self.skips_undefined and not np.isnan(measured.scores[measured.undefined]).all():
+            defined = self._measure(self.splits & ~measured.undefined)
+            return replace(defined, undefined=measured.undefined)
+        return measured
+
+    def _measure(self, splits: Array) -> Measurement:
+        if self.pooled and self.record.splits.test.sizes[splits].any():
+            return measure_pooled(self.record, self.name, self.metric, splits, influence=True)
+        return measure(self.record, self.name, self.metric, chosen=splits, influence=True)
+
+    @cached_property
+    def tested(self) -> Tested:
+        """Of the splits that have a score."""
+        scores = self.measurement.scores
+        missing = np.isnan(scores.reshape(len(scores), -1)).all(axis=1)
+        return Tested(self.record, np.asarray(~missing))
+
+    @property
+    def n_scores(self) -> int:
+        return int(self.tested.splits.sum())
+
+    @property
+    def is_defined(self) -> bool:
+        """It has a score that is more than a convention."""
+        return bool((self.tested.splits & ~self.measurement.undefined).any())
+
+    @cached_property
+    def estimate(self) -> Any:
+        scores = self.measurement.scores[self.tested.splits]
+        return scores[0] if self.pooled else scores.mean(axis=0)
+
+    @property
+    def noise(self) -> Any:
+        """The size below which a difference from its estimate is rounding."""
+        return noise_of(self.measurement.scores[self.tested.splits]).mean(axis=0)
+
+    @cached_property
+    def scores(self) -> Array:
+        """Those that exist, with the scorer's sign. Of a pooled score, each split's part in it."""
+        scores: Array = self.measurement.scores[self.tested.splits]
+        return scores + len(scores) * self.effects.by_split if self.pooled else scores
+
+    @property
+    def method(self) -> str:
+        return self.metric.method_among(self.record.responses(self.name, "test"), self.name)
+
+    @property
+    def is_right_or_wrong(self) -> bool:
+        return self.method == "predict" and self.extremes.are_labels
+
+    def batch(self, tested: Tested | None = None) -> Batch:
+        """The test sets of ``tested``. By default, all the scored predictions as one."""
+        splits, pooled = (tested or self.tested).splits, self.pooled or tested is None
+        return self.record.batch_of_splits(self.name, self.method, splits, pooled=pooled)[1]
+
+    @cached_property
+    def rightness(self) -> Array:
+        """The share of each row's labels that are right."""
+        test, tested = self.record.splits.test, self.tested
+        said = self.record.responses(self.name, "test")["predict"]
+        is_right = (said == self.record.target.y[test.values]) & tested.splits.repeat(test.sizes)
+        return np.asarray(tested.by_row(1.0 * is_right) / np.maximum(tested.times, 1))
+
+    @cached_property
+    def reach(self) -> Reach:
+        batch = self.batch(self.tested if self.pooled else self.tested.thinned(_SETS_FOR_REACH))
+        unseen = self.extremes.unseen_rows(self.name, batch, self.tested)
+        return reach_of(self.metric, batch, unseen, self.tested, is_defined=self.is_defined)
+
+    @cached_property
+    def effects(self) -> Effects:
+        influence = self.measurement.influence
+        return (
+            effects_of_halves(self) if influence is None else effects_of_influence(self, influence)
+        )

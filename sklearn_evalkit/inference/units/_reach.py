@@ -1,0 +1,211 @@
+"""How far units that were not seen could move a score.
+
+A variance sees no doubt where nothing went wrong. So rows of each class, right and wrong, are added
+to the test sets, and the metric itself says how far they move it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._validation import Array
+from ...evaluation import Record
+from ...metrics import Batch, Metric, divide
+from ._effects import in_chunks
+from ._tested import Tested
+
+#: With more classes than this, the rarest and the commonest stand for the others.
+_CLASSES_OF_LABELS, _CLASSES_OF_SCORES = 5, 3
+_SURE = 0.999
+_ROUNDING = 1e-13
+# A change that a second unit adds less than this share to is a jump: it makes a class appear.
+_JUMP = 0.2
+_NEAR_A_BOUND = 0.03
+
+
+class UnseenRows(NamedTuple):
+    """Each of the targets will meet each of the responses."""
+
+    y: Array
+    said: Array
+    #: For each row of the record, the position of the target that stands for it.
+    kind: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Extremes:
+    """The best and the worst that a model could say. A subgroup takes them from all the rows."""
+
+    record: Record
+
+    @cached_property
+    def are_labels(self) -> bool:
+        """Whether ``predict`` is right or wrong, as it also is where all values are 0 or 1."""
+        if self.record.target.classes is not None:
+            return True
+        said = [self.record.responses(name, "test")["predict"] for name in self.record.fitted_names]
+        return all(((each == 0) | (each == 1)).all() for each in (self.record.target.y, *said))
+
+    @cached_property
+    def _worst(self) -> dict[str, tuple[float, float]]:
+        """The target of each regressor's greatest error, and that error."""
+        worst, test = {}, self.record.splits.test
+        for name in self.record.fitted_names:
+            tested = Tested(self.record, self.record.usable(name))
+            counts = tested.splits.repeat(test.sizes) & (tested.times > 0)[test.values]
+            y = self.record.target.y[test.values]
+            errors = (self.record.responses(name, "test")["predict"] - y) * counts
+            place = np.abs(errors).argmax()
+            worst[name] = y[place], errors[place]
+        return worst
+
+    def unseen_rows(self, name: str, batch: Batch, tested: Tested) -> UnseenRows:
+        y, classes = tested.record.target.y, self.record.target.classes
+        if not self.are_labels:
+            true, error = self._worst[name]
+            said = true + np.array([0, error, -error])
+            return UnseenRows(np.array([true]), said, np.zeros(len(y), dtype=np.intp))
+        y = y.astype(np.intp)
+        sizes = np.bincount(y, tested.times > 0, 2 if classes is None else len(classes))
+        rising = sizes.argsort(kind="stable")[-max(np.count_nonzero(sizes), 2) :]
+        most = _CLASSES_OF_LABELS if batch.method == "predict" else _CLASSES_OF_SCORES
+        chosen = np.unique([*rising[: most - 1], rising[-1]])
+        kind = np.full(len(sizes), chosen.searchsorted(rising[-1]))
+        kind[chosen] = np.arange(len(chosen))
+        return UnseenRows(chosen, _sure_of(chosen, batch), kind[y])
+
+
+def _sure_of(classes: Array, batch: Batch) -> Array:
+    """Responses that favour each of the classes at least as much as any in the batch."""
+    response = batch.response
+    if batch.method == "predict":
+        return classes
+    if response.ndim == 1:
+        margin = batch.method == "decision_function"
+        return np.array([response.min() - margin, response.max() + margin])
+    is_favoured = classes[:, None] == np.arange(response.shape[1])
+    if batch.method == "decision_function":
+        return np.where(is_favoured, response.max() + 1, response.min() - 1)
+    sure = max((1 + float(response.max())) / 2, _SURE)
+    return np.where(is_favoured, sure, (1 - sure) / (response.shape[1] - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """k unseen rows of one kind move the score by ``slope k / (1 + dilution k)``.
+
+    For a share of m trials that is exact, with a dilution of 1 / m. The first two axes are the
+    rows' target and the response, and a curve has a third.
+    """
+
+    slope: Array
+    dilution: Array
+    #: The mean change a row, over the first two units.
+    step: Array
+    kind: Array
+    #: The score of the test sets that the rows were added to.
+    start: Any
+
+    @cached_property
+    def leverage(self) -> Array:
+        """By target: how much it matters what is said of a row."""
+        return np.asarray(np.ptp(self.step, axis=1).reshape(len(self.step), -1).mean(axis=1))
+
+    def concentration(self, tested: Tested) -> float:
+        return concentration_of(tested.by_unit(tested.mass * relative(self.leverage)[self.kind]))
+
+    @cached_property
+    def by_side(self) -> tuple[Array, Array]:
+        """The size and the dilution of the furthest move, down and then up, by target."""
+        slope = np.maximum(np.stack([-self.slope, self.slope]), 0)
+        return furthest(slope, np.broadcast_to(self.dilution, slope.shape), axis=2)
+
+    def bounds(self, metric: Metric, *, of_classes: bool) -> tuple[Any, Any]:
+        """The metric's declared range, or that of a share or a loss if it moves like one."""
+        low, high = np.sort(metric.sign * np.array(metric.kernel.bounds), axis=0) + 0.0
+        if metric.kernel.shape:
+            return low, high
+        slope, dilution = furthest(*self.by_side, axis=1)
+        ends = self.start + np.array([-1, 1]) * np.where(slope, divide(slope, dilution, np.inf), 0)
+        share = np.sort([0, metric.sign])
+        if of_classes and (np.abs(ends - share) < _NEAR_A_BOUND).all():
+            return max(low, share[0]), min(high, share[1])
+        is_loss = metric.sign < 0 and ends[1] <= -_NEAR_A_BOUND * self.start
+        return low, min(high, 0.0) if is_loss else high
+
+
+def relative(leverage: Array) -> Array:
+    return divide(leverage, leverage.max(), 1.0)
+
+
+def concentration_of(weights: Array) -> float:
+    """q: the sum of the squared shares, which for n equal units is 1 / n. At most a half."""
+    return min(float(divide(weights @ weights, weights.sum() ** 2, 1.0)), 0.5)
+
+
+def furthest(slope: Array, dilution: Array, axis: int) -> tuple[Array, Array]:
+    """Judged at four rows, which is about what a 95% interval adds."""
+    place = (slope / (1 + 4 * dilution)).argmax(axis=axis, keepdims=True)
+    slope, dilution = (np.take_along_axis(each, place, axis) for each in (slope, dilution))
+    return slope.squeeze(axis), dilution.squeeze(axis)
+
+
+def reach_of(
+    metric: Metric, batch: Batch, unseen: UnseenRows, tested: Tested, *, is_defined: bool
+) -> Reach:
+    weight, count = tested.weight / tested.n_predictions, round(tested.n_rows / tested.n_units)
+    values = metric.sign * _scores_with(metric, batch, unseen, weight, count)
+    start, changes = values[0], values[1:] - values[0]
+    known = np.abs(changes) >= 0
+    changes = np.where(np.abs(changes) > _ROUNDING * np.abs(start), changes, 0.0)
+    changes = divide(changes.sum(axis=1), known.sum(axis=1))
+    one, two = changes.reshape(2, len(unseen.y), len(unseen.said), *metric.kernel.shape)
+    growth = np.clip(divide(two, one, 2.0), 1 + 1e-6, 2)
+    # A class that is absent must not move an interval by appearing.
+    is_absent = np.bincount(unseen.kind, tested.times, len(unseen.y)) == 0
+    two[((growth < 1 + _JUMP).T & is_absent & is_defined).T] = 0
+    dilution = (2 - growth) / (2 * growth - 2)
+    # A row of the data set is in only some of the test sets, or several times in a pooled one.
+    scale = batch.total_weight.mean() / weight / tested.n_rows / count
+    slope, start = two * (0.5 + dilution), np.nan_to_num(start).mean(axis=0)
+    return Reach(slope * scale, dilution * scale, two / 2 * scale, unseen.kind, start)
+
+
+def _scores_with(
+    metric: Metric, batch: Batch, unseen: UnseenRows, weight: float, count: int
+) -> Array:
+    """Each test set as it is, then with ``count`` rows of each kind, then with twice as many."""
+    assert batch.rows is not None
+    n_sets, n_kinds = len(batch.sizes), len(unseen.y) * len(unseen.said)
+    true, said = np.divmod(np.tile(np.arange(n_kinds), n_sets), len(unseen.said))
+    before = batch.starts.repeat(n_kinds)
+    extended = Batch(
+        np.insert(batch.y, before, unseen.y[true]),
+        batch.method,
+        np.insert(batch.response, before, unseen.said[said], axis=0),
+        None if batch.weight is None else np.insert(batch.weight, before, weight),
+        batch.sizes + n_kinds,
+        np.insert(batch.rows, before, _typical_row(metric, batch.rows)),
+    )
+    cells, added = metric.kernel.cells(extended), before + np.arange(len(before))
+    amounts = np.ones(len(cells.index)) if cells.weight is None else cells.weight.copy()
+    of_a_unit, amounts[added] = count * amounts[0], 0
+    as_it_is = np.bincount(cells.index, amounts, cells.size)
+    cell_of_kind = cells.index[added].reshape(n_sets, n_kinds).T
+
+    def score(cases: Array) -> Array:
+        n_units, kind = np.divmod(cases + n_kinds - 1, n_kinds)
+        totals = np.tile(as_it_is, (len(cases), 1))
+        totals[np.arange(len(cases))[:, None], cell_of_kind[kind]] += of_a_unit * n_units[:, None]
+        return cells.score(totals)
+
+    return np.concatenate([*map(score, in_chunks(np.arange(2 * n_kinds + 1), cells.size))])
+
+
+def _typical_row(metric: Metric, rows: Array) -> Array:
+    """Errors that were not seen would cost the usual amount, not all fall on the dearest row."""
+    numbers = [each for each in metric.kernel.row_arguments if each.dtype.kind in "iuf"]
+    amounts = sum((each[rows].reshape(len(rows), -1).sum(axis=1) for each in numbers), np.zeros(1))
+    return np.asarray(rows[np.abs(amounts - amounts.mean()).argmin()])
