@@ -6,7 +6,7 @@ The learner is linear and the risks bend a little, so its probabilities are not 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 import sklearn_evalkit as ek
 
@@ -31,6 +31,8 @@ class Trial:
     n: int
     rng: np.random.Generator
     classify: bool = True
+    #: The learner takes the classes to be equally common, as class_weight="balanced" does.
+    ignores_shares: bool = False
 
     def __post_init__(self):
         self._training = self._draw(_FITTED_ON)
@@ -41,6 +43,8 @@ class Trial:
 
     def _output(self, X, y, X_new):
         output = linear(X, y, X_new, self.classify)
+        if self.ignores_shares:
+            output -= logit(y.mean())
         return expit(output) if self.classify else output
 
     def evaluation(self, names="a"):

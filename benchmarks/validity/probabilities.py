@@ -145,9 +145,12 @@ def _true_calibration(trial):
 
 
 def calibration(replications, rng):
-    findings = []
-    for design in DESIGNS:
-        trial, limits = Trial(design, N, rng), defaultdict(list)
+    findings, trials = [], {design: Trial(design, N, rng) for design in DESIGNS}
+    trials[f"{DESIGNS[1]}, with balanced class weights"] = Trial(
+        DESIGNS[1], N, rng, ignores_shares=True
+    )
+    for design, trial in trials.items():
+        limits = defaultdict(list)
         truth = _true_calibration(trial)
         for _ in range(replications):
             ev = trial.evaluation()

@@ -37,15 +37,19 @@ def _of_scores(y, scores, **options):
     return ek.Evaluation.from_test_set(y, given, **options)
 
 
-def _judged(what, draw, metric, truths, replications, least=LEAST_COVERAGE):
+def _judged(what, draw, metric, truths, replications):
     """Model a's interval, and that of a minus b. ``truths`` are the two models' scores."""
     scores, gaps = [], []
     for _ in range(replications):
         ev = draw()
         scores += ek.summarize(ev.select(["a"]), metric)
         gaps += ek.compare(ev, metric)
+    return _findings(what, scores, gaps, truths)
+
+
+def _findings(what, scores, gaps, truths):
     return [
-        coverage(what, [(row.low, row.high) for row in scores], truths[0], least),
+        coverage(what, [(row.low, row.high) for row in scores], truths[0]),
         worse_limit(
             "A limit of its difference from a weaker model errs", gaps, truths[0] - truths[1]
         ),
@@ -275,6 +279,27 @@ def tiny_subgroups(replications, rng):
                 coverage(what, limits, truths[metric][pair], least),
                 max(errs, key=lambda each: each.value),
             ]
+    return findings
+
+
+def row_keywords(replications, rng):
+    """A user's metric reads each row's lognormal amount. The models err on the large ones."""
+
+    def kept(y, said, amount):
+        return amount[y == said].sum() / len(y)
+
+    findings, y = [], np.arange(300) % 2
+    large = np.exp(0.125) * ndtr(0.5)  # the mean of the amounts above the median, over all rows
+    truths = np.exp(0.125) - large * np.array([0.3, 0.4])
+    for design in DESIGNS:
+        scores, gaps = [], []
+        for _ in range(replications // 2):
+            amount = rng.lognormal(0, 0.5, len(y))
+            is_wrong = (amount > 1) & (rng.random((2, len(y))) < [[0.3], [0.4]])
+            ev = _on_design(y, "predict", y ^ is_wrong, design, rng, classes=[0, 1])
+            scores += ek.summarize(ev.select(["a"]), make_scorer(kept, amount=amount))
+            gaps += ek.compare(ev, make_scorer(kept, amount=amount))
+        findings += _findings(f"The amount on the right rows: {design}", scores, gaps, truths)
     return findings
 
 

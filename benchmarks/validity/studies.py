@@ -212,6 +212,7 @@ STUDIES = {
         small_samples.few_disagreements,
         small_samples.many_classes,
         small_samples.tiny_subgroups,
+        small_samples.row_keywords,
         small_samples.sharpness,
         deceptive_splits.wrapped_metrics,
         deceptive_splits.own_metric_on_many_splits,

@@ -181,7 +181,7 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
     if is_wrong.any():
         notes.append(
             f"{where}: {is_wrong.sum():,} of {len(is_wrong):,} predictions are certain and wrong. "
-            "In the slope and the intercept they count as odds of a million to one."
+            "In the slope and the intercept they count as odds of eight million to one."
         )
     return rows
 

@@ -36,6 +36,7 @@ from ..stats import ScoreInterval, bootstrap_limits
 
 # With more responses than this, a single sort or pass may keep the user waiting.
 _VALUES_IN_A_LONG_STEP = 1_000_000
+_FEW_VALUES = 20
 
 
 def score_interval(
@@ -143,7 +144,7 @@ def _as_batch(
 ) -> tuple[Array | None, Batch]:
     methods, true = scoring.parts.methods, as_vector(y_true, "y_true")
     classes: Array | None
-    if not scoring.needs_classes and true.dtype.kind != "U":
+    if not (scoring.needs_classes or true.dtype.kind == "U" or _are_codes(scoring, true, y_pred)):
         classes, method = None, "predict"
         y, response = check_numbers(true, "y_true"), check_numbers(y_pred, "y_pred")
     elif methods == ("predict",):
@@ -162,6 +163,15 @@ def _as_batch(
             response = check_numbers(y_pred, "y_pred", vector=k == 2) * (1 if favoured else -1)
     check_same_length(y_true=y, y_pred=response)
     return classes, replace(Batch.single(y, method, response, None), rows=np.arange(len(y)))
+
+
+def _are_codes(scoring: Scoring, true: Array, y_pred: ArrayLike) -> bool:
+    """A user's function may score classes that are given as a few whole numbers."""
+    predicted = as_array(y_pred, "y_pred")
+    are_whole = true.dtype.kind in "iu" and predicted.dtype.kind in "iu"
+    return (
+        scoring.declared is None and are_whole and len(np.union1d(true, predicted)) <= _FEW_VALUES
+    )
 
 
 def _scored_classes(

@@ -78,7 +78,8 @@ def measure_pooled(
         terms = np.zeros(len(record.splits.test.values))
         kept = np.repeat(chosen, record.splits.test.sizes)
         terms[kept] = _influence(record, kernel, measured.terms, rows, measured.sums[0])
-        bias = float(np.mean(kernel.bias(batch, measured.sums, _groups(record, rows))))
+        units = rows if record.target.groups is None else _groups(record, rows)
+        bias = float(np.mean(kernel.bias(batch, measured.sums, units)))
     return Measurement(scores, chosen & measured.undefined[0], measured.sums[0], terms, bias)
 
 

@@ -36,6 +36,10 @@ class Estimate:
         first, *subtracted = (guard.distances(z) for guard in self.guards)
         return np.hypot(first, subtracted[0][::-1]) if subtracted else first
 
+    @property
+    def has_width(self) -> bool:
+        return bool(np.any(self._distances(1.0) > 1e-12 * np.abs(self.value)))
+
     def limits(self, level: float) -> tuple[Any, Any]:
         if not self.guards:
             return None, None

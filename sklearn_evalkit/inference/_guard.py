@@ -77,8 +77,13 @@ class Guard:
         distances = np.maximum(skewed, worst)
         if self.wilson_share:
             distances = self.wilson_share * self._wilson(z) + (1 - self.wilson_share) * distances
-        bias = np.maximum(np.multiply.outer([1, -1], shape.bias), 0)
-        return np.asarray(distances + _TIMES_THE_BIAS * bias)
+        return np.asarray(distances + self._for_bias)
+
+    @cached_property
+    def _for_bias(self) -> Array:
+        """A bias that is small beside the standard error hardly changes what an interval covers."""
+        bias = np.maximum(np.multiply.outer([1, -1], self.shape.bias), 0)
+        return _TIMES_THE_BIAS * bias * divide(bias, np.hypot(bias, self.spread.error))
 
     @cached_property
     def _step(self) -> Array:

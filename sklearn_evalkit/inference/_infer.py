@@ -30,7 +30,7 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
     result = Estimate(value, None, rule.method, (guard,), units.bounds)
     if len(sides) > 1 and _are_one_model(inquiry, *sides):
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
-    if np.allclose(*result.limits(0.95), rtol=1e-12, atol=0):
+    if not result.has_width:
         return Estimate(value, "the rows are too few or too alike to show its doubt.")
     return _with_classic_test(result, units) if rule.is_one_test_set else result
 
@@ -51,11 +51,9 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
         # A short period cannot show how alike neighbouring rows are, so all the rows tell.
         spread = widest(spread, _inflation_in_time(inquiry.whole, units).times(parts.once.variance))
     if unseen := inquiry.variance_of_class_shares(units.sides):
-        spread = added(spread, Spread(unseen, inquiry.given.splits.n_rows - 1))
+        spread = added(spread, Spread(unseen, inquiry.root.n_units - 1))
     may_be_binomial = rule.is_one_test_set and first.is_right_or_wrong
-    return Guard(
-        spread, units.shape, rule.floor(parts.lean), may_be_binomial, units.second is not None
-    )
+    return Guard(spread, units.shape, rule.thinning, may_be_binomial, units.second is not None)
 
 
 def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:

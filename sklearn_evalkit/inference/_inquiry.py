@@ -12,7 +12,7 @@ from .._validation import Array
 from ..evaluation import Record, distinct_runs, row_views, without_copies
 from ..metrics import Metric
 from .rules import Rule, rule_for
-from .units import ClassShares, Evidence, Extremes
+from .units import ClassShares, Evidence, Extremes, Tested
 
 _TILT_WORTH_A_WORD = 0.05
 
@@ -57,6 +57,10 @@ class Inquiry:
     @property
     def root(self) -> "Inquiry":
         return self.whole or self
+
+    @cached_property
+    def n_units(self) -> int:
+        return max(Tested.of_all(self.record).n_units, 2)
 
     def remembered(self, key: tuple[Any, ...], make: Any) -> Any:
         """What every subgroup or pair would otherwise work out again."""

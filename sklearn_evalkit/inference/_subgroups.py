@@ -1,6 +1,8 @@
 """The test of a subgroup against all the other rows."""
 
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +14,17 @@ from ._estimate import Estimate
 from ._guard import Guard
 from ._infer import guard_of
 from ._inquiry import Inquiry
+from ._spread import Spread, widest
 from .units import Evidence, Units
 
 # Leaving out so small a share of the rows changes the doubt of a gap by under a thousandth.
 _SLIVER = 0.02
+
+
+class _Side(NamedTuple):
+    value: float | None = None
+    guard: Guard | None = None
+    bounds: tuple[float, float] = (-np.inf, np.inf)
 
 
 class AgainstTheRest:
@@ -39,9 +48,9 @@ class AgainstTheRest:
             tested, of_all = own.tested, all_rows.tested
             if max(tested.n_rows / of_all.n_rows, tested.weight / of_all.weight) < _SLIVER:
                 rest = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
-                return _gap((subgroup, own), (self._inquiry, all_rows), rest)
+                return _gap(self._side(subgroup, own), self._whole._replace(value=rest))
         others = np.delete(np.arange(self._inquiry.record.splits.n_rows), rows)
-        return _gap((subgroup, own), self._measured(others))
+        return _gap(self._side(subgroup, own), self._side_of(others))
 
     def _on_shared_classes(self, rows: Array) -> Estimate:
         """A mean over the classes is compared on those that both sides have."""
@@ -50,39 +59,42 @@ class AgainstTheRest:
         is_inside[rows] = True
         is_shared = np.isin(y, np.intersect1d(y[is_inside & is_tested], y[~is_inside & is_tested]))
         sides = (np.flatnonzero(side & is_shared) for side in (is_inside, ~is_inside))
-        return _gap(*map(self._measured, sides))
+        return _gap(*map(self._side_of, sides))
 
-    def _measured(self, rows: Array) -> tuple[Inquiry, Evidence]:
+    @cached_property
+    def _whole(self) -> _Side:
+        return self._side(self._inquiry, self._all_rows)
+
+    @cached_property
+    def _variance_a_unit(self) -> Spread:
+        lasting = Units(self._all_rows).parts(is_difference=True).lasting
+        return Spread(max(lasting.variance, 0) * self._all_rows.tested.n_units, lasting.df)
+
+    def _side_of(self, rows: Array) -> _Side:
         (inquiry,) = self._inquiry.within([rows])
-        return inquiry, inquiry.measure(self._name, self._metric)
+        return self._side(inquiry, inquiry.measure(self._name, self._metric))
+
+    def _side(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
+        if not evidence.is_defined:
+            return _Side()
+        units, n_units = Units(evidence), evidence.tested.n_units
+        is_testable = n_units > 1 and not inquiry.obstacle(self._name)
+        guard = guard_of(inquiry, units, is_difference=True) if is_testable else None
+        if guard is None:
+            return _Side(float(evidence.estimate))
+        # Many subgroups are tested at levels too small for Wilson's short side. And if the rows
+        # are like the others, as the test supposes, they vary as much as those do.
+        spread = widest(guard.spread, self._variance_a_unit.times(1 / n_units))
+        guard = replace(guard, spread=spread, may_be_binomial=False)
+        return _Side(float(evidence.estimate), guard, units.bounds)
 
 
-def _gap(
-    own: tuple[Inquiry, Evidence], rest: tuple[Inquiry, Evidence], of_rest: float | None = None
-) -> Estimate:
-    (inquiry, first), second = own, rest[1]
-    if not (first.is_defined and second.is_defined):
+def _gap(own: _Side, rest: _Side) -> Estimate:
+    if own.value is None or rest.value is None:
         return Estimate()
-    scores = np.array([[first.estimate], [second.estimate if of_rest is None else of_rest]])
-    gap = unless_noise(scores[0, 0] - scores[1, 0], noise_of(*scores))
-    if inquiry.obstacle(first.name) or min(first.tested.n_units, second.tested.n_units) < 2:
+    gap = unless_noise(own.value - rest.value, noise_of(*np.array([[own.value], [rest.value]])))
+    if own.guard is None or rest.guard is None:
         return Estimate(gap)
-    guards = [_guard(*side) for side in (own, rest)]
-    if guards[0] is None or guards[1] is None:
-        return Estimate(gap)
-    (low, high), (least, most) = Units(first).bounds, Units(second).bounds
-    result = Estimate(
-        gap, None, inquiry.rule.method, (guards[0], guards[1]), (low - most, high - least)
-    )
-    return Estimate(gap) if np.allclose(*result.limits(0.95), rtol=1e-12, atol=0) else result
-
-
-def _guard(inquiry: Inquiry, side: Evidence) -> Guard | None:
-    """Wilson's short side is too short for the small levels that many subgroups are tested at."""
-
-    def make() -> Guard | None:
-        guard = guard_of(inquiry, Units(side), is_difference=True)
-        return guard and replace(guard, may_be_binomial=False)
-
-    guard: Guard | None = inquiry.remembered(("guard", side.name), make)
-    return guard
+    bounds = own.bounds[0] - rest.bounds[1], own.bounds[1] - rest.bounds[0]
+    result = Estimate(gap, guards=(own.guard, rest.guard), bounds=bounds)
+    return result if result.has_width else Estimate(gap)

@@ -123,5 +123,6 @@ def assert_alike(first, second, share_of_width=0.0):
     np.testing.assert_array_equal(np.isnan(first), np.isnan(second))
     width = np.fmax(first[:, 2] - first[:, 1], second[:, 2] - second[:, 1])
     allowed = np.nan_to_num(share_of_width * width)[:, None] + 1e-6 * (1 + np.abs(first))
+    allowed += 1e-3 * share_of_width  # draws also blur limits that no table shows apart
     is_far = (np.abs(first - second) > allowed).any(axis=1)
     assert not is_far.any(), f"\n{first[is_far]}\n{second[is_far]}"

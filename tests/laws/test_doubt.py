@@ -8,11 +8,15 @@ from hypothesis import assume, given, settings, strategies as st
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import ONE_TEST_SET, OWN_ACCURACY, cases, make_case
+from tests.laws.cases import DESIGNS, ONE_TEST_SET, OWN_ACCURACY, cases, make_case
 from tests.laws.questions import answer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 OF_LABELS = ["accuracy", "recall", "precision", "f1", "balanced_accuracy", "f1_macro", OWN_ACCURACY]
+
+LABELS = {"n_classes": [2, 2, 3], "metrics": OF_LABELS, "by": False, "runs": 1}
+#: Their variance rests on four scores. In tiny folds, one error in the best can lower it by much.
+OF_FEW_SCORES = ("k-fold", "forward")
 
 
 def perfect(case):
@@ -70,7 +74,8 @@ def test_models_with_the_same_real_values_are_one_model(case):
 
 @settings(max_examples=4 * settings().max_examples)
 @given(
-    cases(n_classes=[2, 2, 3], metrics=OF_LABELS, by=False, runs=1),
+    cases([each for each in DESIGNS if each not in OF_FEW_SCORES], **LABELS)
+    | cases(OF_FEW_SCORES, n_units=600, **LABELS),
     st.sampled_from([ask.summarize, ask.compare]),
     st.sampled_from([lambda case: case, perfect, agreeing]),
 )

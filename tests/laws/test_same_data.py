@@ -81,8 +81,7 @@ def test_each_row_copied_within_its_group(question, draw):
     assert_alike(answer(question, case), found, WITH_DRAWS * uses_draws(question, case))
 
 
-@each_question
-def test_one_weight_changed_by_a_thousandth(question, draw):
+def _one_weight_changed_by_a_thousandth(question, draw):
     case = draw()
     weight = np.ones(len(case.y)) if case.weight is None else case.weight.copy()
     weight[np.flatnonzero(case.tested)[case.seed % case.tested.sum()]] *= 1.001
@@ -90,6 +89,12 @@ def test_one_weight_changed_by_a_thousandth(question, draw):
     assert before.shape == after.shape
     has_limits = np.isfinite(before + after).all(axis=1)
     assert_alike(before[has_limits], after[has_limits], 0.25)
+
+
+# A ROC curve is a staircase, so the least change can move even its estimate by a whole step.
+test_one_weight_changed_by_a_thousandth = each_question(
+    _one_weight_changed_by_a_thousandth, [each for each in QUESTIONS if each is not ask.roc_curves]
+)
 
 
 def _a_constant_by(question, draw):

@@ -40,6 +40,8 @@ class Rule:
     design: Design
     splits: Splits
 
+    #: The guard believes the units as if they were so many times fewer.
+    thinning: ClassVar[float] = 1.0
     #: What to evaluate with, when a question needs several sizeable test sets.
     advice: ClassVar[str] = "hold-outs or k-fold; or for rows in time order, TimeSeriesSplit"
     #: The answers are about fitted models, on one test set.
@@ -94,10 +96,6 @@ class Rule:
     def hides_class_shares(self, y: Array) -> bool:
         """Whether the training sets' class shares vary less than those of fresh samples."""
         return False
-
-    def floor(self, lean: float) -> float:
-        """How many times V the variance is taken to be, where nothing shows more."""
-        return 1.0
 
     def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
         """What the scores alone show. They are those of the ``splits`` that have one."""

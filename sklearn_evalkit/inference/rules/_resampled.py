@@ -56,6 +56,8 @@ def _of_mean(values: Array) -> Spread:
 
 
 class HoldOuts(Rule):
+    thinning = _FLOOR
+
     @property
     def of_difference(self) -> Sharpness:
         return Sharpness(1.4, 1.0)
@@ -73,9 +75,6 @@ class HoldOuts(Rule):
 
     def hides_class_shares(self, y: Array) -> bool:
         return True
-
-    def floor(self, lean: float) -> float:
-        return _FLOOR + lean * (_ONE_CLASS_FLOOR - _FLOOR)
 
     @property
     def _overlap(self) -> float:
@@ -111,7 +110,7 @@ class HoldOuts(Rule):
         """Join what the splits' scores show with a multiple of V."""
         scores = parts.scores
         from_scores = Spread(self._variance_of_scores(scores, parts.splits), len(scores) - 1)
-        from_rows = parts.once.times(self.floor(parts.lean))
+        from_rows = parts.once.times(_FLOOR + parts.lean * (_ONE_CLASS_FLOOR - _FLOOR))
         if not parts.is_difference:
             return widest(from_scores, from_rows)
         # The greater of two noisy estimates is too large, and would cost a fifth of the power.
@@ -182,6 +181,8 @@ class Bootstraps(HoldOuts):
 
 
 class LeaveOneOut(Rule):
+    thinning = 2.0
+
     @property
     def method(self) -> str:
         return "pooled t"
@@ -192,13 +193,10 @@ class LeaveOneOut(Rule):
     def hides_class_shares(self, y: Array) -> bool:
         return True
 
-    def floor(self, lean: float) -> float:
-        return 2.0
-
     def spread_of_scores(self, scores: Array, splits: Array) -> Spread | None:
         if len(scores) < 2:
             return None
         return Spread(2 * scores.var(axis=0, ddof=1) / len(scores), len(scores) - 1)
 
     def spread(self, parts: Parts) -> Spread:
-        return parts.once.times(1 if parts.is_refitted else 2)
+        return parts.once.times(1 if parts.is_refitted else self.thinning)

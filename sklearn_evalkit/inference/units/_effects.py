@@ -92,7 +92,10 @@ def _halves(prime: int) -> Array:
 def effects_of_halves(evidence: "Evidence") -> Effects:
     tested, splits = evidence.tested, evidence.record.splits
     used = tested if evidence.pooled else tested.thinned(_MOST_SPLITS)
-    batch, is_used = evidence.batch(used), used.splits.repeat(splits.test.sizes)
+    batch, is_used = (
+        evidence.batch(used, pooled=evidence.pooled),
+        used.splits.repeat(splits.test.sizes),
+    )
     cells, q = evidence.metric.kernel.cells(batch), evidence.reach.concentration(tested)
     # Only the record decides, so that all its models get the same halves.
     is_small = evidence.pooled or len(splits) <= _FEW_TEST_SETS
@@ -114,13 +117,19 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
         cell = _unit_in_fit(tested)
         in_fits = at_random(cell, np.bincount(cell, is_used) > 0)
         by_fit = _project(evidence, batch, cells, in_fits, prime)[0][:, 0] * (1 - q / tests_per_row)
-        n_splits = evidence.n_scores
-        block = np.arange(n_splits) * min(prime, n_splits) // n_splits
-        of_blocks = _project(
-            evidence, batch, cells, block.repeat(splits.test.sizes[used.splits]), prime
-        )[0]
-        by_split = (of_blocks[block, 0].T * (1 - 1 / len(of_blocks)) / np.bincount(block)[block]).T
+        by_split = _by_split(evidence, batch, cells, prime)
     return Effects(used, by_fit, n_sets, effects.mean(axis=1), by_split, bias)
+
+
+def _by_split(evidence: "Evidence", batch: Batch, cells: Cells, prime: int) -> Array:
+    """With more splits than halves, neighbours share an effect, so that a series keeps its shape."""
+    sizes = evidence.record.splits.test.sizes[evidence.tested.splits]
+    n_filled = np.count_nonzero(sizes)
+    block = np.arange(n_filled) * min(prime, n_filled) // n_filled
+    of_blocks = _project(evidence, batch, cells, block.repeat(sizes[sizes > 0]), prime)[0][:, 0]
+    effects = np.zeros((len(sizes), *of_blocks.shape[1:]))
+    effects[sizes > 0] = (of_blocks[block].T / np.bincount(block)[block]).T
+    return effects * (1 - 1 / len(of_blocks))
 
 
 def _project(

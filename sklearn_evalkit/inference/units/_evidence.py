@@ -14,8 +14,8 @@ from ._effects import Effects, effects_of_halves, effects_of_influence
 from ._reach import Extremes, Reach, reach_of
 from ._tested import Tested
 
-#: How many test sets show what an unseen row would do.
-_SETS_FOR_REACH = 3
+#: How many test sets show what an unseen row would do, if they can be pooled and if not.
+_POOLED_FOR_REACH, _APART_FOR_REACH = 10, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +87,9 @@ class Evidence:
     def is_right_or_wrong(self) -> bool:
         return self.method == "predict" and self.extremes.are_labels
 
-    def batch(self, tested: Tested | None = None) -> Batch:
-        """The test sets of ``tested``. By default, all the scored predictions as one."""
-        splits, pooled = (tested or self.tested).splits, self.pooled or tested is None
+    def batch(self, tested: Tested | None = None, *, pooled: bool = True) -> Batch:
+        """The scored predictions, or those of ``tested``."""
+        splits = (tested or self.tested).splits
         return self.record.batch_of_splits(self.name, self.method, splits, pooled=pooled)[1]
 
     @cached_property
@@ -102,7 +102,9 @@ class Evidence:
 
     @cached_property
     def reach(self) -> Reach:
-        batch = self.batch(self.tested if self.pooled else self.tested.thinned(_SETS_FOR_REACH))
+        pooled = self.metric.kernel.poolable and not self.is_total
+        most = _POOLED_FOR_REACH if pooled else _APART_FOR_REACH
+        batch = self.batch(self.tested if self.pooled else self.tested.thinned(most), pooled=pooled)
         unseen = self.extremes.unseen_rows(self.name, batch, self.tested)
         return reach_of(self.metric, batch, unseen, self.tested, is_defined=self.is_defined)
 

@@ -50,15 +50,15 @@ class Extremes:
 
     @cached_property
     def _worst(self) -> dict[str, tuple[float, float]]:
-        """The target of each regressor's greatest error, and that error."""
+        """The target of each regressor's greatest error, and that error; or else the widest one."""
         worst, test = {}, self.record.splits.test
         for name in self.record.fitted_names:
             tested = Tested(self.record, self.record.usable(name))
             counts = tested.splits.repeat(test.sizes) & (tested.times > 0)[test.values]
             y = self.record.target.y[test.values]
             errors = (self.record.responses(name, "test")["predict"] - y) * counts
-            place = np.abs(errors).argmax()
-            worst[name] = y[place], errors[place]
+            place = np.abs(errors).argmax() if errors.any() else y.argmin()
+            worst[name] = y[place], errors[place] or np.ptp(y)
         return worst
 
     def unseen_rows(self, name: str, batch: Batch, tested: Tested) -> UnseenRows:
@@ -110,8 +110,8 @@ class Reach:
 
     @cached_property
     def leverage(self) -> Array:
-        """By target: how much it matters what is said of a row."""
-        return np.asarray(np.ptp(self.step, axis=1).reshape(len(self.step), -1).mean(axis=1))
+        """By target: how much it matters what is said of a row. Along a curve that changes."""
+        return np.ptp(self.step, axis=1) if self.step.ndim == 2 else np.ones(len(self.step))
 
     def concentration(self, tested: Tested) -> float:
         return concentration_of(tested.by_unit(tested.mass * relative(self.leverage)[self.kind]))
@@ -120,7 +120,7 @@ class Reach:
     def by_side(self) -> tuple[Array, Array]:
         """The size and the dilution of the furthest move, down and then up, by target."""
         slope = np.maximum(np.stack([-self.slope, self.slope]), 0)
-        return furthest(slope, np.broadcast_to(self.dilution, slope.shape), axis=2)
+        return furthest(slope, self.dilution, axis=2)
 
     def bounds(self, metric: Metric, *, of_classes: bool) -> tuple[Any, Any]:
         """The metric's declared range, or that of a share or a loss if it moves like one."""
@@ -147,9 +147,9 @@ def concentration_of(weights: Array) -> float:
 
 def furthest(slope: Array, dilution: Array, axis: int) -> tuple[Array, Array]:
     """Judged at four rows, which is about what a 95% interval adds."""
-    place = (slope / (1 + 4 * dilution)).argmax(axis=axis, keepdims=True)
-    slope, dilution = (np.take_along_axis(each, place, axis) for each in (slope, dilution))
-    return slope.squeeze(axis), dilution.squeeze(axis)
+    moves = slope / (1 + 4 * dilution)
+    is_furthest = moves == moves.max(axis=axis, keepdims=True)
+    return (slope * is_furthest).max(axis=axis), (dilution * is_furthest).max(axis=axis)
 
 
 def reach_of(

@@ -148,7 +148,10 @@ class Units:
             together = slope * dilution + other_slope * other_dilution
             slope = slope + other_slope
             dilution = divide(together, slope)
-        return furthest(slope, dilution, axis=1)
+        slope, dilution = furthest(slope, dilution, axis=1)
+        # An unseen row may favour the other model as much as the usual row favours this one.
+        reversal = np.multiply.outer([2, -2], self.estimate) / self.first.tested.n_rows
+        return slope if self.second is None else np.maximum(slope, reversal), dilution
 
     @cached_property
     def shape(self) -> Shape:
@@ -167,9 +170,7 @@ class Units:
             dilution=self._furthest[1],
             unit_size=unit_size,
             row_size=row_size * (first.is_right_or_wrong or first.metric.kernel.decides),
-            fade=self._fade_of_labels()
-            if first.is_right_or_wrong
-            else self._fade_of_values(row_size),
+            fade=self._fade(row_size),
             bias=self.effects.bias,
         )
 
@@ -177,6 +178,17 @@ class Units:
     def _outcomes(self) -> Array:
         """Of labels: how often each row is right, or more often right than under the other model."""
         return self.first.rightness - (self.second.rightness if self.second else 0)
+
+    def _fade(self, row_size: float) -> Any:
+        if self.first.is_right_or_wrong:
+            return self._fade_of_labels()
+        if not self.first.metric.kernel.decides:
+            return self._fade_of_values(row_size)
+        # The decisions are not at hand, but the variance tells about how many of them differ.
+        n_varied = divide(
+            np.square(self._errors).sum(axis=0), (self._furthest[0].sum(axis=0) * row_size) ** 2
+        )
+        return np.exp(-n_varied / _VALUES_TO_FADE)
 
     def _fade_of_labels(self) -> float:
         """Rows that differ within their unit show that a unit is not all right or all wrong."""

@@ -14,7 +14,7 @@ from ._curve_base import CurveKernel
 
 STATISTICS = ("intercept", "slope", "observed_expected", "miscalibration", "discrimination")
 #: No log-odds count as surer than this. A float32 cannot tell more near 1, and 0 and 1 have none.
-SUREST = 2.0**-20
+SUREST = 2.0**-23
 _MOST_BINS = 200
 _SAMPLE_FOR_BINS = 50_000
 _DRAWS_BY_CHANCE = 40
