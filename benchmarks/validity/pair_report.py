@@ -6,7 +6,7 @@ from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES
 from .pairs import DESIGNS
 from .report import WORST_SHOWN, number, slack, text
 
-MOST_WIDTH, LEAST_POWER, MOST_MEAN_MISSES = 1.25, 0.62, 0.05
+MOST_WIDTH, LEAST_POWER, MOST_MEAN_MISSES = 1.22, 0.65, 0.05
 #: Over the cautious rule, on the same runs.
 LEAST_GAIN_IN_POWER = {"30 hold-outs": 0.12, "10 x 5-fold": 0.05, "30 bootstraps": 0.05}
 

@@ -229,7 +229,7 @@ def few_disagreements(replications, rng):
 def many_classes(replications, rng):
     """Seven labels in ten are right, and the others are drawn as the classes are."""
     findings = []
-    cases = [(100, 500, 0), (100, 5000, 0), (100, 5000, 1), (1000, 5000, 0), (1000, 20_000, 0.5)]
+    cases = [(100, 500, 0), (100, 5000, 0), (100, 5000, 1), (1000, 5000, 0), (1000, 10_000, 0.5)]
     for (k, n, skew), design in product(cases, DESIGNS):
         shares = np.arange(1.0, k + 1) ** -skew
         shares /= shares.sum()
@@ -242,7 +242,7 @@ def many_classes(replications, rng):
         truths = [rate + (1 - rate) / k for rate in (0.7, 0.5)]  # of recall, precision and F alike
         where = f"{k} {'unequal' if skew else 'equal'} classes, {n} rows, {design}"
         for metric in ("f1_macro", "balanced_accuracy"):
-            findings += _judged(f"{metric}: {where}", draw, metric, truths, replications // 5)
+            findings += _judged(f"{metric}: {where}", draw, metric, truths, replications // 2)
     return findings
 
 

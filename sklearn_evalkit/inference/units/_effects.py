@@ -64,6 +64,8 @@ def _unit_in_fit(tested: Tested) -> Array:
 def effects_of_influence(evidence: "Evidence", influence: Array) -> Effects:
     tested, sign = evidence.tested, evidence.metric.sign
     total, has_unit = sign * tested.weight, tested.has_unit
+    if evidence.metric.kernel.averages_classes:
+        total *= np.sqrt(_seen_within_classes(tested))
     by_fit = influence if tested.units is None else np.bincount(_unit_in_fit(tested), influence)
     by_unit = tested.by_unit(tested.by_row(influence))[has_unit] / total
     by_split = None
@@ -72,6 +74,21 @@ def effects_of_influence(evidence: "Evidence", influence: Array) -> Effects:
         by_split = np.bincount(split, influence, len(tested.splits))[tested.splits] / total
     bias = sign * evidence.measurement.bias
     return Effects(tested, by_fit, total, by_unit, by_split, bias)
+
+
+def _seen_within_classes(tested: Tested) -> float:
+    """The share of a variance that shows, when each class's m units are measured from their mean."""
+    rows = np.flatnonzero(tested.times)
+    y = tested.record.target.y[rows]
+    if tested.units is not None:
+        y = y[
+            np.unique(
+                tested.units[rows].astype(np.intp) * (int(y.max()) + 1) + y, return_index=True
+            )[1]
+        ]
+    sizes = np.bincount(y)
+    inverse = 1 / sizes[sizes > 0]
+    return max(1 - float(inverse @ inverse / inverse.sum()), 0.25)
 
 
 def bundles_of(n_units: int, most: int) -> Array:
