@@ -13,6 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from sklearn_evalkit import Evaluation
+from sklearn_evalkit.evaluation import record_of
+from sklearn_evalkit.inference import Inquiry, estimate
+from sklearn_evalkit.metrics import Scoring
 
 HERE = Path(__file__).parent
 
@@ -64,6 +67,15 @@ def fixed(y, splits, method="predict", classes=(0, 1), options=None, **outputs):
         for name, values in outputs.items()
     }
     return Evaluation.from_predictions(y, splits, predictions, classes=classes, **(options or {}))
+
+
+def of_the_rule(ev, scoring, *names):
+    """The estimate, standard error and degrees of freedom that the guard is given."""
+    inquiry = Inquiry.of(record_of(ev))
+    metric = inquiry.record.metric(Scoring.of(scoring))
+    result = estimate(inquiry, *(inquiry.measure(name, metric) for name in names or ev.names))
+    spread = result.guards[0].spread
+    return result.value, float(spread.error), float(spread.df)
 
 
 def run_python(code, *arguments):

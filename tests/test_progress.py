@@ -33,5 +33,5 @@ def test_quick_work_is_silent_and_errors_pass(platform, monkeypatch, capsys):
 
 def test_a_slow_bootstrap_shows_a_bar(monkeypatch, capsys):
     monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 0)
-    score_interval([0, 1] * 9, range(18), scoring="average_precision", random_state=0)
+    score_interval([0, 1] * 9, range(18), scoring="average_precision", method="bootstrap")
     assert "resampling" in capsys.readouterr().err

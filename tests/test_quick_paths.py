@@ -4,13 +4,10 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-from scipy import sparse
 from scipy.special import expit
-from sklearn_evalkit.inference._resampling import _membership, bundles_of
 
 import sklearn_evalkit as ek
 from sklearn_evalkit._validation import _arrays
-from sklearn_evalkit.metrics import Cells
 
 N = 6000
 rng = np.random.default_rng(0)
@@ -37,18 +34,6 @@ def test_many_blocks_of_rows_give_what_one_does(question, monkeypatch):
     monkeypatch.setattr(_arrays, "_BLOCK_ROWS", 701)
     assert len(whole) >= 3
     assert numbers() == pytest.approx(whole, rel=1e-9)
-
-
-@pytest.mark.parametrize("weight", [None, AMOUNTS])
-@pytest.mark.parametrize("n_cells", [4, 100])
-def test_the_weight_of_each_bundle_in_each_cell(n_cells, weight):
-    index, (bundle, n_bundles) = (np.arange(N) % n_cells).astype(np.int8), bundles_of(None, N)
-    assert set(np.bincount(bundle)) == {N // n_bundles}
-    expected = np.zeros((n_cells, n_bundles))
-    np.add.at(expected, (index, bundle), 1 if weight is None else weight)
-    found = _membership(Cells(index, weight, n_cells, None), bundle, n_bundles)
-    assert sparse.issparse(found) == (n_cells == 100)
-    np.testing.assert_allclose(found @ np.eye(n_bundles), expected)
 
 
 @pytest.mark.parametrize("n", [1, 7, N, N + 1])

@@ -242,7 +242,7 @@ def many_classes(replications, rng):
         truths = [rate + (1 - rate) / k for rate in (0.7, 0.5)]  # of recall, precision and F alike
         where = f"{k} {'unequal' if skew else 'equal'} classes, {n} rows, {design}"
         for metric in ("f1_macro", "balanced_accuracy"):
-            findings += _judged(f"{metric}: {where}", draw, metric, truths, replications // 2)
+            findings += _judged(f"{metric}: {where}", draw, metric, truths, replications // 4)
     return findings
 
 

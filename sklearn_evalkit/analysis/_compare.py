@@ -99,11 +99,7 @@ def compare(
         of_part, fields = [], part.fields
         for a, b in with_progress(pairs, len(pairs), "compare"):
             sides = part.inquiry, measured[a], measured[b]
-            gap = (
-                estimate(*sides)
-                if method == "auto"
-                else classic_estimate(*sides, method, 1 - alpha)
-            )
+            gap = estimate(*sides) if method == "auto" else classic_estimate(*sides, method)
             of_part.append(Pair(a, b, gap, fields))
         by_part.append(of_part)
         if by is not None:

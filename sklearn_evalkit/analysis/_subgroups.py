@@ -103,8 +103,8 @@ def compare_subgroups(
                 f"not. At the {alpha:g} level, {n_flagged} of them find a gap."
             )
         notes.append(
-            "A subgroup that is not flagged may still differ, above all a small one; and a gap does "
-            "not show its cause."
+            "A subgroup that is not flagged may still differ, above all a small one; and a gap "
+            "does not show its cause."
         )
     if metric.kernel.averages_classes:
         notes.append("A subgroup and the rest are compared on the classes that both of them have.")

@@ -1,22 +1,15 @@
 """The classic tests that ``compare`` gives by name, and the test of a search's bare scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from .._validation import Array
 from ..metrics import Metric, scores_of
-from ..stats import (
-    critical_value,
-    delong_test,
-    differences,
-    ftest_5x2cv,
-    mcnemar_test,
-    ttest_5x2cv,
-    unless_noise,
-)
+from ..stats import delong_test, differences, ftest_5x2cv, ttest_5x2cv, unless_noise
 from ._estimate import Estimate
 from ._guard import Guard
+from ._infer import estimate
 from ._inquiry import Inquiry
 from ._spread import Spread
 from .rules import Rule
@@ -31,34 +24,16 @@ CLASSIC_TESTS = {
     "5x2cv_t": _FIVE_BY_TWO,
     "5x2cv_f": _FIVE_BY_TWO,
     "mcnemar": "accuracy on a single split without weights or groups",
-    "delong": "roc_auc, with two rows of each class, on a single split without weights or groups",
+    "delong": "roc_auc on a single split without weights or groups",
 }
 # Student's distribution is then the normal one, to rounding.
 _NORMAL = 1e15
 
 
-@dataclass(frozen=True, eq=False)
-class ClassicEstimate(Estimate):
-    """A test with a p-value of its own, and perhaps limits of its own."""
-
-    own_limits: tuple[float, float] | None = None
-
-    @property
-    def pvalue(self) -> float:
-        return self.exact_pvalue
-
-    def limits(self, level: float) -> tuple[float | None, float | None]:
-        return self.own_limits or (None, None)
-
-
 def check_test_applies(inquiry: Inquiry, metric: Metric, method: str, rope: float | None) -> None:
-    offered: list[str | None] = [*inquiry.rule.classic_tests]
-    record = inquiry.record
+    record, offered = inquiry.record, list[str | None](inquiry.rule.classic_tests)
     if len(record.splits) == 1 and not inquiry.rule.obstacle and record.has_plain_rows:
-        has_pairs = record.target.classes is None or _has_two_of_each(
-            record.target.y[record.splits.test[0]]
-        )
-        offered.append(metric.kernel.classic_test if has_pairs or method == "mcnemar" else None)
+        offered.append(metric.kernel.classic_test)
     if method not in offered or (method.startswith("5x2cv") and rope is not None):
         leak = f" with {record.design.leak} on both sides" if record.design.leak else ""
         raise ValueError(
@@ -67,40 +42,32 @@ def check_test_applies(inquiry: Inquiry, metric: Metric, method: str, rope: floa
         )
 
 
-def _has_two_of_each(y: Array) -> bool:
-    return bool(np.bincount(y, minlength=2).min() > 1)
-
-
-def classic_estimate(
-    inquiry: Inquiry, a: Evidence, b: Evidence, method: str, level: float
-) -> Estimate:
+def classic_estimate(inquiry: Inquiry, a: Evidence, b: Evidence, method: str) -> Estimate:
     a, b = inquiry.paired(a, b)
-    if not (a.n_scores and b.n_scores):
-        return Estimate()
-    value, n_scores = float(Units(a, b).estimate), a.n_scores
-    if obstacle := inquiry.obstacle(a.name, b.name):
-        return Estimate(value, obstacle)
-    if method == "mcnemar":
-        test = mcnemar_test(a.batch().y, a.batch().response, b.batch().response)
-        low, high = test.confidence_interval(level)
-        limits = (low, high) if test.estimate * value >= 0 else (-high, -low)
-        guard = Guard.of_spread(Spread(((high - low) / (2 * critical_value(level))) ** 2, _NORMAL))
-        return ClassicEstimate(value, None, method, (guard,), (-1, 1), test.pvalue, limits)
-    if method == "delong" and _has_two_of_each(a.batch().y):
-        scores = (scores_of(1, side.method, side.batch().response) for side in (a, b))
-        spread = Spread(delong_test(a.batch().y, *scores).standard_error ** 2, _NORMAL)
-        return _of_spread(value, spread, method, a.tested.n_units)
+    ours, n_scores = estimate(inquiry, a, b), a.n_scores
+    if not ours.guards:
+        return ours
+    if method == "mcnemar":  # where it applies, it is our test too
+        return replace(ours, method=method)
+    if method == "delong" and Units(a, b).delong:
+        test = delong_test(
+            a.batch().y, *(scores_of(1, s.method, s.batch().response) for s in (a, b))
+        )
+        result = _t_test(
+            ours.value, Spread(test.standard_error**2, _NORMAL), method, a.tested.n_units
+        )
+        return replace(result, classic_pvalue=test.pvalue if test.standard_error else None)
     if n_scores < (10 if method.startswith("5x2cv") else 2):
-        return Estimate(value)
+        return Estimate(ours.value)
     if method.startswith("5x2cv"):
-        result = (ttest_5x2cv if method == "5x2cv_t" else ftest_5x2cv)(a.scores, b.scores)
-        pvalue = result.pvalue or _of_spread(value, Spread(0.0, 1), method, n_scores).pvalue or 1.0
-        is_contrary = method == "5x2cv_t" and result.statistic * value < 0
-        return ClassicEstimate(value, None, method, exact_pvalue=pvalue, is_contrary=is_contrary)
+        found = (ttest_5x2cv if method == "5x2cv_t" else ftest_5x2cv)(a.scores, b.scores)
+        pvalue = found.pvalue or 0.5 ** (n_scores - 1)  # certainty gives way to the sign test
+        is_contrary = method == "5x2cv_t" and found.statistic * ours.value < 0
+        return Estimate(ours.value, method=method, classic_pvalue=pvalue, is_contrary=is_contrary)
     ratio = inquiry.rule.design.test_train_ratio if method == "corrected_t" else 0.0
     gaps, noise = differences(a.scores, b.scores)
     spread = Spread((1 / n_scores + ratio) * gaps.var(ddof=1), n_scores - 1)
-    return _of_spread(value, spread, method, n_scores, noise.mean())
+    return _t_test(float(gaps.mean()), spread, method, n_scores, noise.mean())
 
 
 def estimate_of_scores(rule: Rule, a: Array, b: Array) -> Estimate:
@@ -111,17 +78,12 @@ def estimate_of_scores(rule: Rule, a: Array, b: Array) -> Estimate:
     gaps, noise = differences(a[shared], b[shared])
     value = unless_noise(gaps.mean(), noise)
     spread = None if rule.obstacle else rule.spread_of_scores(gaps, shared)
-    return (
-        _of_spread(value, spread, "split t", len(gaps), noise.mean()) if spread else Estimate(value)
-    )
+    return _t_test(value, spread, "split t", len(gaps), noise.mean()) if spread else Estimate(value)
 
 
-def _of_spread(value: float, spread: Spread, method: str, n: int, noise: float = 0.0) -> Estimate:
-    """A t-test. Where all n units agree, one unseen might yet be as far the other way."""
-    if spread.error > noise:
-        return Estimate(value, None, method, (Guard.of_spread(spread),))
-    if not value:
-        return ClassicEstimate(value, None, method, exact_pvalue=1.0)
-    guard = Guard.of_spread(spread.times(0))
-    shape = guard.shape._replace(slope=np.full(2, 2 * abs(value) / n), dilution=np.full(2, 1 / n))
-    return Estimate(value, None, method, (replace(guard, shape=shape),))
+def _t_test(value: float, spread: Spread, method: str, n: int, noise: float = 0.0) -> Estimate:
+    """Where all n units agree, one that was not seen might yet be as far the other way."""
+    if spread.error <= noise and not value:
+        return Estimate(value, method=method, classic_pvalue=1.0)
+    slope = 2 * abs(value) / n if spread.error <= noise else 0.0
+    return Estimate(value, None, method, (Guard.of_spread(spread, slope, 1 / n),))

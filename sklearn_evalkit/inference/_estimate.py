@@ -14,6 +14,7 @@ from ._guard import Guard
 
 # The tail beyond is 1e-197, which is as near to certainty as an estimate comes.
 _MOST_DEVIATIONS = 30.0
+_TINY = 1e-300
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,9 @@ class Estimate:
     #: One, or one for each of two sets of rows. The second set is subtracted.
     guards: tuple[Guard, ...] = ()
     bounds: tuple[Any, Any] = (-np.inf, np.inf)
-    #: The p-value of an exact test on the same units, which the guard may not undercut.
-    exact_pvalue: float = 0.0
+    #: A classic test's p-value on the same units. It replaces the guard's, or is the least allowed.
+    classic_pvalue: float | None = None
+    least_pvalue: float = 0.0
     #: A classic test's statistic points against the difference.
     is_contrary: bool = False
 
@@ -46,17 +48,20 @@ class Estimate:
         below, above = self._distances(critical_value(level))
         low = np.minimum(np.maximum(self.value - below, self.bounds[0]), self.value)
         high = np.maximum(np.minimum(self.value + above, self.bounds[1]), self.value)
-        if self.exact_pvalue > 1 - level:
+        # Whether the limits hold 0 is the verdict of a test that has the last word.
+        if max(self.classic_pvalue or 0, self.least_pvalue) > 1 - level:
             low, high = min(low, 0.0), max(high, 0.0)
+        elif self.classic_pvalue:
+            low, high = (max(low, _TINY), high) if self.value > 0 else (low, min(high, -_TINY))
         return plain(low), plain(high)
 
     @cached_property
     def pvalue(self) -> float | None:
         """Two-sided, against 0."""
-        if not self.guards:
-            return None
-        tail = self._tail(0.0, int(self.value < 0)) if self.value else 0.5
-        return max(2 * tail, self.exact_pvalue)
+        if self.classic_pvalue or not self.guards:
+            return self.classic_pvalue
+        own = 2 * self._tail(0.0, int(self.value < 0)) if self.value else 1.0
+        return max(own, self.least_pvalue)
 
     def chances(self, rope: float) -> Posterior | None:
         """That the truth is above, within and below the rope."""
@@ -70,7 +75,7 @@ class Estimate:
         """The one-sided level at which the limit on that side reaches ``point``."""
 
         def overshoot(z: float) -> float:
-            return float(self._distances(z)[side]) - abs(point - self.value)
+            return float(self._distances(z)[side] - abs(point - self.value))
 
         z = _MOST_DEVIATIONS
         if overshoot(z) > 0:

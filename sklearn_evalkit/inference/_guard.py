@@ -4,7 +4,7 @@ A variance is what the data show at the estimate. The guard asks what it would b
 Arrays have a first axis for the two sides, down and up, where the sides can differ.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,10 +17,19 @@ from ._spread import Spread
 
 # A bias is measured between n rows and fewer, and few rows hide some of it.
 _TIMES_THE_BIAS = 2
-# Beyond this, a rule's variance is more likely that of seeds or fits than of fewer units.
-_MOST_INFLATION = 3
 # How soon Wilson's limits give way, as the units stop being all right or all wrong.
 _WILSON_POWER = 4
+
+
+class Caution(NamedTuple):
+    """How far a design lets the guard go."""
+
+    #: The worst case is that of so many times fewer units.
+    thinning: float = 1.0
+    #: Up to this many times the units' own variance is taken to be as skewed as they are.
+    most_inflation: float = 3.0
+    #: How much of one more unit like the largest is supposed on each side.
+    extra_unit: float = 0.5
 
 
 class Shape(NamedTuple):
@@ -39,26 +48,25 @@ class Shape(NamedTuple):
     unit_size: float
     row_size: float
     #: The share of a whole unit's worst case that the data have not yet ruled out.
-    fade: Any = 1.0
-    bias: Any = 0.0
+    fade: Any
+    bias: Any
 
 
 @dataclass(frozen=True, eq=False)
 class Guard:
     spread: Spread
     shape: Shape
-    #: The design is believed as if it had so many times fewer units.
-    thinning: float = 1.0
+    caution: Caution = field(default_factory=Caution)
     #: The units are those of one test set, whose outcomes may all be right or wrong.
     may_be_binomial: bool = False
-    is_difference: bool = False
 
     @classmethod
-    def of_spread(cls, spread: Spread) -> "Guard":
-        """For a variance whose units are not at hand. It leaves Student's limits as they are."""
-        nothing = np.zeros((2, *np.shape(spread.variance)))
+    def of_spread(cls, spread: Spread, slope: float = 0.0, dilution: float = 0.0) -> "Guard":
+        """For a variance whose units are not at hand. With no slope, the limits are Student's."""
+        zero = np.zeros(np.shape(spread.variance))
+        of_sides = np.zeros((2, *zero.shape))
         return cls(
-            spread, Shape(*[nothing[0]] * 3, 0.0, nothing, nothing, 1.0, 0.0, bias=nothing[0])
+            spread, Shape(zero, zero, zero, 0, of_sides + slope, of_sides + dilution, 1, 0, 1, zero)
         )
 
     def distances(self, z: float) -> Array:
@@ -70,7 +78,7 @@ class Guard:
         skewed = h + np.hypot(t * self.spread.error, h)
 
         def unseen(size: float) -> Array:
-            n_rows = z**2 * self.thinning * size
+            n_rows = z**2 * self.caution.thinning * size
             return np.asarray(shape.slope * n_rows / (1 + shape.dilution * n_rows))
 
         worst = np.maximum(shape.fade * unseen(shape.unit_size), unseen(shape.row_size))
@@ -83,19 +91,15 @@ class Guard:
     def _for_bias(self) -> Array:
         """A bias that is small beside the standard error hardly changes what an interval covers."""
         bias = np.maximum(np.multiply.outer([1, -1], self.shape.bias), 0)
-        return _TIMES_THE_BIAS * bias * divide(bias, np.hypot(bias, self.spread.error))
+        return _TIMES_THE_BIAS * divide(bias**2, np.hypot(bias, self.spread.error))
 
     @cached_property
     def _step(self) -> Array:
-        """How fast the variance grows toward each limit, with half a unit more like the largest."""
-        shape = self.shape
-        cubes = np.multiply.outer([-1, 1], shape.cubes) + shape.largest**3 / 2
-        # What a rule adds to a score is as skewed as its units. In a difference it is not.
-        most = 1 if self.is_difference else _MOST_INFLATION
-        inflation = np.clip(divide(self.spread.variance, shape.squares), 1, most)
-        return np.asarray(
-            inflation * np.maximum(divide(cubes, shape.squares + shape.largest**2 / 2), 0)
-        )
+        """How fast the variance grows toward each limit."""
+        shape, (_, most_inflation, extra) = self.shape, self.caution
+        cubes = np.multiply.outer([-1, 1], shape.cubes) + extra * shape.largest**3
+        inflation = np.clip(divide(self.spread.variance, shape.squares), 1, most_inflation)
+        return divide(inflation * np.maximum(cubes, 0), shape.squares + extra * shape.largest**2)
 
     @cached_property
     def _binomial(self) -> tuple[Array, float, float]:

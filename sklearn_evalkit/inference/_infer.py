@@ -12,7 +12,6 @@ from ._inquiry import Inquiry
 from ._spread import Spread, added, widest
 from .units import Evidence, Units
 
-_TOO_FEW = "too few rows or splits have a score."
 _ROUNDING = 1e-6
 
 
@@ -26,7 +25,7 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
         return Estimate(value, obstacle)
     guard = guard_of(inquiry, units, is_difference=len(sides) > 1)
     if guard is None:
-        return Estimate(value, _TOO_FEW)
+        return Estimate(value, "too few rows or splits have a score.")
     result = Estimate(value, None, rule.method, (guard,), units.bounds)
     if len(sides) > 1 and _are_one_model(inquiry, *sides):
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
@@ -53,7 +52,7 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
     if unseen := inquiry.variance_of_class_shares(units.sides):
         spread = added(spread, Spread(unseen, inquiry.root.n_units - 1))
     may_be_binomial = rule.is_one_test_set and first.is_right_or_wrong
-    return Guard(spread, units.shape, rule.thinning, may_be_binomial, units.second is not None)
+    return Guard(spread, units.shape, rule.cautions[units.second is not None], may_be_binomial)
 
 
 def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
@@ -65,8 +64,7 @@ def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
         spread = whole.rule.spread(parts) or parts.once
         return spread.times(divide(1.0, parts.once.variance))
 
-    inflation: Spread = whole.remembered(("time", metric.name, *names), of_all_rows)
-    return inflation
+    return whole.remembered(("time", metric.name, *names), of_all_rows)
 
 
 def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:
@@ -88,8 +86,9 @@ def _with_classic_test(result: Estimate, units: Units) -> Estimate:
         are_whole = np.abs(counts - counts.round()).max() < _ROUNDING * max(n_units, 1)
         wins, losses = counts.round() if are_whole else counts
         pvalue = min(2 * special.betainc(wins, losses + 1, 0.5), 1.0) if wins else 1.0
-        method = "mcnemar" if are_whole and units.are_equal else result.method
-        return replace(result, method=method, exact_pvalue=float(pvalue))
+        if are_whole and units.are_equal:
+            return replace(result, method="mcnemar", classic_pvalue=float(pvalue))
+        return replace(result, least_pvalue=float(pvalue))
     if units.delong and guard.spread.variance == units.delong.variance:
         unskewed = replace(guard, shape=guard.shape._replace(cubes=0.0, largest=0.0))
         return replace(result, method="delong t", guards=(unskewed,))

@@ -1,10 +1,10 @@
 """The way in: a record with the rule of its design. View, measure, infer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -14,11 +14,13 @@ from ..metrics import Metric
 from .rules import Rule, rule_for
 from .units import ClassShares, Evidence, Extremes, Tested
 
+Known = TypeVar("Known")
 _TILT_WORTH_A_WORD = 0.05
 
 
 def _doubles(record: Record, name: str, metric: Metric) -> bool:
     """Whether the value changes by half when each row of a test set is there twice."""
+    metric.kernel.check_follows_rows(record.splits.test.sizes)
     split, responses = int(record.usable(name).argmax()), record.responses(name, "test")
     method, test = metric.method_among(responses, name), record.splits.test
     places = np.arange(len(test.values))[test.span(split)]
@@ -62,11 +64,11 @@ class Inquiry:
     def n_units(self) -> int:
         return max(Tested.of_all(self.record).n_units, 2)
 
-    def remembered(self, key: tuple[Any, ...], make: Any) -> Any:
+    def remembered(self, key: tuple[Any, ...], make: Callable[[], Known]) -> Known:
         """What every subgroup or pair would otherwise work out again."""
         if key not in self._known:
             self._known[key] = make()
-        return self._known[key]
+        return cast(Known, self._known[key])
 
     def obstacle(self, *names: str) -> str | None:
         """Why these models can have no interval and no test, if so."""
@@ -132,16 +134,13 @@ class Inquiry:
         if target.classes is None or not self.rule.hides_class_shares(target.y):
             return 0.0
         units = np.arange(len(target.y)) if target.groups is None else target.groups
-        share = np.clip(np.mean(target.y > 0), 1 / len(units), 1 - 1 / len(units))
+        share = float(np.clip(np.mean(target.y > 0), 1 / len(units), 1 - 1 / len(units)))
         surplus = np.bincount(units, (target.y > 0) - share)
-        return math.sqrt(max(surplus @ surplus, 1)) / (len(units) * share * (1 - share))
+        return math.sqrt(max(float(surplus @ surplus), 1)) / (len(units) * share * (1 - share))
 
     def _class_shares(self, name: str) -> ClassShares:
         doubt = self.root._doubt_of_class_shares
-        shares: ClassShares = self.remembered(
-            ("shares", name), lambda: ClassShares(self.record, name, doubt)
-        )
-        return shares
+        return self.remembered(("shares", name), lambda: ClassShares(self.record, name, doubt))
 
     def _follows_class_shares(self, evidence: Evidence) -> bool:
         return evidence.metric.scores_labels and self.root._doubt_of_class_shares > 0

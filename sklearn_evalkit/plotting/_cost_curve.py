@@ -350,7 +350,8 @@ class CostCurve(FromScores, Display):
         """Draw each model's cost with a pointwise band, and the winners of :func:`compare_costs`.
 
         Thresholds are chosen on other rows than those scored. A single split has no other rows,
-        so there the curves are envelopes, whose bands allow for their optimism, and no winner is named.
+        so there the curves are envelopes, with bands that allow for their optimism, and no
+        winner is named.
 
         Parameters
         ----------

@@ -94,4 +94,4 @@ def cost_curve_band(
 def _wilson_margins(share: Array, n: int, z: float) -> Array:
     """How far below and above a share of ``n`` trials Wilson's limits lie."""
     shift, spread = z**2 * (0.5 - share), z * np.sqrt(n * share * (1 - share) + z**2 / 4)
-    return np.array([spread - shift, spread + shift]) / (n + z**2)
+    return np.asarray(np.array([spread - shift, spread + shift]) / (n + z**2))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 from sklearn import model_selection as ms
+from sklearn.dummy import DummyClassifier
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
@@ -48,20 +49,29 @@ def test_separated_classes_have_no_slope_and_the_rest_stands():
     assert None not in values.values()
 
 
-def test_zeros_and_ones_break_nothing():
-    y, p = np.append(Y, [0, 1, 1]), np.append(P, [0, 1, 0])
+def test_certain_and_wrong_is_the_worst_calibration():
+    y, p = np.append(Y, [1, 0] * 19), np.append(P, [0, 1] * 19)
     table = ek.calibration(of(y, p))
-    assert table[1].estimate == close(estimates(of(Y, P))["slope"])
+    assert table[1].high < 0.1
     assert table[2].estimate == close(y.sum() / p.sum())
-    assert all(np.isfinite([row.low, row.high]).all() for row in table)
-    assert "3 of 153 predictions are exactly 0 or 1, and 1 of those are wrong" in table.footer
-    only = estimates(of([0, 1, 1, 0], [0.0, 1.0, 0.0, 0.0]))
-    assert (only["slope"], only["intercept"], only["observed_expected"]) == (None, None, 2)
+    assert "38 of 188 predictions are certain and wrong" in table.footer
+
+
+def test_certain_and_right_changes_no_line():
+    table = ek.calibration(of(np.append(Y, [0, 1] * 19), np.append(P, [0, 1] * 19)))
+    assert [row.estimate for row in table[:2]] == close([*estimates(of(Y, P)).values()][:2], 1e-5)
+    assert "certain" not in table.footer
+
+
+def test_a_model_that_only_knows_the_base_rate_has_no_slope():
+    ev = ek.evaluate(DummyClassifier(), P[:, None], Y, cv=ms.KFold(10))
+    assert estimates(ev)["slope"] is None
+    assert estimates(ev)["intercept"] == pytest.approx(0, abs=0.01)
 
 
 @pytest.mark.parametrize("rows", [6000, 70_000])
 def test_extreme_log_odds_and_many_rows(rows):
-    log_odds = np.random.default_rng(1).normal(0, 12, rows).clip(-30, 30)
+    log_odds = np.random.default_rng(1).normal(0, 12, rows).clip(-15.9, 15.9)
     y, p = np.random.default_rng(2).random(rows) < expit(log_odds / 10 + 1), expit(log_odds)
     values = estimates(of(y, p))
     fit = LogisticRegression(tol=1e-12).fit(
@@ -84,14 +94,19 @@ def test_a_row_s_predictions_weigh_one_together():
     ev = fixed(Y, ms.ShuffleSplit(30, test_size=0.4, random_state=0).split(Y), "predict_proba", m=P)
     for pooled, once in zip(ek.calibration(ev), ek.calibration(of(Y, P)), strict=True):
         assert pooled.estimate == close(once.estimate)
-        assert 1 < (pooled.high - pooled.low) / (once.high - once.low) < 1.3
+        assert (pooled.low, pooled.high) == pytest.approx(
+            (once.low, once.high), abs=0.02 * (once.high - once.low)
+        )
 
 
 @reference("calibration")
 def test_the_width_is_about_that_of_the_model_s_standard_error(given, expected):
     if len(given["y"]) >= 200:
-        for row in ek.calibration(of(*given.values()))[:2]:
-            assert row.high - row.low == close(3.92 * expected[f"{row.metric}_se"], 0.25)
+        intercept, slope = ek.calibration(of(*given.values()))[:2]
+        assert intercept.high - intercept.low == close(3.92 * expected["intercept_se"], 0.25)
+        # The lower limit also allows for confident errors that were not seen.
+        assert slope.high - slope.estimate == close(1.96 * expected["slope_se"], 0.3)
+        assert 1 < (slope.estimate - slope.low) / (1.96 * expected["slope_se"]) < 1.7
     else:
         assert len(ek.calibration(of(*given.values()))) == 5
 
@@ -143,13 +158,13 @@ def test_a_model_without_probabilities_is_refused_by_name():
         ek.calibration(ek.Evaluation.from_test_set(P, {"m": {"predict": P}}))
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_probabilities_that_round_to_one_do_not_bias_the_intercept(dtype):
+def test_neither_the_number_type_nor_the_positive_class_moves_the_line():
     log_odds = 2.5 * np.random.default_rng(3).normal(size=3000)
-    y = 1 * (np.random.default_rng(4).random(3000) < expit(log_odds))
-    plain = estimates(of(y, expit(40 * log_odds).astype(dtype)))["intercept"]
-    swapped = estimates(of(1 - y, expit(-40 * log_odds).astype(dtype)))["intercept"]
-    assert plain == pytest.approx(-swapped, abs=0.5)
+    y, p = 1 * (np.random.default_rng(4).random(3000) < expit(log_odds)), expit(40 * log_odds + 9)
+    plain, narrow = estimates(of(y, p)), estimates(of(y, p.astype(np.float32)))
+    swapped = estimates(of(1 - y, expit(-40 * log_odds - 9)))
+    for name, sign in (("intercept", -1), ("slope", 1)):
+        assert plain[name] == close(narrow[name], 0.01) == sign * swapped[name]
 
 
 def test_chance_counts_uneven_weights_as_fewer_rows():

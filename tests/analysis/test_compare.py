@@ -7,7 +7,7 @@ from sklearn.metrics import make_scorer, zero_one_loss
 from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
-from tests.helpers import binary, close, fixed, two_models
+from tests.helpers import binary, close, fixed, of_the_rule, two_models
 
 N = 120
 rng = np.random.default_rng(0)
@@ -22,11 +22,16 @@ def test_the_default_by_hand():
     by_fold = gains.reshape(6, 20).mean(axis=1)
     from_scores, from_rows = by_fold.var(ddof=1) * (1 / 6 + 1 / 5), 1.5 * gains.var(ddof=1) / N
     df = (from_scores + from_rows) ** 2 / (from_scores**2 / 5 + from_rows**2 / (N - 1))
-    posterior = stats.t(df, gains.mean(), np.sqrt((from_scores + from_rows) / 2))
-    (row,) = ek.compare(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE, alpha=0.1, rope=0.05)
-    assert (row.difference, row.low, row.high) == close((gains.mean(), *posterior.interval(0.9)))
-    assert row.pvalue == close(2 * min(posterior.cdf(0), posterior.sf(0)))
-    assert (row.a_better, row.b_better) == close((posterior.sf(0.05), posterior.cdf(-0.05)))
+    expected = gains.mean(), np.sqrt((from_scores + from_rows) / 2), df
+    assert of_the_rule(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE) == close(expected)
+
+
+def test_limits_p_value_and_rope_are_one_result():
+    ev = fixed(0 * A, FOLDS, classes=None, a=A, b=B)
+    (row,) = ek.compare(ev, MAE, alpha=0.1)
+    assert ek.compare(ev, MAE, alpha=row.pvalue)[0].high == pytest.approx(0, abs=1e-9)
+    assert ek.compare(ev, MAE, rope=-row.low)[0].b_better == close(0.05)
+    assert ek.compare(ev, MAE, rope=0)[0].a_better == close(row.pvalue / 2)
 
 
 def test_models_that_err_on_opposite_classes():
@@ -34,17 +39,15 @@ def test_models_that_err_on_opposite_classes():
     y = np.tile(np.arange(20) < 11, 6)
     ev = fixed(y, FOLDS, yes=np.ones(N), no=np.zeros(N))
     (row,) = ek.compare(ev, "accuracy")
-    assert row.pvalue == close(stats.ttest_1samp(2.0 * y - 1, 0).pvalue)
+    assert of_the_rule(ev, "accuracy") == close((0.1, stats.sem(2.0 * y - 1), N - 1))
     assert row.winner is None
-    with pytest.warns(UserWarning, match="same every time"):
-        assert ek.compare(ev, "accuracy", method="corrected_t")[0].pvalue == 0
+    assert 0.01 < ek.compare(ev, "accuracy", method="corrected_t")[0].pvalue < 0.05
 
 
-def test_recall_keeps_its_whole_floor():
+def test_one_pass_gives_recall_its_whole_floor():
     y, a = np.tile(np.arange(20) < 10, 6), np.tile(np.arange(20) < 6, 6)
-    (row,) = ek.compare(fixed(y, FOLDS, a=a, b=y), "recall")
-    error = np.sqrt(2 * 0.6 * 0.4 / 60 * N / (N - 1))
-    assert (row.low, row.high) == close(stats.t.interval(0.95, N - 1, -0.4, error))
+    ev = fixed(y, FOLDS, "predict_proba", a=1.0 * a, b=1.0 * y)
+    assert of_the_rule(ev, "recall") == close((-0.4, np.sqrt(3) * stats.sem(a[y]), 59))
 
 
 def test_holm_baseline_and_words():
@@ -85,8 +88,8 @@ def test_a_single_split():
         (row,) = ek.compare(labels, scoring, rope=0.01)
         assert (row.method, row.difference, row.pvalue) == (
             "mcnemar",
-            expected.estimate,
-            expected.pvalue,
+            close(expected.estimate),
+            close(expected.pvalue),
         )
     (row,) = ek.compare(fixed(Y, ONE, "decision_function", a=A, b=B), "roc_auc", method="delong")
     expected = ek.delong_test(Y[20:], A[20:], B[20:])
@@ -95,7 +98,8 @@ def test_a_single_split():
     df = min(sum(Y[20:] == 0), sum(Y[20:] == 1)) - 1
     assert row.pvalue == close(2 * stats.t.sf(abs(expected.statistic), df))
     values = fixed(0 * A + 9, ONE, classes=None, a=A, b=B)
-    assert ek.compare(values, MAE)[0].pvalue == close(stats.ttest_rel(A[20:], B[20:]).pvalue)
+    gap, error, df = of_the_rule(values, MAE)
+    assert (gap / error, df) == close((stats.ttest_rel(A[20:], B[20:]).statistic, 99))
     # On a constant target the percentage error is the absolute one, rescaled, but it is replayed.
     exact, (resampled,) = (
         ek.compare(values, MAE)[0],
@@ -110,9 +114,7 @@ def test_leave_one_out_pairs_use_the_rows_that_both_have():
     predictions = {"a": {"predict": list(A[:, None])}, "b": {"predict": [None, *B[1:, None]]}}
     ev = ek.Evaluation.from_predictions(0 * A, ms.LeaveOneOut().split(A), predictions)
     gains = (np.abs(B) - np.abs(A))[1:]
-    (row,) = ek.compare(ev, MAE)
-    t = stats.ttest_1samp(gains, 0).statistic / np.sqrt(2)
-    assert (row.difference, row.pvalue) == close((gains.mean(), 2 * stats.t.sf(abs(t), N - 2)))
+    assert of_the_rule(ev, MAE) == close((gains.mean(), np.sqrt(2) * stats.sem(gains), N - 2))
 
 
 @pytest.mark.parametrize(
@@ -174,7 +176,7 @@ def test_awkward_searches():
     assert ek.compare_candidates(search(refit=lambda _: 0), *binary())[0].model_b == "n_neighbors=1"
     assert (
         ek.compare_candidates(search(cv=ms.LeaveOneOut(), neighbours=(1, 3)), *binary())[0].method
-        == "pooled t"
+        == "split t"
     )
 
 
@@ -196,8 +198,8 @@ def test_a_few_rows_that_all_favour_one_model_prove_nothing(scoring, n_missed, w
     ev = fixed(y, ONE, all=y, one=1 * (np.arange(N) == N - 1))
     (row,) = ek.compare(ev, scoring)
     assert row.winner == winner
-    if scoring == "recall":  # McNemar's z on the positives
-        assert stats.t.isf(row.pvalue / 2, 99) == pytest.approx(np.sqrt(n_missed), rel=0.1)
+    if scoring == "recall":  # McNemar's test on the positives
+        assert (row.method, row.pvalue) == ("mcnemar", close(stats.binomtest(0, n_missed).pvalue))
 
 
 def test_mcnemar_follows_the_scorers_sign():

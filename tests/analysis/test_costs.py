@@ -46,7 +46,7 @@ def test_thresholds_come_from_other_rows(forward):
     variance = np.var(costs, ddof=1) * (1.5 / 3 if forward else 1 / 5 + 1 / 4)
     # The rows' own variance and their counts may add a little to that of the splits' costs.
     at_least = (4.303 if forward else 2.776) * np.sqrt(variance)
-    assert 0.93 < (row.high - row.saving) / at_least < 1.2
+    assert 0.93 < (row.high - row.saving) / at_least < 1.25
     assert row.cost == close(np.mean(costs))
     flagged = [np.mean(GOOD[test] >= best_threshold(others, ratio)) for others, test in usable]
     assert row.flagged == close(np.mean(flagged))

@@ -113,3 +113,8 @@ def test_a_table_pickled_by_an_earlier_release():
     table = pickle.loads((HERE / "fixtures/ranks_and_displays_0.1.pickle").read_bytes())["ranks"]
     assert "exact_pvalue=None" in repr(table.friedman)
     assert r"Average rank & 1.00 & 2.12$^\dagger$ & 2.88" in table.to_latex(mark_ties=True)
+
+
+@pytest.mark.filterwarnings("ignore:With 3 data sets", "error:The difference is the same")
+def test_a_model_that_always_leads_earns_no_warning_of_certainty():
+    assert ek.rank_models([[0.9, 0.85], [0.8, 0.6], [0.77, 0.76]]).friedman.exact_pvalue == 0.25

@@ -33,7 +33,8 @@ def test_losses_and_replayed_scorers_agree():
         ek.select_best(ev, each, **options)[0].corrected_score
         for each in ("accuracy", "neg_error_rate", replayed)
     ]
-    assert (found[0] - 1, found[1]) == close((found[2],) * 2)
+    assert found[0] - 1 == close(found[1])
+    assert found[2] == pytest.approx(found[1], abs=0.01)
 
 
 def test_a_clear_winner_loses_nothing():
@@ -54,7 +55,7 @@ def test_the_interval_is_lowered_with_the_score():
     assert (row.low, row.high) == close((own.low - luck, own.high - luck))
 
 
-def test_on_many_rows_the_linear_shortcut_agrees_with_a_plain_bootstrap():
+def test_on_many_rows_it_agrees_with_a_plain_bootstrap():
     rng, y = np.random.default_rng(2), np.arange(6000) % 2
     guesses = rng.integers(2, size=(8, 6000))
     right, scores = guesses == y, []

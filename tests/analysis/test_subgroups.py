@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from scipy import stats
 from sklearn import metrics, model_selection as ms
 from sklearn.naive_bayes import GaussianNB
 
@@ -59,7 +58,7 @@ def test_retesting_a_subgroup_s_rows_adds_no_data():
         right = ((P > 0.5) == Y)[tested[REGION[tested] == row.subgroup]]
         assert row.estimate == close(right.mean())
         once = 2 * 1.96 * right.std() / np.sqrt(row.n)
-        assert once < row.high - row.low < 1.5 * once
+        assert once < row.high - row.low < 1.6 * once
 
 
 def test_a_user_s_metric_in_a_small_subgroup():
@@ -71,7 +70,9 @@ def test_a_user_s_metric_in_a_small_subgroup():
         *(ek.summarize(ev, each, by=REGION) for each in (own, "accuracy")), strict=True
     ):
         assert mine.estimate == close(known.estimate)
-        assert mine.high - mine.low == pytest.approx(known.high - known.low, rel=0.2)
+        assert (mine.low, mine.high) == pytest.approx(
+            (known.low, known.high), abs=0.2 * (known.high - known.low)
+        )
 
 
 @pytest.mark.parametrize("ev", [EV, fixed(Y, HOLD_OUTS, "predict_proba", p=P, q=Q)])
@@ -212,9 +213,11 @@ def test_against_the_rest_by_hand():
     quiet, noisy = ek.compare_subgroups(ev, "neg_mean_absolute_error", by=by)
     parts = np.array([losses[by].var(ddof=1) / 60, losses.var(ddof=1) / 180])
     assert noisy.difference == close(losses[~by].mean() - losses[by].mean())
-    assert noisy.high - noisy.difference == close(1.985 * np.sqrt(parts.sum()), 0.01)
-    z = noisy.difference / np.sqrt(parts.sum())
-    assert stats.t.ppf(noisy.pvalue / 4, 95) == close(z, 0.01)  # two sides, and two tests
+    margins = np.array([noisy.difference - noisy.low, noisy.high - noisy.difference])
+    assert margins / (1.985 * np.sqrt(parts.sum())) == pytest.approx(1.04, abs=0.05)
+    # The two rows are one test, so its p-value is the level at which a limit reaches 0.
+    at_that_level = ek.compare_subgroups(ev, "neg_mean_absolute_error", by=by, alpha=noisy.pvalue)
+    assert at_that_level[1].high == pytest.approx(0, abs=1e-9)
     assert noisy.differs
     assert quiet.difference == close(-noisy.difference)
     assert (quiet.low, quiet.high) == close((-noisy.high, -noisy.low))

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.inference import rule_for
-from tests.helpers import binary, close, fixed
+from tests.helpers import binary, close, fixed, of_the_rule
 
 N = 120
 rng = np.random.default_rng(0)
@@ -30,9 +30,8 @@ def unstable(cv, errors=None):
     return ek.Evaluation.from_predictions(np.zeros(N), splits, predictions), errors**2
 
 
-def loss_interval(mean, variance, df):
-    factor = np.exp(stats.t.ppf(0.975, df) * np.sqrt(variance) / mean)
-    return close((-mean, -mean * factor, -mean / factor))
+def loss_spread(mean, variance, df):
+    return close((-mean, np.sqrt(variance), df))
 
 
 def of_scores(ev, scores):
@@ -60,7 +59,7 @@ def test_variance_of_each_design_s_scores(cv, factor):
     ev, losses = unstable(cv)
     assert of_scores(ev, losses) == close((factor * losses.var(ddof=1), len(losses) - 1))
     if ev.design.n_repeats == 1:  # no row is tested twice, so this is the whole interval
-        assert limits(ek.summarize(ev, MSE)) == loss_interval(losses.mean(), *of_scores(ev, losses))
+        assert of_the_rule(ev, MSE) == loss_spread(losses.mean(), *of_scores(ev, losses))
 
 
 def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
@@ -78,8 +77,7 @@ def alike_folds(values):
 
 def test_the_floor():
     errors, folds = alike_folds(ERRORS[:30])
-    table = ek.summarize(fixed(errors, folds, classes=None, m=0 * errors), MSE)
-    assert limits(table) == loss_interval(
+    assert of_the_rule(fixed(errors, folds, classes=None, m=0 * errors), MSE) == loss_spread(
         np.mean(errors**2), 1.5 * np.var(errors**2, ddof=1) / N, N - 1
     )
 
@@ -87,14 +85,14 @@ def test_the_floor():
 def test_the_floor_counts_groups_and_never_weight():
     errors, folds = alike_folds(ERRORS[:10].repeat(3))
     options = {"groups": np.arange(N) // 3, "sample_weight": np.full(N, 1000)}
-    table = ek.summarize(fixed(errors, folds, classes=None, options=options, m=0 * errors), MSE)
-    assert limits(table) == loss_interval(
+    ev = fixed(errors, folds, classes=None, options=options, m=0 * errors)
+    assert of_the_rule(ev, MSE) == loss_spread(
         np.mean(errors**2), 1.5 * np.var(errors[::3] ** 2, ddof=1) / 40, 39
     )
 
 
 @pytest.mark.parametrize("weight", [1, 50])
-@pytest.mark.parametrize(("scoring", "rows"), [("accuracy", 80), ("recall", 30), ("precision", 40)])
+@pytest.mark.parametrize(("scoring", "rows"), [("accuracy", 80), ("recall", 40), ("precision", 40)])
 def test_a_perfect_score_has_wilson_s_width(scoring, rows, weight):
     y, folds = alike_folds(np.arange(30) % 2)
     table = ek.summarize(
@@ -107,18 +105,16 @@ def test_a_perfect_score_has_wilson_s_width(scoring, rows, weight):
 
 def test_f1_and_auc_near_one():
     y, folds = alike_folds(np.arange(30) % 2)
-    j = stats.binomtest(30, 30).proportion_ci(method="wilson").low
-    assert ek.summarize(fixed(y, folds, m=y), "f1")[0].low == close(2 * j / (1 + j))
-    one_set = ek.score_interval(y[:80], y[:80], scoring="roc_auc")
-    assert limits(ek.summarize(fixed(y, folds, "decision_function", m=y), "roc_auc")) == close(
-        (1, one_set.low, 1)
-    )
+    low = stats.binomtest(40, 40).proportion_ci(method="wilson").low
+    assert ek.summarize(fixed(y, folds, m=y), "f1")[0].low == close(2 * low / (1 + low))
+    ranked = ek.summarize(fixed(y, folds, "decision_function", m=y), "roc_auc")
+    assert limits(ranked) == close((1, low, 1))
 
 
 def test_leave_one_out_pools_rows_but_never_rankings():
     ev = fixed(ERRORS, ms.LeaveOneOut().split(ERRORS), classes=None, m=0 * ERRORS)
     table = ek.summarize(ev, [MSE, "neg_median_absolute_error"])
-    assert limits(table) == loss_interval(
+    assert of_the_rule(ev, MSE) == loss_spread(
         np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
     )
     assert table[1].estimate == close(-np.median(np.abs(ERRORS)))
@@ -201,11 +197,10 @@ def test_a_perfect_score_is_still_in_doubt(scoring):
     assert row.high == row.estimate > row.low + 0.04
 
 
-def test_balanced_accuracy_joins_the_wilson_limits_of_its_classes():
+def test_a_perfect_balanced_accuracy_has_the_doubt_of_its_rare_class():
     y = 1 * (np.arange(N) % 10 == 0)
     (row,) = ek.summarize(fixed(y, ms.KFold(4).split(y), m=y), "balanced_accuracy")
-    lows = [stats.binomtest(n, n).proportion_ci(method="wilson").low for n in (8, 72)]
-    assert row.low == close(1 - np.hypot(*(1 - np.array(lows))) / 2)
+    assert row.low == close((1 + stats.binomtest(8, 8).proportion_ci(method="wilson").low) / 2)
 
 
 def test_steps_of_one_row_are_pooled():

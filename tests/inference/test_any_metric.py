@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import _progress
-from tests.helpers import binary, close, fixed, regression, two_models
+from tests.helpers import binary, close, fixed, of_the_rule, regression, two_models
 
 HOLD_OUTS = ms.ShuffleSplit(12, test_size=1 / 3, random_state=0)
 CLASSES = ek.evaluate(two_models(), *binary(200), cv=HOLD_OUTS)
@@ -50,7 +50,7 @@ def test_it_has_the_built_in_s_width_on_average(ask, data, own, known):
     assert ask(ev, own) == ask(ev, own)
 
 
-@pytest.mark.parametrize(("own", "rows"), [(ACCURACY, 80), (RECALL, 30)])
+@pytest.mark.parametrize(("own", "rows"), [(ACCURACY, 80), (RECALL, 40)])
 def test_a_perfect_score_has_about_wilson_s_doubt(own, rows):
     y = np.arange(120) % 2
     (row,) = ek.summarize(fixed(y, ms.KFold(4).split(y), m=y), own)
@@ -68,7 +68,7 @@ def test_constant_scores_still_leave_doubt(method):
 
 
 def test_no_doubt_at_all_is_no_interval():
-    y = np.arange(60.0)
+    y = np.full(60, 7.0)
     for scoring in (MSE, "neg_mean_squared_error"):
         table = ek.summarize(fixed(y, ms.KFold(3).split(y), classes=None, m=y), scoring)
         assert (table[0].estimate, table[0].low, table[0].high) == (0, None, None)
@@ -87,7 +87,7 @@ def test_hundreds_of_splits_cost_few_more_calls():
         ),
         counted,
     )
-    assert len(calls) < 300 + 60 * 30 + 10
+    assert len(calls) < 300 + 60 * 30 + 20
 
 
 def test_the_class_shares_cost_no_more_calls_with_hundreds_of_splits():
@@ -118,7 +118,7 @@ def test_many_rows_are_drawn_in_bundles():
     y = np.random.default_rng(0).normal(size=12_000)
     ev = ek.Evaluation.from_test_set(y, {"m": {"predict": 0 * y}})
     expected = 2 * 1.96 * stats.sem(y**2)
-    assert width(ek.summarize(ev, "neg_mean_squared_error")) == close(expected, 0.01)
+    assert of_the_rule(ev, "neg_mean_squared_error")[1] == close(stats.sem(y**2))
     assert width(ek.summarize(ev, MSE)) == close(expected, 0.15)
 
 

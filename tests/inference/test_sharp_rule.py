@@ -5,10 +5,9 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 from sklearn import model_selection as ms
-from sklearn.metrics import recall_score
 
 import sklearn_evalkit as ek
-from tests.helpers import close, fixed
+from tests.helpers import close, fixed, of_the_rule
 
 N = 90
 MAE = "neg_mean_absolute_error"
@@ -30,14 +29,14 @@ def losses_of(cv, lasting_share):
 
 def standard_error(table, n_means, a, c):
     psi, times = table - np.nanmean(table), np.isfinite(table).sum(axis=0)
-    once = np.nanmean(psi**2) / (N - 1)
+    n_equal = times.sum() ** 2 / (times @ times)
+    over_n = n_equal / (n_equal - 1) / N
+    once = np.nanmean(psi**2) * over_n
     products = np.sum(np.nansum(psi, axis=0) ** 2) - np.nansum(psi**2)
-    lasting = np.clip(products / np.sum(times * (times - 1)) / (N - 1), 0.02 * once, once)
+    lasting = np.clip(products / np.sum(times * (times - 1)) * over_n, 0.02 * once, once)
     noise = np.nanmean(table, axis=1).reshape(n_means, -1).mean(axis=1).var(ddof=1) / n_means
-    seen, squares = lasting + noise, np.nanmean(psi, axis=0) ** 2
-    df = min(
-        2 * N * squares.mean() ** 2 / squares.var(), N - 1, (n_means - 1) * (seen / noise) ** 2
-    )
+    seen = lasting + noise
+    df = min(n_equal - 1, (n_means - 1) * (seen / noise) ** 2)
     return np.sqrt(seen + min(a * np.sqrt(seen * (once - lasting)), c * seen)), df
 
 
@@ -54,32 +53,62 @@ def standard_error(table, n_means, a, c):
 )
 def test_by_hand(cv, n_means, constants, lasting_share):
     table, ev = losses_of(cv, lasting_share)
-    mean, (error, df) = np.nanmean(table, axis=1).mean(), standard_error(table, n_means, *constants)
-    posterior, (row,) = stats.t(df, 9 - mean, error), ek.compare(ev, MAE, rope=0.05)
-    assert (row.low, row.high) == close(posterior.interval(0.95))
-    assert row.a_better == close(posterior.sf(0.05))
-    error, df = standard_error(table, n_means, 2, 2)
-    assert ek.summarize(ev, MAE)[0].low == close(
-        -mean * np.exp(stats.t.ppf(0.975, df) * error / mean)
+    mean = np.nanmean(table, axis=1).mean()
+    assert of_the_rule(ev, MAE) == close((9 - mean, *standard_error(table, n_means, *constants)))
+    assert of_the_rule(ev, MAE, "a") == close((-mean, *standard_error(table, n_means, 2, 2)))
+
+
+Y = np.arange(600) % 2
+FOLDS = list(ms.StratifiedKFold(10).split(Y, Y))
+DOUBT_OF_SHARES = 1 / np.sqrt(600 / 4)
+
+
+def from_class_shares(method, said):
+    """What recall's standard error has beyond that of a model whose probabilities never move."""
+    labels = 1.0 * (said > 0.5)
+    moving, still = (
+        of_the_rule(fixed(Y, FOLDS, *given[:1], m=given[1]), "recall")[1]
+        for given in ((method, said), ("predict_proba", labels))
     )
+    return np.sqrt(moving**2 - still**2)
 
 
 def test_a_weak_learner_s_recall_moves_with_the_class_shares():
-    y, rng = np.arange(600) % 2, np.random.default_rng(0)
-    log_odds = 0.1 * (y - 0.5) + 0.2 * rng.normal(size=600)
-    folds = list(ms.StratifiedKFold(10).split(y, y))
-    seen = ek.summarize(fixed(y, folds, "predict_proba", m=expit(log_odds)), "recall")
-    unseen = ek.summarize(fixed(y, folds, m=1 * (log_odds > 0)), "recall")
-    moved = recall_score(y, log_odds > -0.3) - recall_score(y, log_odds > 0.3)
-    term = moved / 2 / np.sqrt(600 / 4) / 0.3
-    margins = [(table[0].high - table[0].low) / 2 for table in (seen, unseen)]
-    assert margins[0] == close(np.hypot(margins[1], 1.96 * term), 0.03)
-    assert "Bootstrap()" in unseen.footer
-    assert "class shares" not in seen.footer
+    log_odds = 0.6 * (np.random.default_rng(0).normal(size=600) + 0.6 * (Y - 0.5))
+    moved = stats.norm.cdf(0.3 + DOUBT_OF_SHARES / 0.6) - stats.norm.cdf(0.3)
+    assert from_class_shares("predict_proba", expit(log_odds)) == close(moved, 0.2)
+    assert from_class_shares("predict", 1 * (log_odds > 0)) == close(moved, 0.3)
 
 
-@pytest.mark.parametrize("stratify", [False, True])
-def test_a_plain_bootstrap_shows_the_class_shares_itself(stratify):
-    y = np.arange(N) % 2
-    splits = ek.Bootstrap(10, stratify=stratify, random_state=0).split(y, y)
-    assert ("class shares" in ek.summarize(fixed(y, splits, m=y), "f1").footer) == stratify
+def test_votes_move_with_them_too():
+    """Five neighbours, each of which is positive a little more often."""
+    votes = np.random.default_rng(0).binomial(5, 0.5, 600)
+    moved = stats.binom.sf(2, 5, expit(DOUBT_OF_SHARES)) - 0.5
+    assert from_class_shares("predict_proba", votes / 5) == close(moved, 0.25)
+
+
+def test_a_plain_bootstrap_shows_the_class_shares_itself():
+    weak = expit(0.1 * (Y - 0.5) + 0.2 * np.random.default_rng(0).normal(size=600))
+    plain, stratified = (
+        of_the_rule(fixed(Y, cv.split(Y, Y), "predict_proba", m=weak), "recall")[1]
+        for cv in (ek.Bootstrap(10, stratify=each, random_state=0) for each in (False, True))
+    )
+    assert stratified > 2 * plain
+
+
+def test_rows_that_sway_a_whole_fit_widen_recall_and_leave_accuracy():
+    """Each fit has its own threshold, as where a few training rows are everyone's neighbours."""
+    rng = np.random.default_rng(0)
+    score, splits = (
+        rng.normal(size=600) + Y - 0.5,
+        list(ek.RepeatedStratifiedHoldOut(random_state=0).split(Y, Y)),
+    )
+
+    def errors(sway):
+        said = [1.0 * (score[test] > sway * rng.normal()) for _, test in splits]
+        ev = ek.Evaluation.from_predictions(Y, splits, {"m": {"predict_proba": said}})
+        return np.array([of_the_rule(ev, each)[1] for each in ("recall", "accuracy")])
+
+    recall, accuracy = errors(0.25) / errors(0)
+    assert recall > 1.6
+    assert accuracy < 1.4

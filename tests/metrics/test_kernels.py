@@ -50,8 +50,8 @@ def case(request):
     else:
         response = (y + rng.normal(size=60)).round(1)
     kernel = scoring.metric(y, classes, None, "").kernel
-    assert not kernel.is_slow
-    replay = replayed(scoring.name, scoring.scorer, classes)
+    assert not kernel.is_own
+    replay = replayed(scoring.name, scoring.scorer, classes, len(y))
     return kernel, replay, Batch.single(y, method, response, rng.uniform(0.5, 2, 60)), scoring.name
 
 

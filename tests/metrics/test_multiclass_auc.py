@@ -62,7 +62,7 @@ def test_a_class_without_weight_leaves_it_undefined():
 def test_the_interval_is_about_the_bootstrap_s(name):
     quick = ek.score_interval(Y, PROBA, scoring=name)
     drawn = ek.score_interval(Y, PROBA, scoring=name, method="bootstrap", random_state=0)
-    assert quick.method == "logit"
+    assert quick.method == "guarded t"
     assert quick.high - quick.low == pytest.approx(drawn.high - drawn.low, rel=0.2)
 
 
@@ -71,7 +71,7 @@ def test_a_perfect_score_has_doubt_that_shrinks_with_the_rows():
         ek.score_interval(y, np.eye(3)[y], scoring="roc_auc_ovo")
         for y in (np.arange(15) % 3, np.arange(300) % 3)
     )
-    assert few.low < 0.8 < 0.95 < many.low < many.high == 1
+    assert few.low < 0.9 < 0.95 < many.low < many.high == 1
 
 
 @pytest.mark.parametrize("name", NAMES[::2])

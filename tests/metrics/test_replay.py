@@ -1,13 +1,18 @@
 """A user's own function, called on stored predictions."""
 
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 from sklearn import metrics
 from sklearn.metrics import make_scorer
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit, TimeSeriesSplit
 
+import sklearn_evalkit as ek
 from sklearn_evalkit.metrics._kernels import Batch, Scoring
-from tests.helpers import close, fixed
+from tests.helpers import close, fixed, of_the_rule
 
 Y, PREDICTED = np.array([0, 1, 1, 0, 1, 0, 1, 1]), np.array([0, 1, 0, 1, 1, 0, 1, 0])
 WEIGHT = np.arange(1.0, 9)
@@ -57,17 +62,68 @@ def test_a_score_is_one_number(result):
         ev.scores(make_scorer(lambda y, p: result))
 
 
+ROWS = np.arange(120)
+AMOUNT, SAID = np.random.default_rng(0).uniform(1, 10, 120), ROWS % 2 ^ (ROWS % 7 == 0)
+
+
+def kept(y, said, amount):
+    return np.mean(np.asarray(amount) * (y == said))
+
+
+@pytest.mark.parametrize("by", [None, ROWS % 3])
 @pytest.mark.parametrize(
-    ("function", "n_classes", "expected"),
+    "cv",
     [
-        (lambda y, p: np.mean(y == p), 2, False),
-        (metrics.cohen_kappa_score, 2, False),
-        (lambda y, p: metrics.balanced_accuracy_score(y, p), 5, False),
-        (lambda y, p: metrics.recall_score(y, p), 2, True),
-        (lambda y, p: metrics.f1_score(y, p), 2, True),
-        (lambda y, p: np.mean(p[y == 3] == 3), 4, True),
-        (lambda y, p: np.mean((y == p) * WEIGHT), 2, True),  # fails on other rows
+        KFold(4),
+        ShuffleSplit(1, random_state=0),
+        ek.Bootstrap(10, random_state=0),
+        LeaveOneOut(),
+        TimeSeriesSplit(),
     ],
+    ids=str,
 )
-def test_follows_one_class(function, n_classes, expected):
-    assert kernel_of(function, n_classes).follows_one_class is expected
+@pytest.mark.parametrize(
+    "scorer",
+    [
+        make_scorer(kept, amount=AMOUNT),
+        make_scorer(kept, amount=list(AMOUNT)),
+        make_scorer(kept, amount=pd.Series(AMOUNT, index=ROWS[::-1])),
+        make_scorer(partial(kept, amount=AMOUNT)),
+    ],
+    ids=["array", "list", "series", "partial"],
+)
+def test_a_keyword_with_one_value_a_row_follows_its_row(scorer, cv, by):
+    splits = list(cv.split(ROWS))
+    found = ek.summarize(fixed(ROWS % 2, splits, m=SAID), scorer, by=by)
+    as_a_mean = fixed(0.0 * ROWS, splits, classes=None, m=AMOUNT * (SAID == ROWS % 2))
+    for own, known in zip(
+        found, ek.summarize(as_a_mean, "neg_mean_absolute_error", by=by), strict=True
+    ):
+        assert own.estimate == close(-known.estimate)
+        assert own.high - own.low == close(known.high - known.low, 0.35)
+
+
+def test_a_query_s_rows_stay_together():
+    query, score = ROWS // 6, np.random.default_rng(0).random(120) + 0.3 * (ROWS % 2)
+
+    def top_is_relevant(y, score, query):
+        return np.mean([y[query == each][score[query == each].argmax()] for each in set(query)])
+
+    scorer = make_scorer(top_is_relevant, response_method="decision_function", query=query)
+    ev = ek.Evaluation.from_test_set(ROWS % 2, {"m": {"decision_function": score}}, groups=query)
+    hits = score.reshape(20, 6).argmax(axis=1) % 2
+    assert of_the_rule(ev, scorer)[:2] == (close(hits.mean()), close(stats.sem(hits), 0.05))
+
+
+def test_a_keyword_for_the_test_rows_alone_is_refused():
+    ev = fixed(ROWS % 2, [(ROWS[:80], ROWS[80:])], m=SAID)
+    with pytest.raises(ValueError, match=r"40 values in amount.*each row of y"):
+        ek.summarize(ev, make_scorer(kept, amount=AMOUNT[80:]))
+
+
+def test_top_k_accuracy_needs_no_class_to_be_present():
+    proba = [[0.5, 0.3, 0.1, 0.1], [0.2, 0.3, 0.4, 0.1], [0.1, 0.2, 0.3, 0.4], [0.1, 0.6, 0.2, 0.1]]
+    given, classes = {"m": {"predict_proba": proba}}, list("abcd")
+    ev = ek.Evaluation.from_test_set(list("abca"), given, classes=classes)
+    assert ev.scores("top_k_accuracy")["m"].tolist() == [0.75]
+    assert [row.estimate for row in ek.summarize(ev, "top_k_accuracy", by=[0, 0, 0, 1])] == [1, 0]

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.exceptions import UndefinedMetricWarning
 
-from sklearn_evalkit import get_scorer, score_interval
+from sklearn_evalkit import delong_test, get_scorer, score_interval
 from tests.helpers import close, named
 
 rng = np.random.default_rng(0)
@@ -34,14 +34,22 @@ def test_wilson(scoring, k, n):
     assert found.method == "wilson"
 
 
-@pytest.mark.parametrize("score", [SCORE, Y, -Y])
-def test_newcombe_limits_solve_his_equation(score):
-    found, pairs = score_interval(Y, score, scoring="roc_auc"), Y.sum() * (300 - Y.sum())
-    assert found.estimate == close(metrics.roc_auc_score(Y, score))
-    assert found.low < found.high
-    for t in (found.low, found.high):
-        variance = t * (1 - t) / pairs * (1 + 149 * ((1 - t) / (2 - t) + t / (1 + t)))
-        assert (found.estimate - t) ** 2 == close(stats.norm.ppf(0.975) ** 2 * variance)
+def test_an_auc_has_about_delong_s_interval():
+    found, error = (
+        score_interval(Y, SCORE, scoring="roc_auc"),
+        delong_test(Y, SCORE, 0 * Y).standard_error,
+    )
+    assert found.estimate == close(metrics.roc_auc_score(Y, SCORE))
+    assert found.high - found.estimate == close(1.96 * error, 0.02)
+    assert 1 < (found.estimate - found.low) / (1.96 * error) < 1.2
+
+
+@pytest.mark.parametrize("score", [Y, -Y])
+def test_an_auc_at_an_end_has_the_doubt_of_the_rarer_class(score):
+    found = score_interval(Y, score, scoring="roc_auc")
+    assert found.high - found.low == close(
+        stats.binomtest(0, Y.sum()).proportion_ci(method="wilson").high
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,7 +75,12 @@ def test_a_mean_loss_is_studentized():
     drawn = np.random.default_rng(2).choice(losses, (20_000, 40))
     pivots = np.quantile((drawn.mean(axis=1) - losses.mean()) / drawn.std(axis=1), [0.025, 0.975])
     found = score_interval(
-        errors, 0 * errors, scoring="neg_mean_squared_error", n_resamples=20_000, random_state=0
+        errors,
+        0 * errors,
+        scoring="neg_mean_squared_error",
+        method="bootstrap",
+        n_resamples=20_000,
+        random_state=0,
     )
     assert (found.low, found.high) == pytest.approx(pivots * losses.std() - losses.mean(), rel=0.03)
 

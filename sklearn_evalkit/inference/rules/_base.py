@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._validation import Array
 from ...evaluation import Design, Splits
+from .._guard import Caution
 from .._spread import Spread
 
 
@@ -40,8 +41,8 @@ class Rule:
     design: Design
     splits: Splits
 
-    #: The guard believes the units as if they were so many times fewer.
-    thinning: ClassVar[float] = 1.0
+    #: For a score, and for a difference. What a rule adds to a difference is not skewed.
+    cautions: ClassVar[tuple[Caution, Caution]] = Caution(), Caution(most_inflation=1)
     #: What to evaluate with, when a question needs several sizeable test sets.
     advice: ClassVar[str] = "hold-outs or k-fold; or for rows in time order, TimeSeriesSplit"
     #: The answers are about fitted models, on one test set.

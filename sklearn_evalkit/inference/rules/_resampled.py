@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._validation import Array
 from ...metrics import divide
+from .._guard import Caution
 from .._spread import Spread, averaged, widest
 from ._base import Parts, Rule
 
@@ -56,7 +57,8 @@ def _of_mean(values: Array) -> Spread:
 
 
 class HoldOuts(Rule):
-    thinning = _FLOOR
+    # The constants for a difference allow for heavy tails already.
+    cautions = Caution(_FLOOR), Caution(1, 1, extra_unit=0)
 
     @property
     def of_difference(self) -> Sharpness:
@@ -181,7 +183,7 @@ class Bootstraps(HoldOuts):
 
 
 class LeaveOneOut(Rule):
-    thinning = 2.0
+    cautions = Caution(2), Caution(2, 1)
 
     @property
     def method(self) -> str:
@@ -199,4 +201,4 @@ class LeaveOneOut(Rule):
         return Spread(2 * scores.var(axis=0, ddof=1) / len(scores), len(scores) - 1)
 
     def spread(self, parts: Parts) -> Spread:
-        return parts.once.times(1 if parts.is_refitted else self.thinning)
+        return parts.once.times(1 if parts.is_refitted else 2)

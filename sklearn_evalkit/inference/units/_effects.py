@@ -77,16 +77,12 @@ def effects_of_influence(evidence: "Evidence", influence: Array) -> Effects:
 
 
 def _seen_within_classes(tested: Tested) -> float:
-    """The share of a variance that shows, when each class's m units are measured from their mean."""
+    """The share of a variance that shows when a class's m units are measured from their mean."""
     rows = np.flatnonzero(tested.times)
     y = tested.record.target.y[rows]
-    if tested.units is not None:
-        y = y[
-            np.unique(
-                tested.units[rows].astype(np.intp) * (int(y.max()) + 1) + y, return_index=True
-            )[1]
-        ]
-    sizes = np.bincount(y)
+    sizes = np.bincount(
+        y if tested.units is None else np.unique([tested.units[rows], y], axis=1)[1]
+    )
     inverse = 1 / sizes[sizes > 0]
     return max(1 - float(inverse @ inverse / inverse.sum()), 0.25)
 
@@ -109,10 +105,8 @@ def _halves(prime: int) -> Array:
 def effects_of_halves(evidence: "Evidence") -> Effects:
     tested, splits = evidence.tested, evidence.record.splits
     used = tested if evidence.pooled else tested.thinned(_MOST_SPLITS)
-    batch, is_used = (
-        evidence.batch(used, pooled=evidence.pooled),
-        used.splits.repeat(splits.test.sizes),
-    )
+    batch = evidence.batch(used, pooled=evidence.pooled)
+    is_used = used.splits.repeat(splits.test.sizes)
     cells, q = evidence.metric.kernel.cells(batch), evidence.reach.concentration(tested)
     # Only the record decides, so that all its models get the same halves.
     is_small = evidence.pooled or len(splits) <= _FEW_TEST_SETS
@@ -120,11 +114,13 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
 
     def at_random(numbers: Array, exists: Array) -> Array:
         bundle = np.zeros(len(exists), dtype=np.int16)
-        bundle[exists] = bundles_of(np.count_nonzero(exists), prime)
+        bundle[exists] = bundles_of(int(exists.sum()), prime)
         return np.asarray(bundle[numbers[is_used]])
 
     unit = splits.test.values if tested.units is None else tested.units[splits.test.values]
     effects, bias = _project(evidence, batch, cells, at_random(unit, tested.has_unit), prime)
+    if evidence.metric.kernel.is_optimistic:  # that bias shrinks as n^(-2/3), so halves show less
+        bias /= 2 ** (2 / 3) - 1
     # Half-samples give a mean of m units the effects of the jackknife, with m - 1 for m.
     n_sets, tests_per_row = len(batch.sizes), used.n_predictions / tested.n_rows
     in_a_set = q if evidence.pooled else min(q * n_sets / tests_per_row, 0.5)
@@ -139,9 +135,9 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
 
 
 def _by_split(evidence: "Evidence", batch: Batch, cells: Cells, prime: int) -> Array:
-    """With more splits than halves, neighbours share an effect, so that a series keeps its shape."""
+    """With more splits than halves, neighbours share an effect: a series keeps its shape."""
     sizes = evidence.record.splits.test.sizes[evidence.tested.splits]
-    n_filled = np.count_nonzero(sizes)
+    n_filled = int(np.count_nonzero(sizes))
     block = np.arange(n_filled) * min(prime, n_filled) // n_filled
     of_blocks = _project(evidence, batch, cells, block.repeat(sizes[sizes > 0]), prime)[0][:, 0]
     effects = np.zeros((len(sizes), *of_blocks.shape[1:]))
@@ -173,12 +169,10 @@ def _project(
 def _scores_of(cells: Cells, bundle: Array, halves: Array, what: str) -> Array:
     """Of shape (half-samples, test sets), and then the points of a curve."""
     shape = cells.size, halves.shape[1]
+    weight = np.ones(len(bundle)) if cells.weight is None else cells.weight
+    membership = sparse.coo_array((weight, (cells.index, bundle)), shape)
     if shape[0] * shape[1] <= len(bundle):
-        entry = cells.index.astype(np.intp, copy=False) * shape[1] + bundle
-        membership = np.bincount(entry, cells.weight, shape[0] * shape[1]).reshape(shape)
-    else:
-        weight = np.ones(len(bundle)) if cells.weight is None else cells.weight
-        membership = sparse.coo_array((weight, (cells.index, bundle)), shape)
+        membership = membership.toarray()
 
     def blocks() -> Iterator[Array]:
         """Totals are made many at a time, and scored in blocks that stay in the cache."""

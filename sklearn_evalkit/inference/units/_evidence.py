@@ -77,7 +77,8 @@ class Evidence:
     def scores(self) -> Array:
         """Those that exist, with the scorer's sign. Of a pooled score, each split's part in it."""
         scores: Array = self.measurement.scores[self.tested.splits]
-        return scores + len(scores) * self.effects.by_split if self.pooled else scores
+        parts = self.effects.by_split if self.pooled else None
+        return scores if parts is None else scores + len(scores) * parts
 
     @property
     def method(self) -> str:

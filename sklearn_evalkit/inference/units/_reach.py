@@ -69,7 +69,7 @@ class Extremes:
             return UnseenRows(np.array([true]), said, np.zeros(len(y), dtype=np.intp))
         y = y.astype(np.intp)
         sizes = np.bincount(y, tested.times > 0, 2 if classes is None else len(classes))
-        rising = sizes.argsort(kind="stable")[-max(np.count_nonzero(sizes), 2) :]
+        rising = sizes.argsort(kind="stable")[-max(int(np.count_nonzero(sizes)), 2) :]
         most = _CLASSES_OF_LABELS if batch.method == "predict" else _CLASSES_OF_SCORES
         chosen = np.unique([*rising[: most - 1], rising[-1]])
         kind = np.full(len(sizes), chosen.searchsorted(rising[-1]))
@@ -83,13 +83,13 @@ def _sure_of(classes: Array, batch: Batch) -> Array:
     if batch.method == "predict":
         return classes
     if response.ndim == 1:
-        margin = batch.method == "decision_function"
+        margin = int(batch.method == "decision_function")
         return np.array([response.min() - margin, response.max() + margin])
     is_favoured = classes[:, None] == np.arange(response.shape[1])
     if batch.method == "decision_function":
-        return np.where(is_favoured, response.max() + 1, response.min() - 1)
+        return np.asarray(np.where(is_favoured, response.max() + 1, response.min() - 1))
     sure = max((1 + float(response.max())) / 2, _SURE)
-    return np.where(is_favoured, sure, (1 - sure) / (response.shape[1] - 1))
+    return np.asarray(np.where(is_favoured, sure, (1 - sure) / (response.shape[1] - 1)))
 
 
 @dataclass(frozen=True, eq=False)

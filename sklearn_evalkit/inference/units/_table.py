@@ -18,8 +18,8 @@ from ._reach import concentration_of, furthest, relative
 
 # Beside what one row could do, a smaller effect is rounding.
 _ROUNDING = 1e-7
-#: The worst case fades by e with so many labels that differ from the rest of their unit, or with
-#: so many real values that vary. At a twentieth a label, a wrong one never narrows an interval much.
+#: The worst case fades by e with so many labels that differ from the rest of their unit, or so many
+#: real values that vary. At a twentieth a label, a wrong one never narrows an interval by much.
 _LABELS_TO_FADE, _VALUES_TO_FADE = 20, 5
 
 
@@ -70,7 +70,7 @@ class Units:
 
     @cached_property
     def _row_weights(self) -> Array:
-        """How much each row counts in this metric, beside a row of mean weight that counts fully."""
+        """How much each row counts in this metric. One of mean weight counts 1 at most."""
         tested = self.first.tested
         return np.asarray(tested.mass * (tested.n_rows / tested.weight) * self._row_leverage)
 
@@ -92,13 +92,15 @@ class Units:
 
     def parts(self, *, is_difference: bool) -> Parts:
         first, tested, leverage = self.first, self.first.tested, self._leverage
-        is_paired = self.second is not None and self.second.n_scores == first.n_scores
-        scores = (
-            differences(*(side.scores for side in self.sides))[0] if is_paired else first.scores
-        )
+        scores = first.scores
+        if self.second is not None and self.second.n_scores == first.n_scores:
+            scores = differences(scores, self.second.scores)[0]
+        once, lasting, of_mean = self._variances()
         return Parts(
-            *self._variances(),
-            scores=scores,
+            once,
+            lasting,
+            of_mean,
+            scores,
             splits=tested.splits,
             tests_per_row=tested.n_predictions / tested.n_rows,
             is_difference=is_difference,
@@ -106,7 +108,7 @@ class Units:
             is_refitted=first.metric.kernel.needs_all_rows,
         )
 
-    def _variances(self) -> tuple[Spread, Spread, Spread]:
+    def _variances(self) -> list[Spread]:
         effects, n_rows = self.effects, self.first.tested.n_rows
         n_predictions, times = effects.tested.n_predictions, effects.tested.times
         df = max(min(1 / self._q, len(effects.by_unit)) - 1, 1.0)
@@ -116,15 +118,11 @@ class Units:
         if n_retests := int(times @ times) - n_predictions:
             # The covariance of two predictions of a row is what their sum holds beyond its terms.
             lasting = (together - own) * n_predictions**2 / n_retests / n_rows
-        return (
-            Spread(once / (1 - self._q), df),
-            Spread(lasting / (1 - self._q), df),
-            Spread(together / (1 - self._q), df),
-        )
+        return [Spread(each / (1 - self._q), df) for each in (once, lasting, together)]
 
     @cached_property
     def delong(self) -> Spread | None:
-        """DeLong's variance of a difference in AUC, if each unit is of one class and weighs alike."""
+        """DeLong's variance of a difference in AUC, if the units are equal and of one class."""
         tested = self.first.tested
         if self.second is None or self.first.metric.kernel.classic_test != "delong":
             return None
@@ -158,9 +156,8 @@ class Units:
         first, errors, squares = self.first, self._errors, np.square(self._errors)
         of_equal_rows = _typical(self._row_leverage[first.tested.times > 0])
         unit_size = _typical(self._weights) / of_equal_rows
-        row_size = min(
-            _typical(self._row_weights) / of_equal_rows / self._distinct_share, unit_size
-        )
+        of_a_row = _typical(self._row_weights) / of_equal_rows
+        row_size = min(of_a_row / self._distinct_share(), unit_size)
         return Shape(
             squares=squares.sum(axis=0),
             cubes=np.einsum("i...,i...->...", squares, errors),
@@ -176,7 +173,7 @@ class Units:
 
     @cached_property
     def _outcomes(self) -> Array:
-        """Of labels: how often each row is right, or more often right than under the other model."""
+        """Of labels: how often each row is right, less how often under the second model."""
         return self.first.rightness - (self.second.rightness if self.second else 0)
 
     def _fade(self, row_size: float) -> Any:
@@ -185,10 +182,8 @@ class Units:
         if not self.first.metric.kernel.decides:
             return self._fade_of_values(row_size)
         # The decisions are not at hand, but the variance tells about how many of them differ.
-        n_varied = divide(
-            np.square(self._errors).sum(axis=0), (self._furthest[0].sum(axis=0) * row_size) ** 2
-        )
-        return np.exp(-n_varied / _VALUES_TO_FADE)
+        reach = self._furthest[0].sum(axis=0) * row_size
+        return np.exp(-divide(np.square(self._errors).sum(axis=0), reach**2) / _VALUES_TO_FADE)
 
     def _fade_of_labels(self) -> float:
         """Rows that differ within their unit show that a unit is not all right or all wrong."""
@@ -207,18 +202,14 @@ class Units:
         n_trials = np.minimum(divide(1.0, self._furthest[1], np.inf), tested.n_rows) / row_size
         return np.exp(-varied * n_trials / _VALUES_TO_FADE)
 
-    @cached_property
     def _distinct_share(self) -> float:
         """Of the largest test set's predictions, those that repeat no other of their unit."""
         first, units, test = self.first, self.first.tested.units, self.first.record.splits.test
         if units is None or first.is_right_or_wrong:
             return 1.0
         span = test.span(int((test.sizes * first.tested.splits).argmax()))
-        rows, said = (
-            test.values[span],
-            first.record.responses(first.name, "test")[first.method][span],
-        )
-        values = said.reshape(len(rows), -1)[:, -1] + np.pi * first.record.target.y[rows]
+        rows, said = test.values[span], first.record.responses(first.name, "test")[first.method]
+        values = said[span].reshape(len(rows), -1)[:, -1] + np.pi * first.record.target.y[rows]
         return len(np.unique(units[rows] + 1j * values)) / len(rows)
 
     def discordance(self) -> tuple[float, float] | None:

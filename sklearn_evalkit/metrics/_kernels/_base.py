@@ -84,7 +84,7 @@ class Measured(NamedTuple):
     @classmethod
     def of_values(cls, values: Array, sums: Array | None = None) -> "Measured":
         """For a kernel with no influence. A curve is undefined if all its points are."""
-        undefined = np.isnan(values).reshape(len(values), -1).all(axis=1)
+        undefined = np.asarray(np.isnan(values).reshape(len(values), -1).all(axis=1))
         return cls(values, undefined, np.zeros(len(values)) if sums is None else sums, np.empty(0))
 
 
@@ -148,6 +148,9 @@ class Kernel(ABC):
     def row_arguments(self) -> list[Array]:
         """What it reads of each row of the data set beside the target, such as its own cost."""
         return []
+
+    def check_follows_rows(self, test_sizes: Array) -> None:  # noqa: B027
+        """Refuse an argument that holds one value for each row of a test set, not of the data."""
 
     def for_subgroups(self) -> "Kernel":
         """The same for rows that may lack a class, which must then not count against a model."""

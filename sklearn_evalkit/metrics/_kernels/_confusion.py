@@ -183,7 +183,7 @@ class ConfusionKernel(SmoothKernel):
             above, below = self.formula(shares + np.stack([nudge, -nudge]))[0]
             slopes[*some.T] = (above - below) / (2 * steps)
         of_pairs = np.add.outer(slopes[1], slopes[2]) + np.diag(slopes[0])
-        return of_pairs.take(terms.astype(np.intp))
+        return np.asarray(of_pairs.take(terms.astype(np.intp)))
 
     def bias(self, batch: Batch, sums: Array, units: Array | None) -> Array | float:
         if not isinstance(self.formula, Averaged):

@@ -53,7 +53,7 @@ class _OfThresholds(CurveKernel):
         return divide(flagged, flagged[..., -1:])
 
     def where_defined(self, curves: Array, totals: Array) -> Array:
-        has_both = totals.any(axis=-1).all(axis=-1)
+        has_both = np.asarray(totals.any(axis=-1).all(axis=-1))
         return np.where(has_both[..., None], curves.reshape(*has_both.shape, -1), np.nan)
 
 
@@ -69,6 +69,8 @@ class RocCurve(_OfThresholds):
 
 class CostEnvelope(_OfThresholds):
     """The least normalised cost of any threshold, at the probability costs ``x``."""
+
+    is_optimistic = True
 
     @property
     def bounds(self) -> tuple[Array, Array]:  # type: ignore[override]

@@ -26,9 +26,7 @@ _FEW_ROWS = 10
 def length_of(key: str, option: Any) -> int | None:
     """Of an option that could hold one value a row."""
     is_sequence = isinstance(option, list | tuple) or len(getattr(option, "shape", ())) > 0
-    if not is_sequence or key == "labels":
-        return None
-    return count_rows(option)
+    return int(count_rows(option)) if is_sequence and key != "labels" else None
 
 
 @dataclass(frozen=True)
@@ -133,7 +131,6 @@ class ReplayKernel(Kernel):
         return Measured.of_values(np.array(values))._replace(undefined=undefined)
 
     def cells(self, batch: Batch) -> Cells:
-        self._check_options_follow_rows(batch)
         y_true, y_pred = map(np.ascontiguousarray, self._arguments(batch))  # or take copies them
         positions, test_sets = np.arange(len(y_true)), batch.slices
 
@@ -152,10 +149,10 @@ class ReplayKernel(Kernel):
 
         return Cells(positions, None, len(positions), score)
 
-    def _check_options_follow_rows(self, batch: Batch) -> None:
+    def check_follows_rows(self, test_sizes: Array) -> None:
         for key, option in self.options.items():
             length = length_of(key, option) or 0
-            if key not in self.by_row and length >= _FEW_ROWS and (batch.sizes == length).all():
+            if key not in self.by_row and length >= _FEW_ROWS and (test_sizes == length).all():
                 raise ValueError(
                     f"{self.name} has {length} values in {key}, one for each row of a test set, so "
                     "they cannot follow their rows. Pass one value for each row of y."
