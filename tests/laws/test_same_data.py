@@ -75,10 +75,9 @@ def test_each_row_copied_within_its_group(question, draw):
     """Any question that ignored groups would take the copies for more data."""
     case = draw(size=1, designs=[ONE_TEST_SET, "single split", "k-fold", "hold-outs"])
     copied = replace(case, groups=case.unit).with_rows(np.arange(len(case.y)).repeat(6))
-    found = answer(question, copied)
-    # One test set's cost band needs independent rows, and says so by its absence.
-    assume(len(found))
-    assert_alike(answer(question, case), found, WITH_DRAWS * uses_draws(question, case))
+    # The units keep their order, so select_best resamples them as before.
+    is_drawn = uses_draws(ask.summarize if question is ask.select_best else question, case)
+    assert_alike(answer(question, case), answer(question, copied), WITH_DRAWS * is_drawn)
 
 
 def _one_weight_changed_by_a_thousandth(question, draw):
