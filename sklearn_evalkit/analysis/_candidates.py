@@ -119,6 +119,8 @@ def compare_candidates(
         notes.append(
             f"Copies are not data: {len(distinct)} of the {search.n_splits_} splits are distinct."
         )
+    if any(pair.gap.pvalue and not pair.gap.guards for pair in pairs):
+        notes.append("A candidate that ties with the best on every split has no limits.")
     if np.isnan(scores[order]).any():
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."

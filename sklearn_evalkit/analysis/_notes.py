@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Record
+from ..evaluation import Record, distinct_runs
 from ..inference import Evidence, Inquiry
 from ..metrics import Metric
 
@@ -72,7 +72,7 @@ def about_record(inquiry: Inquiry) -> list[str]:
             "model as it is, pass cv='prefit' and rows that it has not seen."
         )
     has_runs = [name for name, model in models.items() if model.n_runs is not None]
-    if one_run := [name for name in has_runs if inquiry.record.usable(name).sum() == 1]:
+    if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:
         notes.append(
             f"{listed(one_run)}: one training run. If its training is random, the luck of its "
             "seed is not counted: pass a list of several runs."

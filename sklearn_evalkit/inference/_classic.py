@@ -17,14 +17,15 @@ from .units import Evidence, Units
 
 _RESAMPLED = "hold-outs, k-fold, a bootstrap or splits forward in time"
 _FIVE_BY_TWO = "5 x 2-fold cross-validation, and no rope"
+_PLAIN = "a single split or training run, without weights or groups"
 #: What each classic test needs.
 CLASSIC_TESTS = {
     "corrected_t": _RESAMPLED,
     "paired_t": _RESAMPLED,
     "5x2cv_t": _FIVE_BY_TWO,
     "5x2cv_f": _FIVE_BY_TWO,
-    "mcnemar": "accuracy on a single split without weights or groups",
-    "delong": "roc_auc on a single split without weights or groups",
+    "mcnemar": f"accuracy on {_PLAIN}",
+    "delong": f"roc_auc on {_PLAIN}",
 }
 # Student's distribution is then the normal one, to rounding.
 _NORMAL = 1e15
@@ -49,14 +50,11 @@ def classic_estimate(inquiry: Inquiry, a: Evidence, b: Evidence, method: str) ->
         return ours
     if method == "mcnemar":  # where it applies, it is our test too
         return replace(ours, method=method)
-    if method == "delong" and Units(a, b).delong:
-        test = delong_test(
-            a.batch().y, *(scores_of(1, s.method, s.batch().response) for s in (a, b))
-        )
-        result = _t_test(
-            ours.value, Spread(test.standard_error**2, _NORMAL), method, a.tested.n_units
-        )
-        return replace(result, classic_pvalue=test.pvalue if test.standard_error else None)
+    if method == "delong" and (spread := Units(a, b).delong):
+        result = _t_test(ours.value, Spread(spread.variance, _NORMAL), method, a.tested.n_units)
+        scores = (scores_of(1, side.method, side.batch().response) for side in (a, b))
+        pvalue = delong_test(a.batch().y, *scores).pvalue if spread.variance else result.pvalue
+        return replace(result, classic_pvalue=pvalue, bounds=ours.bounds)
     if n_scores < (10 if method.startswith("5x2cv") else 2):
         return Estimate(ours.value)
     if method.startswith("5x2cv"):

@@ -50,6 +50,8 @@ class Shape(NamedTuple):
     #: The share of a whole unit's worst case that the data have not yet ruled out.
     fade: Any
     bias: Any
+    #: The standard error that the differences within the units imply by themselves.
+    least_error: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ class Guard:
             return np.asarray(shape.slope * n_rows / (1 + shape.dilution * n_rows))
 
         worst = np.maximum(shape.fade * unseen(shape.unit_size), unseen(shape.row_size))
-        distances = np.maximum(skewed, worst)
+        distances = np.maximum(skewed, worst).clip(min=z * shape.least_error)
         if self.wilson_share:
             distances = self.wilson_share * self._wilson(z) + (1 - self.wilson_share) * distances
         return np.asarray(distances + self._for_bias)

@@ -64,7 +64,9 @@ def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
         spread = whole.rule.spread(parts) or parts.once
         return spread.times(divide(1.0, parts.once.variance))
 
-    return whole.remembered(("time", metric.name, *names), of_all_rows)
+    # A curve's grid may be the subgroup's own.
+    asked = metric.kernel if metric.kernel.shape else metric.name
+    return whole.remembered(("time", asked, *names), of_all_rows)
 
 
 def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:

@@ -173,3 +173,9 @@ def test_chance_counts_uneven_weights_as_fewer_rows():
         return float(footer.split("miscalibration of about ")[1].rstrip("."))
 
     assert chance(np.where(np.arange(N) % 10, 1, 1000)) > 3 * chance(None)
+
+
+def test_subgroups_in_time_have_curves_on_their_own_grids():
+    ev, by = fixed(Y, ms.TimeSeriesSplit(5).split(Y), "predict_proba", m=P), np.arange(N) % 3 > 0
+    few, many = reliability_curves(ev, by=by)
+    assert len(few.x) == len(few.low) < len(many.x) == len(many.low)

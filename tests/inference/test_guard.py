@@ -1,13 +1,16 @@
 """Few units, few errors and few disagreements, against classic intervals and exact counts."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from scipy import stats
 from scipy.optimize import brentq, minimize_scalar
+from sklearn.datasets import make_classification
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.evaluation import measure
@@ -177,3 +180,37 @@ def test_one_surviving_run_is_called_one_run():
     with pytest.warns(match="failed"):
         ev = ek.evaluate({"m": runs}, X, y, cv="prefit", error_score=np.nan)
     assert "one training run" in ek.summarize(ev, "accuracy").footer
+
+
+def test_two_groups_that_agree_are_no_surer_than_their_rows():
+    place = np.arange(200) % 100
+    is_right = {"a": place >= 18, "b": (place < 18) | (place >= 40)}
+    rows, groups = (
+        ek.compare(graded({"groups": each}, **is_right), "accuracy")[0]
+        for each in (None, np.arange(200) // 100)
+    )
+    assert (groups.winner, groups.low, groups.high) == (
+        None,
+        *map(partial(close, tolerance=0.1), (rows.low, rows.high)),
+    )
+
+
+def test_a_user_s_metric_on_two_groups_has_the_built_in_s_limits():
+    ev = graded(
+        {"groups": np.arange(200) // 100}, a=np.arange(200) % 100 >= np.repeat([12, 16], 100)
+    )
+    own = make_scorer(lambda y, said: np.mean(y == said))
+    known, mine = ek.summarize(ev, {"known": "accuracy", "own": own})
+    assert mine.low == pytest.approx(known.low, abs=0.02)
+
+
+def test_certain_and_right_beats_a_coin_by_log_loss():
+    y = np.arange(120) % 2
+    given = {"a": {"predict_proba": 1.0 * y}, "b": {"predict_proba": np.full(120, 0.5)}}
+    assert ek.compare(ek.Evaluation.from_test_set(y, given), "neg_log_loss")[0].winner == "a"
+
+
+def test_a_model_that_never_flags_is_not_known_to_cost_what_flagging_nobody_does():
+    X, y = make_classification(150, 5, random_state=0, flip_y=0.1)
+    ev = ek.evaluate(DecisionTreeClassifier(max_depth=3, random_state=0), X, y, cv=5)
+    assert all(row.low < row.high for row in ek.compare_costs(ev))

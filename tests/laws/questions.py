@@ -68,7 +68,7 @@ def decision_gaps(ev, case):
 
 
 def reliability_curves(ev, case):
-    return _of_curves(ek.ReliabilityDisplay.from_evaluation(ev, ax=axes()))
+    return _of_curves(ek.ReliabilityDisplay.from_evaluation(ev, by=case.by, ax=axes()))
 
 
 def cost_curves(ev, case):
@@ -123,6 +123,6 @@ def assert_alike(first, second, share_of_width=0.0):
     np.testing.assert_array_equal(np.isnan(first), np.isnan(second))
     width = np.fmax(first[:, 2] - first[:, 1], second[:, 2] - second[:, 1])
     allowed = np.nan_to_num(share_of_width * width)[:, None] + 1e-6 * (1 + np.abs(first))
-    allowed += 1e-3 * share_of_width  # draws also blur limits that no table shows apart
+    allowed += 0.01 * share_of_width  # for the tiny widths of all but perfect probabilities
     is_far = (np.abs(first - second) > allowed).any(axis=1)
     assert not is_far.any(), f"\n{first[is_far]}\n{second[is_far]}"

@@ -75,7 +75,7 @@ def test_models_with_the_same_real_values_are_one_model(case):
 @settings(max_examples=4 * settings().max_examples)
 @given(
     cases([each for each in DESIGNS if each not in OF_FEW_SCORES], **LABELS)
-    | cases(OF_FEW_SCORES, n_units=600, **LABELS),
+    | cases(OF_FEW_SCORES, n_units=1500, **LABELS),
     st.sampled_from([ask.summarize, ask.compare]),
     st.sampled_from([lambda case: case, perfect, agreeing]),
 )

@@ -124,7 +124,8 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
     # Half-samples give a mean of m units the effects of the jackknife, with m - 1 for m.
     n_sets, tests_per_row = len(batch.sizes), used.n_predictions / tested.n_rows
     in_a_set = q if evidence.pooled else min(q * n_sets / tests_per_row, 0.5)
-    effects *= np.sqrt((1 - q) * (1 - in_a_set))
+    # And of very few units, some halves hold none.
+    effects *= np.sqrt((1 - q) * (1 - in_a_set)) / (2 - 1 / (1 - 2 ** (-1 / in_a_set)))
     by_fit, by_split = effects.reshape(-1, *effects.shape[2:]), None
     if evidence.pooled:  # it has one score, so the fits and the splits are halved in their turn
         cell = _unit_in_fit(tested)

@@ -12,13 +12,12 @@ import numpy as np
 
 from ..._validation import Array
 from ...evaluation import Record
-from ...metrics import Batch, Metric, divide
+from ...metrics import Batch, Kernel, Metric, divide
 from ._effects import in_chunks
 from ._tested import Tested
 
 #: With more classes than this, the rarest and the commonest stand for the others.
 _CLASSES_OF_LABELS, _CLASSES_OF_SCORES = 5, 3
-_SURE = 0.999
 _ROUNDING = 1e-13
 # A change that a second unit adds less than this share to is a jump: it makes a class appear.
 _JUMP = 0.2
@@ -61,7 +60,7 @@ class Extremes:
             worst[name] = y[place], errors[place] or np.ptp(y)
         return worst
 
-    def unseen_rows(self, name: str, batch: Batch, tested: Tested) -> UnseenRows:
+    def unseen_rows(self, name: str, kernel: Kernel, batch: Batch, tested: Tested) -> UnseenRows:
         y, classes = tested.record.target.y, self.record.target.classes
         if not self.are_labels:
             true, error = self._worst[name]
@@ -74,22 +73,7 @@ class Extremes:
         chosen = np.unique([*rising[: most - 1], rising[-1]])
         kind = np.full(len(sizes), chosen.searchsorted(rising[-1]))
         kind[chosen] = np.arange(len(chosen))
-        return UnseenRows(chosen, _sure_of(chosen, batch), kind[y])
-
-
-def _sure_of(classes: Array, batch: Batch) -> Array:
-    """Responses that favour each of the classes at least as much as any in the batch."""
-    response = batch.response
-    if batch.method == "predict":
-        return classes
-    if response.ndim == 1:
-        margin = int(batch.method == "decision_function")
-        return np.array([response.min() - margin, response.max() + margin])
-    is_favoured = classes[:, None] == np.arange(response.shape[1])
-    if batch.method == "decision_function":
-        return np.asarray(np.where(is_favoured, response.max() + 1, response.min() - 1))
-    sure = max((1 + float(response.max())) / 2, _SURE)
-    return np.asarray(np.where(is_favoured, sure, (1 - sure) / (response.shape[1] - 1)))
+        return UnseenRows(chosen, kernel.surest(chosen, batch), kind[y])
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +91,8 @@ class Reach:
     kind: Array
     #: The score of the test sets that the rows were added to.
     start: Any
+    #: The rows in a unit, on average.
+    size: int
 
     @cached_property
     def leverage(self) -> Array:
@@ -120,14 +106,20 @@ class Reach:
     def by_side(self) -> tuple[Array, Array]:
         """The size and the dilution of the furthest move, down and then up, by target."""
         slope = np.maximum(np.stack([-self.slope, self.slope]), 0)
-        return furthest(slope, self.dilution, axis=2)
+        return self.furthest(slope, self.dilution, axis=2)
+
+    def furthest(self, slope: Array, dilution: Array, axis: int) -> tuple[Array, Array]:
+        """Judged at four units, which is about what a 95% interval adds."""
+        moves = slope / (1 + 4 * self.size * dilution)
+        is_furthest = moves >= moves.max(axis=axis, keepdims=True) * (1 - 1e-9)
+        return (slope * is_furthest).max(axis=axis), (dilution * is_furthest).max(axis=axis)
 
     def bounds(self, metric: Metric, *, of_classes: bool) -> tuple[Any, Any]:
         """The metric's declared range, or that of a share or a loss if it moves like one."""
         low, high = np.sort(metric.sign * np.array(metric.kernel.bounds), axis=0) + 0.0
         if metric.kernel.shape:
             return low, high
-        slope, dilution = furthest(*self.by_side, axis=1)
+        slope, dilution = self.furthest(*self.by_side, axis=1)
         ends = self.start + np.array([-1, 1]) * np.where(slope, divide(slope, dilution, np.inf), 0)
         share = np.sort([0, metric.sign])
         if of_classes and (np.abs(ends - share) < _NEAR_A_BOUND).all():
@@ -143,13 +135,6 @@ def relative(leverage: Array) -> Array:
 def concentration_of(weights: Array) -> float:
     """q: the sum of the squared shares, which for n equal units is 1 / n. At most a half."""
     return min(float(divide(weights @ weights, weights.sum() ** 2, 1.0)), 0.5)
-
-
-def furthest(slope: Array, dilution: Array, axis: int) -> tuple[Array, Array]:
-    """Judged at four rows, which is about what a 95% interval adds."""
-    moves = slope / (1 + 4 * dilution)
-    is_furthest = moves == moves.max(axis=axis, keepdims=True)
-    return (slope * is_furthest).max(axis=axis), (dilution * is_furthest).max(axis=axis)
 
 
 def reach_of(
@@ -170,7 +155,7 @@ def reach_of(
     # A row of the data set is in only some of the test sets, or several times in a pooled one.
     scale = batch.total_weight.mean() / weight / tested.n_rows / count
     slope, start = two * (0.5 + dilution), np.nan_to_num(start).mean(axis=0)
-    return Reach(slope * scale, dilution * scale, two / 2 * scale, unseen.kind, start)
+    return Reach(slope * scale, dilution * scale, two / 2 * scale, unseen.kind, start, count)
 
 
 def _scores_with(

@@ -14,7 +14,7 @@ from .._spread import Spread
 from ..rules import Parts
 from ._effects import Effects
 from ._evidence import Evidence
-from ._reach import concentration_of, furthest, relative
+from ._reach import concentration_of, relative
 
 # Beside what one row could do, a smaller effect is rounding.
 _ROUNDING = 1e-7
@@ -146,7 +146,7 @@ class Units:
             together = slope * dilution + other_slope * other_dilution
             slope = slope + other_slope
             dilution = divide(together, slope)
-        slope, dilution = furthest(slope, dilution, axis=1)
+        slope, dilution = self.first.reach.furthest(slope, dilution, axis=1)
         # An unseen row may favour the other model as much as the usual row favours this one.
         reversal = np.multiply.outer([2, -2], self.estimate) / self.first.tested.n_rows
         return slope if self.second is None else np.maximum(slope, reversal), dilution
@@ -169,6 +169,7 @@ class Units:
             row_size=row_size * (first.is_right_or_wrong or first.metric.kernel.decides),
             fade=self._fade(row_size),
             bias=self.effects.bias,
+            least_error=self._least_error() if self._within_units.any() else 0.0,
         )
 
     @cached_property
@@ -185,15 +186,25 @@ class Units:
         reach = self._furthest[0].sum(axis=0) * row_size
         return np.exp(-divide(np.square(self._errors).sum(axis=0), reach**2) / _VALUES_TO_FADE)
 
+    @cached_property
+    def _within_units(self) -> Array:
+        """Of labels: each row's squared gap from the rest of its unit, if it has any."""
+        tested, weights = self.first.tested, np.square(self._row_weights)
+        if tested.units is None or not self.first.is_right_or_wrong:
+            return np.zeros(len(weights))
+        means = divide(tested.by_unit(weights * self._outcomes), tested.by_unit(weights))
+        return np.asarray(np.square(self._outcomes - means[tested.units]))
+
+    def _least_error(self) -> float:
+        """Groups that happen to agree are not believed more than their rows would be."""
+        changes = sum(side.reach.slope / (1 + side.reach.dilution) for side in self.sides)
+        of_a_row = np.ptp(changes, axis=1).max() / len(self.sides)
+        return float(of_a_row * np.sqrt(np.square(self._row_weights) @ self._within_units))
+
     def _fade_of_labels(self) -> float:
         """Rows that differ within their unit show that a unit is not all right or all wrong."""
-        tested = self.first.tested
-        if tested.units is None:
-            return 1.0
-        weights = np.square(divide(self._row_weights, _typical(self._row_weights)).clip(max=1))
-        means = divide(tested.by_unit(weights * self._outcomes), tested.by_unit(weights))
-        n_varied = weights @ np.square(self._outcomes - means[tested.units])
-        return float(np.exp(-n_varied / _LABELS_TO_FADE))
+        weights = divide(self._row_weights, _typical(self._row_weights)).clip(max=1)
+        return float(np.exp(-np.square(weights) @ self._within_units / _LABELS_TO_FADE))
 
     def _fade_of_values(self, row_size: float) -> Any:
         """Real values show their own spread, once enough of the rows that count have varied."""

@@ -11,6 +11,7 @@ import numpy as np
 from ..._validation import Array
 
 FEW_CELLS = 9
+_SURE = 0.999
 
 
 def count_cells(index: Array, weight: Array | None, size: int) -> Array:
@@ -148,6 +149,20 @@ class Kernel(ABC):
     def row_arguments(self) -> list[Array]:
         """What it reads of each row of the data set beside the target, such as its own cost."""
         return []
+
+    def surest(self, classes: Array, batch: Batch) -> Array:
+        """For each of the classes, the response of a model that is sure of it."""
+        response = batch.response
+        if batch.method == "predict":
+            return classes
+        if response.ndim == 1:
+            return np.array([response.min() - 1, response.max() + 1])
+        ends = response.max() + 1, response.min() - 1
+        if batch.method == "predict_proba":
+            # A ranking needs the very top. A log loss would be all but infinite there.
+            sure = _SURE if self.poolable else max((1 + float(response.max())) / 2, _SURE)
+            ends = sure, (1 - sure) / (response.shape[1] - 1)
+        return np.asarray(np.where(classes[:, None] == np.arange(response.shape[1]), *ends))
 
     def check_follows_rows(self, test_sizes: Array) -> None:  # noqa: B027
         """Refuse an argument that holds one value for each row of a test set, not of the data."""

@@ -74,6 +74,9 @@ class HeldOutCostCurve(CurveKernel):
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         return batch.y == self.positive, batch.response
 
+    def surest(self, classes: Array, batch: Batch) -> Array:
+        return np.array([0, len(self.x)])
+
     @property
     def pooled_rates(self) -> tuple[Array, Array]:
         """The true and the false positive rate."""
