@@ -31,9 +31,10 @@ class AgainstTheRest:
     """Tests one model's score in subgroups. What all the rows show is measured once."""
 
     def __init__(self, inquiry: Inquiry, name: str, metric: Metric) -> None:
-        # The rest is most of the rows, once for each subgroup, so only what is scored is copied.
+        # The rest is most of the rows, once for each subgroup, so only what is read is copied.
         stored = inquiry.record.responses(name, "test")
-        scored = {method: stored[method] for method in metric.methods if method in stored}
+        read = (*metric.methods, "predict_proba") if metric.scores_labels else metric.methods
+        scored = {method: stored[method] for method in read if method in stored}
         record = with_responses(inquiry.record, name, **scored)
         self._inquiry = replace(inquiry, record=record, whole=inquiry)
         self._name, self._metric = name, metric

@@ -68,7 +68,8 @@ class ClassShares:
     def _flux_of_labels(self, counts: Array) -> Array:
         """That of normal log-odds with these error rates. As many rows of each class cross."""
         sizes = counts.sum(axis=1)
-        z = ndtri((counts[:, 1] + 0.5) / (sizes + 1))
+        unit = self._tested.n_rows / max(self._tested.n_units, 1)
+        z = ndtri((counts[:, 1] + unit / 2) / (sizes + unit))
         density = sizes * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
         return np.full(2, density.min() / max(z[1] - z[0], _LEAST_SPREAD * self.doubt))
 
