@@ -16,7 +16,7 @@ from ._effects import Effects
 from ._evidence import Evidence
 from ._reach import concentration_of, relative
 
-# Beside what one row could do, a smaller effect is rounding.
+# Beside what one unit could do, a smaller effect is rounding.
 _ROUNDING = 1e-7
 #: The worst case fades by e with so many labels that differ from the rest of their unit, or so many
 #: real values that vary. At a twentieth a label, a wrong one never narrows an interval by much.
@@ -57,8 +57,8 @@ class Units:
     @cached_property
     def _errors(self) -> Array:
         """Each unit's effect on the estimate."""
-        effects = self.effects.by_unit
-        return np.where(np.abs(effects) > _ROUNDING * self._furthest[0].max(axis=0), effects, 0.0)
+        effects, reach = self.effects.by_unit, self._furthest[0].max(axis=0) * self.first.reach.size
+        return np.where(np.abs(effects) > _ROUNDING * reach, effects, 0.0)
 
     @cached_property
     def _leverage(self) -> Array:
