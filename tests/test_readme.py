@@ -25,7 +25,6 @@ def percent(value, digits=0):
 def validity_claims():
     twins = row("validity_by_design", Design="all")
     pairs = row("validity_pairs", Design="30 hold-outs")
-    weakest = min(float(each["Coverage"]) for each in table("validity_weak_learners"))
     return [
         f"Over {twins['Cells']} settings",
         f"a false winner in {percent(twins['Mean false positives'], 1)} of runs",
@@ -37,7 +36,6 @@ def validity_claims():
         f"and at worst in {percent(pairs['Worst misses'], 1)}",
         f"is {pairs['Median width']} times as wide",
         f"has a power of {pairs['Mean power']}",
-        f"at worst it covered {percent(weakest)}",
     ]
 
 

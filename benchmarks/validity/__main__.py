@@ -10,7 +10,7 @@ from . import pair_report, report
 from .designs import scenarios
 from .pairs import contests
 from .runs import simulate
-from .studies import STUDIES, run_study
+from .studies import OF_FEW_UNITS, STUDIES, run_study
 
 
 def fresh_and_kept(name, settings, designs, options, parallel):
@@ -55,7 +55,26 @@ def run_studies(names, options, parallel):
         ]
         results.write(options.output, f"study_{name}", rows)
         misses += [each.what for each in findings if not each.holds]
+    publish_worst_of_few_units(options.output)
     return misses
+
+
+def publish_worst_of_few_units(folder):
+    def measured(findings, sign):
+        return [each["Measured"] for each in findings if each["Limit"].startswith(sign)]
+
+    rows = [
+        {
+            "Study": name.replace("_", " "),
+            "Findings": len(findings),
+            "Least coverage": min(measured(findings, "≥"), default=""),
+            "Most errors of one limit of a difference": max(measured(findings, "≤"), default=""),
+        }
+        for name in OF_FEW_UNITS
+        if (findings := results.read(folder, f"study_{name}"))
+    ]
+    if rows:
+        results.write(folder, "validity_few_units", rows)
 
 
 def main():

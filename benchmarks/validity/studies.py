@@ -203,7 +203,7 @@ def least_squares(replications, rng):
     ]
 
 
-STUDIES = {
+OF_FEW_UNITS = {
     study.__name__: study
     for study in (
         small_samples.groups,
@@ -213,6 +213,11 @@ STUDIES = {
         small_samples.many_classes,
         small_samples.tiny_subgroups,
         small_samples.row_keywords,
+    )
+}
+STUDIES = OF_FEW_UNITS | {
+    study.__name__: study
+    for study in (
         small_samples.sharpness,
         deceptive_splits.wrapped_metrics,
         deceptive_splits.own_metric_on_many_splits,
