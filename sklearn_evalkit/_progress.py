@@ -1,56 +1,63 @@
-"""A sign of life from work that turns out to be slow."""
+"""One progress bar, for work that turns out to be slow. It leaves nothing behind."""
 
+import os
+import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from itertools import chain
-from typing import TypeVar
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
 SECONDS_BEFORE_PROGRESS = 3.0
-_is_timed = ContextVar("is_timed", default=False)
+_SECONDS_BETWEEN_FRAMES = 0.2
+#: Held by the one loop that has the bar.
+_turn = threading.Lock()
 
 
-def with_progress(items: Iterable[Item], total: int | None, what: str) -> Iterator[Item]:
-    """Yield the items, with a bar once they have taken a few seconds."""
-    deadline, remaining = time.monotonic() + SECONDS_BEFORE_PROGRESS, iter(items)
-    # Most loops are over in a millisecond, which is less than making a hidden bar costs.
-    for done, item in enumerate(remaining):
-        if time.monotonic() >= deadline:
-            from tqdm import tqdm
+class _Line:
+    """A line of a terminal, or an output of a notebook, that is written over."""
 
-            yield from tqdm(chain([item], remaining), what, total, leave=False, initial=done)
-            return
-        yield item
+    def __init__(self, is_asked_for: bool) -> None:
+        self._is_asked_for, self._length = is_asked_for, 0
+        self._output: Any = None
+
+    def show(self, text: str) -> None:
+        with suppress(Exception):  # a closed or missing stream must not end a run
+            ipython = sys.modules.get("IPython")
+            if ipython and hasattr(ipython.get_ipython(), "kernel"):
+                self._output = self._output or ipython.display.display(display_id=True)
+                self._output.update({"text/plain": text} if text else {}, raw=True)
+            elif self._is_asked_for or sys.stderr.isatty():  # a log would keep every frame
+                sys.stderr.write(f"\r{text:{self._length}}\r")
+                sys.stderr.flush()
+                self._length = len(text)
 
 
-@contextmanager
-def with_clock(what: str) -> Iterator[None]:
-    """Show the time that a question has taken, also through one long sort that no loop counts."""
-    if _is_timed.get() or sys.platform == "emscripten":  # a browser's Python has no threads
-        yield
-        return
-    token, start, is_done = _is_timed.set(True), time.monotonic(), threading.Event()
-    clock = threading.Thread(target=_tick, args=(what, start, is_done), daemon=True)
-    clock.start()
+def with_progress(
+    items: Iterable[Item], total: int | None, what: str, shown: bool | str = "auto"
+) -> Generator[Item, None, None]:
+    """Yield the items, with a bar: always, never, or once they have taken a few seconds."""
+    start, line = time.monotonic(), None
+    due = start + SECONDS_BEFORE_PROGRESS * (shown == "auto")
     try:
-        yield
+        for done, item in enumerate(items, 1):
+            is_due = shown and time.monotonic() >= due and not os.environ.get("TQDM_DISABLE")
+            if is_due and (line or _turn.acquire(blocking=False)):
+                line = line or _Line(shown != "auto")
+                line.show(_frame(what, done, total, time.monotonic() - start))
+                due = time.monotonic() + _SECONDS_BETWEEN_FRAMES
+            yield item
     finally:
-        is_done.set()
-        if time.monotonic() - start >= SECONDS_BEFORE_PROGRESS:  # it has a line to clear
-            clock.join()
-        _is_timed.reset(token)
+        if line:
+            _turn.release()
+            line.show("")
 
 
-def _tick(what: str, start: float, is_done: threading.Event) -> None:
-    if is_done.wait(SECONDS_BEFORE_PROGRESS):
-        return
-    from tqdm import tqdm
+def _frame(what: str, done: int, total: int | None, seconds: float) -> str:
+    from tqdm import tqdm  # on first use, to keep importing the package quick
 
-    with tqdm(desc=what, bar_format="{desc}", leave=False) as line:
-        while not is_done.wait(0.5):
-            line.set_description_str(f"{what}: {time.monotonic() - start:.0f} s")
+    width = min(shutil.get_terminal_size().columns - 1, 79)
+    return tqdm.format_meter(done, total or 0, seconds, width, what, ascii=True)

@@ -9,7 +9,7 @@ from typing import Any
 from sklearn.metrics import get_scorer
 from sklearn.utils import _safe_indexing as take_rows
 from sklearn.utils.metaestimators import _safe_split as split_rows
-from sklearn.utils.validation import _num_samples as count_rows
+from sklearn.utils.validation import _check_method_params as take_params, _num_samples as count_rows
 
 from ._warn import warn
 
@@ -19,8 +19,10 @@ __all__ = [
     "count_rows",
     "metric_of",
     "replace_metric",
+    "requests_of",
     "scorer_parts",
     "split_rows",
+    "take_params",
     "take_rows",
 ]
 
@@ -46,6 +48,12 @@ def scorer_parts(scorer: Any) -> ScorerParts | None:
         scorer._sign,
         (methods,) if isinstance(methods, str) else tuple(methods),
     )
+
+
+def requests_of(scorer: Any) -> dict[str, Any]:
+    """What ``set_score_request`` was told."""
+    request = getattr(scorer, "_metadata_request", None)
+    return {} if request is None else dict(request.score.requests)
 
 
 def metric_of(name: str) -> Callable[..., Any]:

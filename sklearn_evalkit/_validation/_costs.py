@@ -81,6 +81,25 @@ class CodedCosts(NamedTuple):
             incurred[applies] = costs[rows[applies]]
         return incurred
 
+    def check_errors_cost_more(
+        self, classes: Array, fix: str = "", *, of_all_rows: bool = True
+    ) -> None:
+        """A fee for acting may exceed a small loss, but no error earns, and none always pays."""
+        suspects = np.argwhere(self.matrix < self.matrix.diagonal()[:, None]).tolist()
+        suspects += [(true, said) for true, _ in self.by_row for said in range(len(classes))]
+        for true, predicted in suspects:
+            error, right = (
+                self.by_row.get((true, said), self.matrix[true, said]) for said in (predicted, true)
+            )
+            is_cheaper = np.atleast_1d(error < right)
+            if (is_cheaper & (error < 0)).any() or (of_all_rows and is_cheaper.all()):
+                pair = tuple(classes[[true, predicted]].tolist())
+                rows = f" on {is_cheaper.sum():,} rows" if len(is_cheaper) > 1 else ""
+                raise ValueError(
+                    f"In cost_matrix, the error {pair} costs less than the right decision{rows}. "
+                    f"Pass costs, not gains, by (true, predicted). {fix}".strip()
+                )
+
     def cheapest(self, proba: Array, rows: Array) -> Array:
         """For each row of probabilities, the class of least expected cost."""
         # Savings against each class's worst error rank alike, and are exact for 0-1 costs.

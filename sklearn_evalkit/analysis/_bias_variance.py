@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse, special
 
-from .._progress import with_clock
 from .._validation import (
     Array,
     check_choice,
@@ -47,7 +46,6 @@ class _Truth(NamedTuple):
     weight: Array
 
 
-@with_clock("bias_variance")
 def bias_variance(
     ev: Evaluation,
     *,

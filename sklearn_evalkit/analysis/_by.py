@@ -55,10 +55,6 @@ class TrimmedTable(Table[Row]):
         has_columns = getattr(self[0], "column", None) is not None
         self._unused = {*unused} if has_columns else {*unused, "column"}
 
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return tuple(name for name in super().columns if name not in self._unused)
-
 
 def in_order(by_part: list[list[Row]]) -> list[Row]:
     """From each subgroup's rows to rows in which the subgroup varies fastest."""

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array, check_fraction
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry, Tested, estimate
@@ -69,7 +68,6 @@ def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
     return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
 
 
-@with_clock("calibration")
 def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = None) -> Table[Any]:
     """Measure how far each model's probabilities can be taken at their word.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_clock, with_progress
+from .._progress import with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, one_vs_rest, record_of
 from ..inference import Inquiry, Tested
@@ -29,7 +29,6 @@ class ClassRow:
     high: float | None
 
 
-@with_clock("summarize_classes")
 def summarize_classes(
     ev: Evaluation,
     scoring: Any = ("precision", "recall", "f1"),

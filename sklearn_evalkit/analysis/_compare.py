@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from .._progress import with_clock, with_progress
+from .._progress import with_progress
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, classic_estimate, estimate
@@ -14,7 +14,6 @@ from ._table import Table
 from ._verdicts import Pair, verdicts
 
 
-@with_clock("compare")
 def compare(
     ev: Evaluation,
     scoring: Any,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import Evaluation, Record, record_of
 from ..metrics import divide
@@ -48,7 +47,6 @@ def models_with_predictions(record: Record) -> list[str]:
     return record.fitted_names
 
 
-@with_clock("confusions")
 def confusions(ev: Evaluation) -> list[Confusion]:
     record = record_of(ev)
     if ev.classes is None:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Estimate, Evidence, Inquiry, estimate, simultaneous_level
@@ -46,7 +45,6 @@ class _Rival(NamedTuple):
     evidence: Evidence | None = None
 
 
-@with_clock("compare_costs")
 def compare_costs(
     ev: Evaluation,
     *,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_clock, with_progress
+from .._progress import with_progress
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, one_vs_rest, record_of
 from ..inference import Estimate, Inquiry, Tested, estimate
@@ -44,7 +44,6 @@ def _curve(
     return Curve(model, part, x, y, *result.limits(level), **more)
 
 
-@with_clock("roc curves")
 def roc_curves(ev: Evaluation, *, confidence_level: float = 0.95) -> list[Curve]:
     """The splits' mean true positive rate at each false positive rate, and their mean AUC."""
     record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
@@ -79,7 +78,6 @@ def _roc_curves(record: Record, part: str | None, level: float) -> list[Curve]:
     return curves
 
 
-@with_clock("decision curves")
 def decision_curves(
     ev: Evaluation,
     *,
@@ -131,7 +129,6 @@ def _check_thresholds(thresholds: Any) -> Array:
     return x
 
 
-@with_clock("reliability curves")
 def reliability_curves(
     ev: Evaluation, *, by: Any = None, confidence_level: float = 0.95
 ) -> list[Curve]:

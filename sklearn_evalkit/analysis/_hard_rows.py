@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array, check_choice, check_count
 from ..evaluation import Evaluation, Record, chunks, record_of
 from ..inference import Inquiry, Tested
@@ -26,7 +25,6 @@ class HardRow:
     loss: float
 
 
-@with_clock("hard_rows")
 def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardRow]:
     """List the rows with the greatest mean loss over all models and splits.
 

@@ -6,35 +6,30 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import is_classifier
 from sklearn.exceptions import FitFailedWarning
 
-from .._progress import with_clock
-from .._sklearn import count_rows
 from .._validation import (
     Array,
     Seed,
     as_vector,
     check_fraction,
     check_numbers,
-    check_same_length,
     make_rng,
 )
 from .._warn import warn
 from ..evaluation import (
     AllFitsFailedError,
     Budget,
-    Data,
     ModelRecord,
     Record,
     Splits,
-    Target,
     check_estimators,
     choose_splitter,
     evaluate,
     make_splits,
     read_design,
     record_of,
+    target_and_data,
     time_of_training_rows,
 )
 from ..inference import Estimate, Inquiry, estimate, rule_for
@@ -72,6 +67,7 @@ def learning_gain(
     memory: Any = None,
     random_state: Seed = None,
     confidence_level: float = 0.95,
+    trust_frozen: bool = False,
 ) -> Table[LearningRow]:
     """Score each model at several training sizes, and measure what each step up gains.
 
@@ -87,7 +83,7 @@ def learning_gain(
         A scorer's name or a ``make_scorer`` object.
     train_sizes : array-like, default=(0.125, 0.25, 0.5, 1.0)
         Shares of each split's training rows, or whole numbers of rows.
-    cv, groups, pos_label, n_jobs, memory
+    cv, groups, pos_label, n_jobs, memory, trust_frozen
         As in :func:`evaluate`.
     random_state : int, RandomState or None, default=None
         As in :func:`evaluate`. It also seeds the choice of the smaller sets, which is otherwise
@@ -126,13 +122,10 @@ def learning_gain(
         raise ValueError(
             f"learning_gain must fit the models, so cv cannot be {cv!r}. Pass a splitter."
         )
-    classify = is_classifier(next(iter(models.values())))
-    target = Target.of(y, classify, groups=groups, pos_label=pos_label)
-    check_same_length(X=range(count_rows(X)), y=target.y)
-    labels = target.decode(target.y)
+    target, data = target_and_data(models, X, y, {}, groups=groups, pos_label=pos_label)
     splits = make_splits(
-        choose_splitter(cv, target, labels, random_state),
-        Data(X, labels, target.classes, {}),
+        choose_splitter(cv, models, target, random_state),
+        data,
         target.groups if cv is None else groups,
         Budget(models, target, False, _MOST_BYTES_A_SIZE),
     )
@@ -144,6 +137,8 @@ def learning_gain(
     is_in_time = rule_for(whole.design, splits).is_in_time
 
     fits: dict[str, ModelRecord] = {}
+    options = {"groups": groups, "pos_label": pos_label, "n_jobs": n_jobs, "memory": memory}
+    options |= {"error_score": np.nan, "trust_frozen": trust_frozen}
     steps = []
     all_sizes = _sizes(train_sizes, splits)
     for sizes in all_sizes:
@@ -154,11 +149,8 @@ def learning_gain(
         size = round(float(np.mean([len(train) for train, _ in pairs])))
         if size in steps:
             continue
-        options = {"groups": groups, "pos_label": pos_label, "n_jobs": n_jobs, "memory": memory}
         try:
-            fitted = record_of(
-                evaluate(models, X, y, cv=pairs, error_score=np.nan, **options)
-            ).models
+            fitted = record_of(evaluate(models, X, y, cv=pairs, **options)).models
         except AllFitsFailedError as error:
             if sizes is all_sizes[-1] and all(each.failed.all() for each in fits.values()):
                 raise
@@ -203,7 +195,6 @@ def _sizes(train_sizes: ArrayLike, splits: Splits) -> list[Array]:
     return [np.maximum(each, 1).astype(np.intp) for each in rows]
 
 
-@with_clock("gain table")
 def gain_table(
     record: Record, metric: Metric, names: list[str], sizes: list[int], level: float
 ) -> Table[LearningRow]:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import Evaluation, Record, chunks, measure, record_of
 from ..inference import Inquiry, Tested
@@ -29,7 +28,6 @@ class Point632Row:
     optimism_corrected: float | None = None
 
 
-@with_clock("point632")
 def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     """Estimate the score of the model fitted on all rows, from a bootstrap.
 
@@ -95,6 +93,7 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
 
 
 def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point632Row:
+    record = record.seen_by(metric)
     stored, measured = record.models[name].responses, measure(record, name, metric)
     notes.append(_notes.undefined_splits(name, metric, measured.scores, measured.undefined))
     if np.isnan(measured.scores).all():

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array, BinaryScores
 from ..evaluation import Record
 from ..inference import Estimate, Inquiry, estimate
@@ -64,7 +63,6 @@ def _levels_by_split(record: Record, name: str) -> list[Levels]:
     return usable
 
 
-@with_clock("cost profiles")
 def cost_profiles(
     record: Record, x: Array, level: float, ratios: Array, prevalence: float
 ) -> tuple[dict[str, CostProfile], Table[CostRangeRow] | None]:
@@ -84,7 +82,6 @@ def cost_profiles(
     return profiles, cost_table(study, models, ratios, prevalence, 1 - level)
 
 
-@with_clock("cost difference")
 def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> CostProfile:
     record.model(a), record.model(b)
     inquiry = Inquiry.of(record)
@@ -113,7 +110,6 @@ def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None
     return _profile(replace(curve, value=cost), level, thresholds)
 
 
-@with_clock("pooled thresholds")
 def pooled_thresholds(record: Record, name: str, costs: Array | None) -> ThresholdTrace:
     """The counts of all splits at each fixed threshold, which is no ranking of their scores."""
     kept = np.repeat(_splits_to_draw(record, name), record.splits.test.sizes)
@@ -123,7 +119,6 @@ def pooled_thresholds(record: Record, name: str, costs: Array | None) -> Thresho
     return threshold_trace(levels, costs)
 
 
-@with_clock("mean precision recall")
 def mean_precision_recall(record: Record, name: str) -> tuple[Array, Array, float]:
     """The splits' mean precision at each recall, and their mean break-even point."""
     by_split, precisions = _levels_by_split(record, name), []

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array, check_count, check_fraction, read_only
 from ..evaluation import Evaluation
 from ..metrics import Scoring
@@ -164,7 +163,7 @@ class RankTable(Table[RankRow]):
         limits = {}
         for i, ev, scoring in self._evaluations():
             summary = summarize(ev, scoring, confidence_level=level)
-            notes.append(f"{self.data_sets[i]}: {summary.footer}")
+            notes += [f"{self.data_sets[i]}: {note}" for note in summary._notes]
             for row in summary:
                 if row.low is not None and row.high is not None:
                     ends = sign * row.low, sign * row.high
@@ -184,11 +183,10 @@ class RankTable(Table[RankRow]):
                 if row.winner != best and not is_best_too:
                     tied.add((i, other))
             if any(row.pvalue is None for row in pairs):
-                notes.append(f"{self.data_sets[i]}: {pairs.footer}")
+                notes += [f"{self.data_sets[i]}: {note}" for note in pairs._notes]
         return tied
 
 
-@with_clock("rank_models")
 def rank_models(
     results: Any,
     scoring: Any = None,

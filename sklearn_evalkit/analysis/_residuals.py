@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Array
 from ..evaluation import MISSING, Evaluation, record_of, subgroups_of
 from ..metrics import order_of
@@ -48,7 +47,6 @@ class _Axis(NamedTuple):
     categories: tuple[Any, ...] | None = None
 
 
-@with_clock("residuals")
 def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
     """For each column of ``by`` in turn, each model's."""
     record = record_of(ev)

@@ -1,7 +1,6 @@
 """An interval for a score on one test set, from arrays."""
 
 import math
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import UndefinedMetricWarning
 
-from .._progress import with_clock
 from .._validation import (
     Array,
     Seed,
@@ -34,8 +32,6 @@ from ..inference import Inquiry, estimate
 from ..metrics import Batch, Metric, Scoring
 from ..stats import ScoreInterval, bootstrap_limits
 
-# With more responses than this, a single sort or pass may keep the user waiting.
-_VALUES_IN_A_LONG_STEP = 1_000_000
 _FEW_VALUES = 20
 
 
@@ -106,25 +102,19 @@ def score_interval(
     classes, batch = _as_batch(y_true, y_pred, chosen, pos_label)
     metric = chosen.metric(batch.y, classes, pos_label, "pos_label=...")
     rng = make_rng(random_state)
-    # Starting a clock takes as long as a whole quick interval, whose resamples have their own bar.
-    has_long_steps = metric.kernel.is_own or batch.response.size > _VALUES_IN_A_LONG_STEP
-    with with_clock("score_interval") if has_long_steps else nullcontext():
-        measured = metric.kernel.measure_without_terms(batch)
-        value, limits = metric.sign * float(measured.values[0]) + 0.0, None
-        if method == "bootstrap" and not math.isnan(value):
-            limits = bootstrap_limits(metric, batch, value, level, n_resamples, rng)
-        result = (
-            ScoreInterval(value, *limits, "bootstrap")
-            if limits
-            else _as_summarized(metric, batch, classes, value, level)
-        )
+    measured = metric.kernel.measure_without_terms(batch)
+    value, limits = metric.sign * float(measured.values[0]) + 0.0, None
+    if method == "bootstrap" and not math.isnan(value):
+        limits = bootstrap_limits(metric, batch, value, level, n_resamples, rng)
     if measured.undefined[0]:
         warn(
             f"{metric.name} is undefined on these rows: a class is never true or never predicted, "
             "or the target is constant.",
             UndefinedMetricWarning,
         )
-    return result
+    if limits:
+        return ScoreInterval(value, *limits, "bootstrap")
+    return _as_summarized(metric, batch, classes, value, level)
 
 
 def _as_summarized(

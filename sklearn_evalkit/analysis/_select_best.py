@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_clock
 from .._validation import Seed, check_count, check_fraction, make_rng
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate, regret
@@ -23,7 +22,6 @@ class SelectionRow:
     high: float | None = None
 
 
-@with_clock("select_best")
 def select_best(
     ev: Evaluation,
     scoring: Any,

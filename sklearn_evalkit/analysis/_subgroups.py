@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._progress import with_clock
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Inquiry, adjusted
@@ -27,7 +26,6 @@ class SubgroupGapRow:
     differs: bool | None = None
 
 
-@with_clock("compare_subgroups")
 def compare_subgroups(
     ev: Evaluation, scoring: Any, *, by: Any, alpha: float = 0.05
 ) -> Table[SubgroupGapRow]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .._progress import with_clock, with_progress
+from .._progress import with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate
@@ -36,7 +36,6 @@ class SubgroupSummaryRow:
     method: str | None
 
 
-@with_clock("summarize")
 def summarize(
     ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95, by: Any = None
 ) -> Table[Any]:

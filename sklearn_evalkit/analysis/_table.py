@@ -3,7 +3,7 @@
 import html
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any, TypeVar, overload
@@ -17,6 +17,10 @@ _LABEL_FIELDS = ("subgroup", "label", "column")
 #: Fields that hold classes, or else a regression's values.
 _TARGET_FIELDS = ("y_true", "predicted")
 
+_MOST_ROWS_IN_A_NOTEBOOK = 60
+#: The notes that a paper's reader must see: of a leak, a frozen part or a failed fit.
+_CAUTION = re.compile("on both sides of a split|fitted beforehand|the fit failed on")
+
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # after \\ these would be options
@@ -26,6 +30,7 @@ _LATEX = str.maketrans(
         "~": r"\textasciitilde{}",
         "<": r"\textless{}",
         ">": r"\textgreater{}",
+        "`": r"\textasciigrave{}",
         "|": r"\textbar{}",
         "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
         "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
@@ -35,7 +40,8 @@ _LATEX = str.maketrans(
 
 
 def latex_text(text: str) -> str:
-    return " ".join(text.split()).translate(_LATEX)
+    escaped = " ".join(text.split()).translate(_LATEX)
+    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # two of these would be set as one sign
 
 
 def latex_number(text: str) -> str:
@@ -43,20 +49,31 @@ def latex_number(text: str) -> str:
 
 
 def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]) -> str:
-    """A tabular with a rule between its blocks of rows, and the notes as comments."""
+    """A tabular with a rule between its blocks of rows. Notes are comments, and cautions are set."""
     body = "\n\\midrule\n".join(
         "\n".join(" & ".join(row) + r" \\" for row in block) for block in blocks
     )
-    comments = "".join(
-        f"\n% {line}" for note in notes for line in textwrap.wrap(latex_text(note), 96)
-    )
+    cautions, comments = [], []
+    for note in map(latex_text, notes):
+        if _CAUTION.search(note):
+            across = rf"\multicolumn{{{len(alignment)}}}{{p{{0.7\linewidth}}}}"
+            cautions.append(rf"{across}{{\footnotesize {note}}} \\")
+        else:
+            comments += [f"% {line}" for line in textwrap.wrap(note, 96)]
     opening = f"\\begin{{tabular}}{{{alignment}}}"
-    return "\n".join([opening, r"\toprule", body, r"\bottomrule", r"\end{tabular}" + comments])
+    return "\n".join(
+        [opening, r"\toprule", body, r"\bottomrule", *cautions, r"\end{tabular}", *comments]
+    )
 
 
 def _markdown_text(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~#])", r"\\\1", " ".join(text.split()))
+    escaped = re.sub(r"([\\`*_\[\]|$~#^])", r"\\\1", " ".join(text.split()))
     return html.escape(escaped, quote=False)
+
+
+def _markdown_paragraph(text: str) -> str:
+    """It may open with a name such as "1. baseline", which would start a list."""
+    return re.sub(r"^(\w+(?=[.)] )|(?=[-+:(]))", r"\1\\", _markdown_text(text))
 
 
 def _is_number(value: Any) -> bool:
@@ -107,7 +124,8 @@ class Table(Sequence[Row]):
     """A sequence of frozen rows that prints as text and shows as HTML in a notebook.
 
     The analysis functions return it. A field that cannot honestly be computed is None, shown as
-    ``-``, and the :attr:`footer` says why.
+    ``-``, and the :attr:`footer` says why. A slice is a table too, with the same footer. Of more
+    than 60 rows, a notebook shows the first 30.
 
     Examples
     --------
@@ -117,6 +135,9 @@ class Table(Sequence[Row]):
     ('old', 2, ('model', 'average_rank', 'groups'))
     """
 
+    #: The rows' fields that were not asked for.
+    _unused: Collection[str] = ()
+
     def __init__(self, rows: Iterable[Row], notes: Iterable[str] = ()) -> None:
         self._rows = tuple(rows)
         self._notes = tuple(dict.fromkeys(note for note in notes if note))
@@ -125,7 +146,8 @@ class Table(Sequence[Row]):
     def columns(self) -> tuple[str, ...]:
         """The names of the rows' fields."""
         first: Any = self._rows[0] if self._rows else None
-        return () if first is None else tuple(field.name for field in fields(first))
+        names = () if first is None else (field.name for field in fields(first))
+        return tuple(name for name in names if name not in self._unused)
 
     @property
     def footer(self) -> str:
@@ -138,9 +160,14 @@ class Table(Sequence[Row]):
     @overload
     def __getitem__(self, index: int) -> Row: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[Row]: ...
-    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
-        return self._rows[index]
+    def __getitem__(self, index: slice) -> "Table[Row]": ...
+    def __getitem__(self, index: int | slice) -> "Row | Table[Row]":
+        return self._of(self._rows[index]) if isinstance(index, slice) else self._rows[index]
+
+    def _of(self, rows: Iterable[Row], *more_notes: str) -> "Table[Row]":
+        table = Table(rows, (*more_notes, *self._notes))
+        table._unused = self._unused
+        return table
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and (self._rows, self._notes) == (other._rows, other._notes)
@@ -178,13 +205,24 @@ class Table(Sequence[Row]):
         notes = (textwrap.fill(note, 88) for note in self._notes)
         return "\n".join([self._layout("simple", str), "", *notes])
 
+    def _for_a_notebook(self) -> "Table[Row]":
+        if len(self) <= _MOST_ROWS_IN_A_NOTEBOOK:
+            return self
+        kept = _MOST_ROWS_IN_A_NOTEBOOK // 2
+        words = f"The first {kept} of {len(self):,} rows. For the rest, slice or print the table."
+        return self._of(self._rows[:kept], words)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self._for_a_notebook()))
+
     def _repr_html_(self) -> str:
-        notes = "<br>".join(map(html.escape, self._notes))
+        shown = self._for_a_notebook()
+        notes = "<br>".join(map(html.escape, shown._notes))
         # The ignore classes keep Jupyter and Sphinx from typesetting a name with dollar signs.
         return (
             '<div class="evalkit-table tex2jax_ignore mathjax_ignore">'
             "<style>.evalkit-table :is(th, td) {padding: 0.2em 0.6em; text-align: left}</style>"
-            f"{self._layout('unsafehtml', html.escape)}"
+            f"{shown._layout('unsafehtml', html.escape)}"
             f'<p style="font-size: smaller; max-width: 60em">{notes}</p></div>'
         )
 
@@ -198,11 +236,13 @@ class Table(Sequence[Row]):
             bound, such as ``<0.001``. Counts and labels are never rounded.
         """
         return "\n\n".join(
-            [self._layout("pipe", _markdown_text, digits), *map(_markdown_text, self._notes)]
+            [self._layout("pipe", _markdown_text, digits), *map(_markdown_paragraph, self._notes)]
         )
 
     def to_latex(self, *, digits: int | None = None) -> str:
         """Return a ``tabular`` for the booktabs package, with the footer as comments.
+
+        A caution about a leak, a frozen part or a failed fit is set below the last rule.
 
         Parameters
         ----------

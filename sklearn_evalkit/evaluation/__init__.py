@@ -11,9 +11,9 @@ from ._design import (
     time_of_training_rows as time_of_training_rows,
 )
 from ._estimators import check_estimators as check_estimators
-from ._evaluate import evaluate
+from ._evaluate import evaluate, target_and_data as target_and_data
 from ._evaluation import Evaluation, record_of as record_of
-from ._fitting import Data as Data, features as features, is_pairwise as is_pairwise
+from ._fitting import features as features, is_pairwise as is_pairwise
 from ._imports import fitted_splits as fitted_splits
 from ._measure import (
     Measurement as Measurement,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import FitFailedWarning
 
+from .._progress import with_progress
 from .._validation import read_only
 from .._warn import warn
 from ._fitting import Fit
@@ -63,19 +64,20 @@ def collect(
     n_fits: dict[str, int],
     splits: Splits,
     include_train: bool,
+    progress: bool | str,
 ) -> dict[str, ModelRecord]:
     """``results`` holds each model's ``n_fits`` in turn."""
-    records, failures = {}, []
-    for name, count in n_fits.items():
-        writer = ModelWriter(splits, count, include_train)
-        for split in range(count):
-            result = next(results)
-            if isinstance(result, str):
-                failures.append(result)
-            else:
-                writer.write(split, result)
-        records[name] = writer.finish()
-    next(results, None)  # lets the progress bar and joblib close
+    writers = {name: ModelWriter(splits, count, include_train) for name, count in n_fits.items()}
+    places = [(name, split) for name, count in n_fits.items() for split in range(count)]
+    failures = []
+    for (name, split), result in zip(
+        places, with_progress(results, len(places), "evaluate", progress), strict=True
+    ):
+        if isinstance(result, str):
+            failures.append(result)
+        else:
+            writers[name].write(split, result)
+    records = {name: writer.finish() for name, writer in writers.items()}
     if all(record.failed.all() for record in records.values()):
         raise AllFitsFailedError(f"Every fit failed. {failures[0]}")
     if failures:

@@ -24,8 +24,11 @@ def decided(
     if (threshold is None) == (cost_matrix is None):
         raise ValueError("decide takes one rule. Pass either threshold or cost_matrix.")
     if threshold is None:
-        costs = check_costs(cost_matrix, labels, by_row=True)
-        rule: Rule = costs.for_data(classes, len(record.target.y)).cheapest
+        costs = check_costs(cost_matrix, labels, by_row=True).for_data(
+            classes, len(record.target.y)
+        )
+        costs.check_errors_cost_more(classes)
+        rule: Rule = costs.cheapest
         words = "the class of least expected cost"
     elif labels is not None:
         raise ValueError("labels gives the order of a cost_matrix. With threshold, leave it out.")

@@ -29,25 +29,24 @@ def check_estimators(estimators: Any) -> dict[str, Any]:
     else:
         models = {type(estimators).__name__: estimators}
     for name, model in models.items():
-        if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
-            raise TypeError(
-                f"estimators must be an instance with fit and predict, or a dict of them by name; "
-                f"{name!r} is {model!r}. Fitted models and lists of their runs need cv='prefit'."
-            )
-        if not hasattr(model, "__sklearn_tags__"):
+        if not isinstance(model, type) and not hasattr(model, "__sklearn_tags__"):
             raise TypeError(
                 f"The model {name!r} in estimators does not say what kind it is. Derive it from "
-                "ClassifierMixin or RegressorMixin, and BaseEstimator."
+                "ClassifierMixin or RegressorMixin, and BaseEstimator. Fitted models and lists of "
+                "their runs go to evaluate with cv='prefit'."
             )
-    check_one_kind(get_tags(model).estimator_type or "regressor" for model in models.values())
+        if isinstance(model, type) or not hasattr(model, "fit") or _only_transforms(model):
+            raise TypeError(
+                "estimators must be an instance with fit and predict, or a dict of them by name; "
+                f"{name!r} is {model!r}."
+            )
     return models
 
 
-def check_one_kind(kinds: Iterable[str]) -> str:
-    distinct = sorted(set(kinds))
-    if distinct not in (["classifier"], ["regressor"]):
-        raise TypeError(f"estimators must be all classifiers or all regressors; got {distinct}.")
-    return distinct[0]
+def _only_transforms(model: Any) -> bool:
+    """Stacking and searches may gain ``predict`` only when they are fitted."""
+    tags = get_tags(model)
+    return not (hasattr(model, "predict") or tags.estimator_type or tags.transformer_tags is None)
 
 
 def _is_fitted(model: Any) -> bool:
@@ -123,8 +122,8 @@ def warn_if_frozen(name: str, model: Any) -> bool:
         warn(
             f"The model {name!r} holds a {type(part).__name__} that was fitted beforehand and "
             "stays frozen on every split. If it saw these rows, its scores are too good, so it "
-            "gets no intervals or tests. Pass the part unfitted; or test the fitted model on new "
-            "rows with cv='prefit'; or, if it never saw these rows, pass trust_frozen=True.",
+            "gets no intervals or tests. Pass the part unfitted; or give evaluate the fitted "
+            "model, new rows and cv='prefit'; or, if it never saw these rows, trust_frozen=True.",
         )
     return part is not None
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import is_classifier
 from sklearn.utils import indexable
 
 from .._sklearn import count_rows
@@ -16,11 +16,14 @@ from ._collecting import collect
 from ._design import read_design
 from ._estimators import check_estimators, is_refitted, warn_if_frozen, warn_of_inner_splits
 from ._evaluation import Evaluation
-from ._fitting import Data, Runner, Task, is_pairwise
+from ._fitting import Data, Task, is_pairwise, run
+from ._kinds import are_classifiers, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
 from ._prefit import check_runs, record_of_runs, target_of_runs
 from ._record import Record, Target
 from ._resampling import Budget, check_repeatable, choose_splitter, make_splits
+from ._routing import route
+from ._searches import searches_in
 from ._splits import Splits
 
 
@@ -66,7 +69,8 @@ def evaluate(
         Weights for the scores only. Weights for fitting go in ``params``.
     params : dict, optional
         Arguments of ``fit``; those with a value for each row are resampled with the rows. For
-        arguments that differ by model, pass ``{model name: dict}``.
+        arguments that differ by model, pass ``{model name: dict}``. Under scikit-learn's metadata
+        routing, each model gets those that it requests, and ``groups`` too.
     pos_label : label, optional
         The positive class of every later question.
     include_train : bool, default=False
@@ -75,14 +79,14 @@ def evaluate(
         Parallel fits, through joblib. ``joblib.parallel_config`` chooses the backend.
     memory : path or joblib.Memory, optional
         Where to keep each fit's predictions, to resume a run or add a model. The splits must be
-        seeded. If a model holds code of your own, one of its stored fits is done again, and the
-        rest are reused only if its predictions are the same.
+        seeded. So must the models: each one's first fit is always made anew, and the others are
+        reused only if it predicts as before.
     error_score : "raise" or NaN, default="raise"
         With NaN a failed fit is left out, with a warning.
     max_bytes : int, default=8 GiB
         Refuse a run whose record would be larger, or that has over a million splits.
     progress : "auto" or bool, default="auto"
-        "auto" shows a bar once the run has taken three seconds.
+        "auto" shows a bar in a terminal or a notebook once the run has taken three seconds.
     random_state : int, RandomState or None, default=None
         Seeds the default ``cv``, or a random splitter that has no seed. It seeds no estimator.
     trust_frozen : bool, default=False
@@ -110,26 +114,24 @@ def evaluate(
     """
     raises = _check_options(error_score, progress)
     max_bytes = check_non_negative(max_bytes, "max_bytes")
-    about_rows: dict[str, Any] = {
-        "groups": groups,
-        "sample_weight": sample_weight,
-        "pos_label": pos_label,
-    }
     if isinstance(cv, str):
         _check_prefit(cv, params, include_train)
         runs = check_runs(estimators)
-        target = target_of_runs(runs, y, **about_rows)
-        runner = Runner(_data(X, y, target, {}), n_jobs, progress)
-        return Evaluation(record_of_runs(runs, target, runner, raises, max_bytes))
+        target = target_of_runs(
+            runs, y, groups=groups, sample_weight=sample_weight, pos_label=pos_label
+        )
+        data = _data(X, y, target, {})
+        return Evaluation(record_of_runs(runs, target, data, n_jobs, progress, raises, max_bytes))
 
-    models = check_estimators(estimators)
-    target = Target.of(y, is_classifier(next(iter(models.values()))), **about_rows)
-    data = _data(X, y, target, _params_by_model(params, models))
-    splitter = choose_splitter(cv, target, data.y, random_state)
+    models, memory = check_estimators(estimators), check_memory(memory)
+    fit_params, groups, sample_weight = route(params or {}, models, cv, groups, sample_weight)
+    target, data = target_and_data(
+        models, X, y, fit_params, groups=groups, sample_weight=sample_weight, pos_label=pos_label
+    )
+    splitter = choose_splitter(cv, models, target, random_state)
     groups = target.groups if cv is None else groups  # their names must not change the splits
     splits = make_splits(splitter, data, groups, Budget(models, target, include_train, max_bytes))
     if memory is not None:
-        memory = check_memory(memory)
         check_repeatable(splitter, splits, data, groups)
     design = read_design(splits, target.groups)
     on_all_rows = design.kind == "bootstrap"
@@ -142,13 +144,12 @@ def evaluate(
     def tasks_of(name: str) -> Iterator[Task]:
         return _tasks(name, models[name], splits, on_all_rows, include_train, raises)
 
-    runner, n_fits = Runner(data, n_jobs, progress), len(splits) + on_all_rows
+    n_fits = len(splits) + on_all_rows
     if memory is None:
-        tasks = (task for name in models for task in tasks_of(name))
-        results = runner.run(tasks, len(models) * n_fits)
+        results = run((task for name in models for task in tasks_of(name)), data, n_jobs)
     else:
-        results = run_with_memory(runner, memory, models, tasks_of, len(models) * n_fits)
-    records = collect(results, dict.fromkeys(models, n_fits), splits, include_train)
+        results = run_with_memory(memory, list(models), tasks_of, n_fits, data, n_jobs)
+    records = collect(results, dict.fromkeys(models, n_fits), splits, include_train, progress)
     for name, model in models.items():
         records[name] = replace(records[name], frozen=frozen[name], refitted=is_refitted(model))
     return Evaluation(Record(target, splits, records, design))
@@ -161,6 +162,16 @@ def _check_prefit(cv: str, params: Mapping[str, Any] | None, include_train: bool
         raise ValueError(
             "cv='prefit' fits nothing and has no training rows. Leave out params and include_train."
         )
+
+
+def target_and_data(
+    models: dict[str, Any], X: Any, y: ArrayLike, params: dict[str, Any], **about_rows: Any
+) -> tuple[Target, Data]:
+    name, first = next(iter(models.items()))
+    by_a_trial = partial(classifies_when_fitted, first, X, params.get(name, {}))
+    classify = are_classifiers(models.values(), y, about_rows["pos_label"], by_a_trial)
+    target = Target.of(y, classify, **about_rows)
+    return target, _data(X, y, target, params)
 
 
 def _data(X: Any, y: ArrayLike, target: Target, params: dict[str, dict[str, Any]]) -> Data:
@@ -183,19 +194,12 @@ def _check_options(error_score: Any, progress: Any) -> bool:
     return bool(error_score == "raise")
 
 
-def _params_by_model(params: Mapping[str, Any] | None, models: dict[str, Any]) -> dict[str, Any]:
-    params = params or {}
-    by_model = all(key in models and isinstance(value, Mapping) for key, value in params.items())
-    chosen = {name: params.get(name, {}) if by_model else params for name in models}
-    return {name: dict(each) for name, each in chosen.items()}
-
-
 def _tasks(
     name: str, model: Any, splits: Splits, on_all_rows: bool, include_train: bool, raises: bool
 ) -> Iterator[Task]:
-    pairwise = is_pairwise(model)
+    traits = {"pairwise": is_pairwise(model), "holds_a_search": bool([*searches_in(model)])}
     for split, (train, test) in enumerate(splits):
-        yield Task(name, split, model, pairwise, train, test, include_train, raises)
+        yield Task(name, split, model, train, test, raises, include_train, **traits)
     if on_all_rows:
         rows = np.arange(splits.n_rows)
-        yield Task(name, None, model, pairwise, rows, rows, False, raises)
+        yield Task(name, None, model, rows, rows, raises, False, **traits)

@@ -23,9 +23,9 @@ from .._validation import (
 from ._collecting import ModelWriter
 from ._estimators import check_names, warn_if_frozen
 from ._fitting import Fit, features, is_pairwise
-from ._parameters import chosen_parameters
 from ._record import ModelRecord, Record, Target
 from ._responses import SCORE_METHODS, gather, respond
+from ._searches import chosen_parameters
 from ._splits import Ragged, Splits
 
 

@@ -35,7 +35,7 @@ def measure(
     chosen: Array | None = None,
     influence: bool = False,
 ) -> Measurement:
-    rows, kernel = record.splits.rows(on), metric.kernel
+    record, rows, kernel = record.seen_by(metric), record.splits.rows(on), metric.kernel
     responses, usable = record.responses(name, on), ~record.models[name].failed & (rows.sizes > 0)
     if chosen is not None:
         usable &= chosen
@@ -68,7 +68,7 @@ def measure_pooled(
     record: Record, name: str, metric: Metric, chosen: Array, *, influence: bool = False
 ) -> Measurement:
     """Score the chosen splits' predictions as one test set, whose score all of them get."""
-    kernel = metric.kernel
+    record, kernel = record.seen_by(metric), metric.kernel
     method = metric.method_among(record.responses(name, "test"), name)
     rows, batch = record.batch_of_splits(name, method, chosen, pooled=True)
     measured, terms, bias = kernel.measure(batch), None, 0.0

@@ -1,142 +1,123 @@
-"""Fits kept on disk, and the check that they are still the fits that the code would give."""
+"""Fits kept on disk. They are filed under what a fresh first fit of the model says.
+
+So an edit to anything that the fit reads leads to other keys, and so does a model with no seed.
+"""
 
 import os
-import sys
-import uuid
+import pickle
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import joblib
 import numpy as np
-import scipy
 import sklearn
 from sklearn.base import clone
 
 from .._warn import warn
 from ._fingerprint import fingerprint
-from ._fitting import Fit, Runner, Task, fit_and_predict
-
-# A split may test as little as one row, which an edit can easily leave as it was.
-_MOST_WITNESSES = 1000
-# Threads may add up the same numbers in another order.
-_ROUNDING = 1e-9
+from ._fitting import Data, Fit, Task, fit_and_predict, run
 
 
 def check_memory(memory: Any) -> Any:
+    """A joblib.Memory that workers find from any working directory, or None."""
     if isinstance(memory, str | os.PathLike):
-        memory = joblib.Memory(os.fspath(memory), verbose=0)
-    if not hasattr(memory, "cache"):
+        return joblib.Memory(os.path.abspath(os.path.expanduser(memory)), verbose=0)
+    if not isinstance(memory, joblib.Memory | None):
         raise TypeError(f"memory must be a path or a joblib.Memory; got {memory!r}.")
-    return memory
-
-
-def _new_edition(key: str) -> str:
-    return uuid.uuid4().hex
-
-
-class _Shelf:
-    """One model's stored fits.
-
-    Those of a model with the user's code belong to an edition. A run adds to an edition only
-    after a stored fit has passed the check, and else starts a new one. So fits of two versions of
-    the code never mix, even if a run is killed or takes other splits.
-    """
-
-    def __init__(
-        self, memory: Any, key: str, tasks: Callable[[], Iterator[Task]], is_checked: bool
-    ) -> None:
-        self._key, self._tasks, self._is_checked = key, tasks, is_checked
-        self._editions = memory.cache(_new_edition)
-        self._series = self._edition = ""
-        if is_checked:
-            self._series = self._key_of(next(tasks()))
-            self._edition = self._editions(self._series)
-
-    def _key_of(self, task: Task) -> str:
-        parts = self._key, self._edition, task.train, task.test, task.include_train
-        return str(joblib.hash(parts))
-
-    def tasks(self) -> Iterator[Task]:
-        for task in self._tasks():
-            witnesses = None
-            if self._is_checked and task.split == 0:
-                witnesses = task.train[:: -(-len(task.train) // _MOST_WITNESSES)]
-            yield replace(task, key=self._key_of(task), witnesses=witnesses)
-
-    def start_again(self) -> None:
-        self._editions.call(self._series)
-        self._edition = self._editions(self._series)
+    if memory is None or memory.location is None:
+        return None
+    is_relative = memory.backend == "local" and not os.path.isabs(memory.location)
+    return check_memory(memory.location) if is_relative else memory
 
 
 def run_with_memory(
-    runner: Runner,
     memory: Any,
-    models: dict[str, Any],
+    names: list[str],
     tasks_of: Callable[[str], Iterator[Task]],
-    total: int,
+    n_fits: int,
+    data: Data,
+    n_jobs: int | None,
 ) -> Iterator[Fit | str]:
-    data, fitter = runner.data, memory.cache(fit_and_predict, ignore=["task", "data"])
-    versions = [sys.version_info[:2], *(each.__version__ for each in (np, scipy, sklearn))]
-    shared = fingerprint(data.X, data.y, data.classes, sklearn.get_config(), versions, Fit)
-    shelves, samples, keys = {}, [], set()
-    for name, model in models.items():
-        own = fingerprint(clone(model), data.params[name])
-        is_checked = shared.has_users_code or own.has_users_code
-        # Two models of one key can still differ, in what their code reads.
-        key = shared.key + own.key + (name if is_checked and own.key in keys else "")
-        keys.add(own.key)
-        shelf = shelves[name] = _Shelf(memory, key, partial(tasks_of, name), is_checked)
-        if is_checked:
-            stored = (t for t in shelf.tasks() if fitter.check_call_in_cache(t.key, t, data))
-            sample = next(stored, None)
-            if sample is None:
-                shelf.start_again()
-            else:
-                samples.append((sample, fitter(sample.key, sample, data)))
-    for name in _stale(runner, samples):
-        shelves[name].start_again()
-    return runner.run((task for shelf in shelves.values() for task in shelf.tasks()), total, fitter)
+    """Each model's ``n_fits`` in turn."""
+    shared = fingerprint(data.X, data.y, data.classes, sklearn.get_config(), sklearn.__version__)
+    tasks = [next(tasks_of(name)) for name in names]
+    firsts, shelves = list(run(tasks, data, n_jobs, _signed_fit)), {}
+    for task, first in zip(tasks, firsts, strict=True):
+        if isinstance(first, Fit):  # or else nothing can be checked
+            key = fingerprint(shared, Fit, clone(task.estimator), data.params[task.name])
+            _warn_of_change(memory, key, task, first.signature)
+            shelves[task.name] = key + first.signature, _faulty(first)
+    later = (task for name in names for task in islice(tasks_of(name), 1, None))
+    stored = memory.cache(_parcel, ignore=["task", "data"])
+    others = run(later, data, n_jobs, partial(_stored_fit, stored, shelves))
+    for first in firsts:
+        yield first
+        yield from islice(others, n_fits - 1)
+    next(others, None)  # lets joblib close
 
 
-def _stale(runner: Runner, samples: list[tuple[Task, Fit]]) -> list[str]:
-    """The models whose stored fit is not what a fresh one gives."""
-    changed = [(task, fresh) for task, fresh, same in _redo(runner, samples) if not same]
-    stale = []
-    for task, fresh, same in _redo(runner, changed):
-        if same or isinstance(fresh, str):
-            stale.append(task.name)
-            message = (
-                f"The model {task.name!r} no longer predicts as its stored fits did: its code, or "
-                "something that the code reads, has changed. All its splits are fitted again."
-            )
-        else:
-            message = (
-                f"Two fresh fits of the model {task.name!r} differ, so it is unseeded. Its stored "
-                "fits are reused, and edits to its code or to what that reads may go unseen. Give "
-                "it a random_state, or clear memory after an edit."
-            )
-        warn(message)
-    return stale
+def _signed_fit(task: Task, data: Data) -> Fit:
+    model, seconds = task.fit(data)
+    fit = Fit.of(model, seconds, task, data)
+    said = [fit.responses["test"]]
+    # A split may test as little as one row, which an edit can easily leave as it was.
+    for rows in (np.arange(len(data.y)), task.train):
+        with suppress(Exception):  # the model owes nothing to rows outside its split
+            said.append(task.respond(model, data, rows)[0])
+            break
+    # Threads may add up the same numbers in another order, so the last bits do not count.
+    rounded = [{method: _leading_bits(each[method]) for method in each} for each in said]
+    return replace(fit, signature=fingerprint(rounded, fit.best_params))
 
 
-def _redo(runner: Runner, earlier: list[tuple[Task, Any]]) -> list[tuple[Task, Fit | str, bool]]:
-    """Each task, its fresh fit, and whether that predicts as the earlier one."""
-    if not earlier:
-        return []
-    tasks = [task for task, _ in earlier]
-    fits = list(runner.run(tasks, len(tasks), title="check memory"))
-    return [(task, new, _agree(old, new)) for (task, old), new in zip(earlier, fits, strict=True)]
+def _leading_bits(values: Any) -> Any:
+    fractions, exponents = np.frexp(values.astype(np.float64))
+    return np.ldexp(np.rint(fractions * 2**27), exponents - 27)
 
 
-def _agree(first: Fit | str, second: Fit | str) -> bool:
-    if isinstance(first, str) or isinstance(second, str):
-        return False
-    for on in first.responses.keys() & second.responses.keys():
-        old, new = first.responses[on], second.responses[on]
-        if old.keys() != new.keys() or not all(
-            np.allclose(old[method], new[method], rtol=_ROUNDING, atol=0) for method in old
-        ):
-            return False
-    return True
+def _faulty(fit: Fit) -> set[str]:
+    return {method for faults in fit.faults.values() for method in faults}
+
+
+def _parcel(key: str, task: Task, data: Data) -> tuple[bytes, int]:
+    """``key`` stands for the other two arguments in the store."""
+    pickled = pickle.dumps(fit_and_predict(task, data))
+    return pickled, zlib.crc32(pickled)
+
+
+def _stored_fit(
+    stored: Any, shelves: dict[str, tuple[str, set[str]]], task: Task, data: Data
+) -> Fit:
+    if task.name not in shelves:
+        return fit_and_predict(task, data)
+    shelf, always_faulty = shelves[task.name]
+    call = joblib.hash((shelf, task.train, task.test, task.include_train)), task, data
+    if stored.check_call_in_cache(*call):
+        pickled, checksum = stored(*call)
+        fit: Fit | None = pickle.loads(pickled) if zlib.crc32(pickled) == checksum else None
+        # A method that failed here, but not in the fresh fit, may have failed for a moment only.
+        if fit is not None and _faulty(fit) <= always_faulty:
+            return fit
+        stored.call_and_shelve(*call).clear()
+    fresh: Fit = pickle.loads(stored(*call)[0])
+    return fresh
+
+
+def _last_signature(key: str, signature: str) -> str:
+    return signature
+
+
+def _warn_of_change(memory: Any, key: str, task: Task, signature: str) -> None:
+    last = memory.cache(_last_signature, ignore=["signature"])
+    call = joblib.hash((key, task.name, task.train, task.test)), signature
+    if last(*call) != signature:
+        last.call(*call)
+        warn(
+            f"The model {task.name!r} no longer predicts as its stored fits did, so its splits are "
+            "fitted again. Either something that it reads has changed, or it needs a random_state."
+        )

@@ -1,18 +1,10 @@
 """The parameters that a search chose, as plain data that needs no pickle."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
-
-
-def chosen_parameters(model: Any) -> dict[str, Any] | None:
-    """None unless the fitted model is a search, or a pipeline that ends in one."""
-    while isinstance(model, Pipeline):
-        model = model.steps[-1][1]
-    chosen = getattr(model, "best_params_", None)
-    return plain(chosen) if isinstance(chosen, Mapping) else None
 
 
 def plain(value: Any) -> Any:
@@ -27,7 +19,7 @@ def plain(value: Any) -> Any:
         return [plain(each) for each in value]
     if isinstance(value, tuple):
         return tuple(plain(each) for each in value)
-    return repr(value)
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))  # an address differs in each worker
 
 
 def to_json(value: Any) -> Any:

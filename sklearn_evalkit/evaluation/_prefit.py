@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import get_tags
 
 from .._validation import Array, as_vector, check_labels, encode
 from .._warn import warn
 from ._collecting import collect
-from ._estimators import check_names, check_one_kind
-from ._fitting import Runner, Task
+from ._estimators import check_names
+from ._fitting import Data, Task, run
+from ._kinds import are_classifiers
 from ._record import Record, Target
 from ._resampling import Budget
-from ._responses import SCORE_METHODS
 from ._splits import Splits
 
 #: By name, a model's training runs.
@@ -28,7 +27,7 @@ def check_runs(estimators: Any) -> Runs:
     else:
         runs = {type(estimators).__name__: [estimators]}
     for name, own in runs.items():
-        if not own or any(isinstance(run, type) or not hasattr(run, "predict") for run in own):
+        if not own or any(isinstance(each, type) or not hasattr(each, "predict") for each in own):
             raise TypeError(
                 "With cv='prefit', estimators must be a fitted model with predict, or a dict by "
                 f"name of such models or of lists of them; {name!r} is not. Pass predictions made "
@@ -39,29 +38,12 @@ def check_runs(estimators: Any) -> Runs:
 
 def target_of_runs(runs: Runs, y: ArrayLike, **about_rows: Any) -> Target:
     y = as_vector(y, "y")
-    kinds = {_kind(run) for own in runs.values() for run in own}
-    stated = [kind for kind in kinds if kind is not None]
-    kind = check_one_kind(stated) if stated else _kind_of_target(y, about_rows["pos_label"])
-    classes = _classes(runs, y) if kind == "classifier" else None
-    return Target.of(y, kind == "classifier", classes=classes, **about_rows)
+    models = [model for own in runs.values() for model in own]
+    classify = are_classifiers(models, y, about_rows["pos_label"], _refuse_to_guess)
+    return Target.of(y, classify, classes=_classes(runs, y) if classify else None, **about_rows)
 
 
-def _kind(model: Any) -> str | None:
-    try:
-        kind: str | None = get_tags(model).estimator_type
-    except AttributeError:
-        kind = None
-    kind = kind or getattr(model, "_estimator_type", None)
-    if kind is None and any(hasattr(model, sign) for sign in ("classes_", *SCORE_METHODS)):
-        return "classifier"
-    return kind
-
-
-def _kind_of_target(y: Array, pos_label: Any) -> str:
-    if pos_label is not None or y.dtype.kind not in "iuf":
-        return "classifier"
-    if (y != np.rint(y)).any():
-        return "regressor"
+def _refuse_to_guess(y: Array) -> bool:
     raise TypeError(
         "The models do not say what kind they are, and the whole numbers in y could be classes "
         "or amounts. Give a classifier the attribute classes_, or a regressor the attribute "
@@ -74,8 +56,8 @@ def _classes(runs: Runs, y: Array) -> Array:
     labels = encode(check_labels(y, "y", if_continuous="For a numeric target, use regressors."))[0]
     classes, seen = labels, set(labels.tolist())
     for name, own in runs.items():
-        for run in own:
-            known = check_labels(getattr(run, "classes_", labels), "classes_")
+        for model in own:
+            known = check_labels(getattr(model, "classes_", labels), "classes_")
             absent = [label not in seen for label in known.tolist()]
             mismatch = (
                 f"The model {name!r} was fitted on the labels {known.tolist()}, but y holds "
@@ -91,7 +73,13 @@ def _classes(runs: Runs, y: Array) -> Array:
 
 
 def record_of_runs(
-    runs: Runs, target: Target, runner: Runner, raises: bool, max_bytes: float
+    runs: Runs,
+    target: Target,
+    data: Data,
+    n_jobs: int | None,
+    progress: bool | str,
+    raises: bool,
+    max_bytes: float,
 ) -> Record:
     n_runs = {name: len(own) for name, own in runs.items()}
     rows, most_runs = np.arange(len(target.y)), max(n_runs.values())
@@ -100,9 +88,9 @@ def record_of_runs(
         pass
     splits = Splits.fitted(len(rows), most_runs)
     tasks = [
-        Task(name, number, run, False, rows[:0], rows, False, raises)
+        Task(name, number, model, rows[:0], rows, raises)
         for name, own in runs.items()
-        for number, run in enumerate(own)
+        for number, model in enumerate(own)
     ]
-    models = collect(runner.run(tasks, len(tasks)), n_runs, splits, False)
+    models = collect(run(tasks, data, n_jobs), n_runs, splits, False, progress)
     return Record.of(target, splits, models)

@@ -1,7 +1,7 @@
 """The stored data behind an Evaluation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -168,9 +168,16 @@ class Record:
                 "scoring, such as 'r2'; or, if these are imported predictions of labels, pass "
                 "classes=[...] when making the Evaluation."
             )
-        metric = scoring.metric(target.y, target.classes, target.pos_label, _BIND_POSITIVE)
+        metric = scoring.metric(
+            target.y, target.classes, target.pos_label, _BIND_POSITIVE, target.weight is not None
+        )
         self.check_responses(metric.name, metric.methods)
         return metric
+
+    def seen_by(self, metric: Metric) -> "Record":
+        if not metric.declines_weights:
+            return self
+        return replace(self, target=replace(self.target, weight=None))
 
     def check_responses(self, asker: str, methods: tuple[str, ...], on: str = "test") -> None:
         """Name the model and the cause, if ``asker`` needs a response that was bad."""

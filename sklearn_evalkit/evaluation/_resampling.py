@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import is_classifier
 from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, check_cv
 
-from .._validation import Array, Seed, as_vector
+from .._validation import Seed, as_vector
 from ..model_selection import RepeatedStratifiedHoldOut
 from ._fitting import Data
 from ._record import Target
@@ -17,8 +18,7 @@ from ._responses import METHODS
 from ._splits import MOST_SPLITS, Splits, as_pair, is_implied
 
 
-def choose_splitter(cv: Any, target: Target, labels: Array, random_state: Seed) -> Any:
-    classify = target.classes is not None
+def choose_splitter(cv: Any, models: dict[str, Any], target: Target, random_state: Seed) -> Any:
     if isinstance(random_state, np.random.Generator):
         random_state = np.random.RandomState(random_state.bit_generator)
     is_unseeded = getattr(cv, "random_state", 0) is None and getattr(cv, "shuffle", True)
@@ -28,10 +28,11 @@ def choose_splitter(cv: Any, target: Target, labels: Array, random_state: Seed) 
     if cv is not None:
         # check_cv would run a generator to its end, however long.
         is_iterable = isinstance(cv, Iterable) and not isinstance(cv, str)
-        return cv if is_iterable else check_cv(cv, labels, classifier=classify)
+        is_tagged = any(map(is_classifier, models.values()))  # cross_validate goes by that alone
+        return cv if is_iterable else check_cv(cv, target.y, classifier=is_tagged)
     if target.groups is not None:
         return GroupShuffleSplit(30, test_size=1 / 3, random_state=random_state)
-    splitter = RepeatedStratifiedHoldOut if classify else ShuffleSplit
+    splitter = ShuffleSplit if target.classes is None else RepeatedStratifiedHoldOut
     return splitter(30, test_size=1 / 3, random_state=random_state)
 
 
@@ -47,7 +48,7 @@ class Budget:
             width
             for model in models.values()
             for method, width in widths.items()
-            if hasattr(model, method)
+            if hasattr(model, method) or not hasattr(model, "predict")  # they may come with a fit
         )
         self._n_rows, self._include_train, self._max_bytes = len(target.y), include_train, max_bytes
 
@@ -66,7 +67,7 @@ class Budget:
                 raise ValueError(
                     f"{expected:,} splits would store about {estimate:,} bytes, and the limits "
                     f"are max_bytes={self._max_bytes:,.0f} and {MOST_SPLITS:,} splits. Use fewer "
-                    "splits or models, or raise max_bytes."
+                    "splits or models, or raise the max_bytes of evaluate."
                 )
             yield train, test
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 
 from .._validation import (
     Array,
@@ -39,6 +41,10 @@ def respond(
 
     def response(method: str) -> Array:
         values = getattr(model, method)(fresh_rows())
+        if method == "decision_function" and np.ndim(values) > 1 and _scores_pairs(model):
+            raise ValueError(
+                "Its columns are pairs of classes. Give the SVC decision_function_shape='ovr'."
+            )
         stored = stored_form(method, values, classes, columns, f"the output of {method}")
         if len(stored) != n_rows:
             raise ValueError(f"{method} returned {len(stored)} rows for {n_rows}.")
@@ -54,6 +60,19 @@ def respond(
             except Exception as error:
                 faults[method] = f"{type(error).__name__}: {str(error).rstrip('.')}."
     return responses, faults
+
+
+def _scores_pairs(model: Any) -> bool:
+    """Whether ``decision_function`` is that of an SVC with "ovo", through whatever wraps it."""
+    if isinstance(model, Pipeline):
+        return _scores_pairs(model.steps[-1][1])
+    for inner in ("best_estimator_", "final_estimator_", "estimator_"):
+        # Boosting has a decision function of its own.
+        if hasattr(model, inner) and not hasattr(model, "estimator_weights_"):
+            return _scores_pairs(getattr(model, inner))
+    if isinstance(model, FrozenEstimator):
+        return _scores_pairs(model.estimator)
+    return getattr(model, "decision_function_shape", None) == "ovo"
 
 
 def _is_lone_column(values: Any) -> bool:

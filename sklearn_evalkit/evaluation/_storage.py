@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
-import uuid
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from .._files import replacing
 from .._validation import Array, read_only
 from ._design import Design
 from ._parameters import from_json, plain, to_json
@@ -50,11 +49,8 @@ def save_record(record: Record, path: str | os.PathLike[str]) -> None:
         for on, responses in model.responses.items():
             arrays |= {f"model{number}.{on}.{method}": each for method, each in responses.items()}
     arrays = {key: array for key, array in arrays.items() if array is not None}
-    try:
-        _write(Path(path).resolve(), arrays)
-    except OSError as error:
-        # The error names the draft, of which the user knows nothing.
-        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+    with replacing(path) as file:
+        np.savez(file, **arrays)
 
 
 def _describe(name: str, model: ModelRecord) -> dict[str, Any]:
@@ -64,20 +60,6 @@ def _describe(name: str, model: ModelRecord) -> dict[str, Any]:
         "best_params": to_json(model.best_params),
         **{fact: plain(getattr(model, fact)) for fact in _FACTS},
     }
-
-
-def _write(destination: Path, arrays: dict[str, Any]) -> None:
-    draft = destination.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if destination.exists():
-                shutil.copymode(destination, draft)
-            np.savez(file, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(destination)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def load_record(path: str | os.PathLike[str]) -> Record:

@@ -32,7 +32,7 @@ _NORMAL = 1e15
 
 
 def check_test_applies(inquiry: Inquiry, metric: Metric, method: str, rope: float | None) -> None:
-    record, offered = inquiry.record, list[str | None](inquiry.rule.classic_tests)
+    record, offered = inquiry.record.seen_by(metric), list[str | None](inquiry.rule.classic_tests)
     if len(record.splits) == 1 and not inquiry.rule.obstacle and record.has_plain_rows:
         offered.append(metric.kernel.classic_test)
     if method not in offered or (method.startswith("5x2cv") and rope is not None):

@@ -75,8 +75,8 @@ class Inquiry:
         if self.rule.obstacle is None and any(self.record.models[name].frozen for name in names):
             return (
                 "a part of the model was fitted beforehand, perhaps on the rows that test it. For "
-                "a fitted model pass cv='prefit' and new rows; if the part never saw these rows, "
-                "pass trust_frozen=True."
+                "a fitted model give evaluate cv='prefit' and new rows; if the part never saw "
+                "these rows, give it trust_frozen=True."
             )
         return self.rule.obstacle
 
@@ -93,7 +93,7 @@ class Inquiry:
 
     def is_a_total(self, metric: Metric) -> bool:
         """Whether a user's metric grows with the number of rows, as a sum of profits does."""
-        record = self.root.record
+        record = self.root.record.seen_by(metric)
         return metric.kernel.is_own and self.root.remembered(
             ("total", metric.name),
             lambda: any(_doubles(record, name, metric) for name in record.fitted_names),
@@ -113,9 +113,8 @@ class Inquiry:
         pooled, is_total = self.pools(metric), self.is_a_total(metric)
         if is_part:
             metric = replace(metric, kernel=metric.kernel.for_subgroups())
-        return Evidence(
-            self.record, name, metric, chosen, pooled, root._extremes, is_total, is_part
-        )
+        record = self.record.seen_by(metric)
+        return Evidence(record, name, metric, chosen, pooled, root._extremes, is_total, is_part)
 
     def paired(self, *sides: Evidence) -> list[Evidence]:
         """The same measurements, on the splits that all of them have. Runs are not paired."""

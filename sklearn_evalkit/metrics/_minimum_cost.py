@@ -14,6 +14,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, check_numbers
 
+_UNSCALED = (
+    "If this is a step of a pipeline, its functions get the transformed X. Wrap the whole "
+    "pipeline in MinimumCostClassifier, so that they get the real amounts."
+)
+
 
 class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
     """Predict the class of least expected cost under a classifier's probabilities.
@@ -27,7 +32,8 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         It must have ``predict_proba``. A clone is fitted.
     cost_matrix : mapping, DataFrame or array-like, optional
         As in :func:`expected_cost`. By default every error costs 1. Where a cost differs from
-        row to row, the mapping's value is a function from ``X`` to one cost a row.
+        row to row, the mapping's value is a function from ``X`` to one cost a row. Wrap a whole
+        pipeline: as its last step, the function would get scaled amounts.
     labels : array-like, optional
         The order of an array's rows and columns.
 
@@ -79,7 +85,7 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if as_array(y, "y").ndim == 2:
             y = column_or_1d(y, warn=True)
         labels = check_labels(y, "y", if_continuous="Unknown label type: pass classes.")
-        self._costs_of(X, np.unique(labels), len(labels))  # fails before the fit does its work
+        self._costs_of(X, np.unique(labels), len(labels), is_training=True)  # before the work
         if sample_weight is not None:
             params["sample_weight"] = sample_weight
         if get_config()["enable_metadata_routing"]:
@@ -92,7 +98,9 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             self.cost_matrix_[pair] = np.nan
         return self
 
-    def _costs_of(self, X: Any, classes: Array, n_rows: int) -> CodedCosts:
+    def _costs_of(
+        self, X: Any, classes: Array, n_rows: int, is_training: bool = False
+    ) -> CodedCosts:
         costs = self.cost_matrix
         if costs is None:
             return CodedCosts(1 - np.eye(len(classes)), {})
@@ -107,7 +115,10 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)") if callable(cost) else cost
                 for pair, cost in costs.items()
             }
-        return check_costs(costs, self.labels, by_row=True).for_data(classes, n_rows)
+        coded = check_costs(costs, self.labels, by_row=True).for_data(classes, n_rows)
+        fix = _UNSCALED if coded.by_row else ""
+        coded.check_errors_cost_more(classes, fix, of_all_rows=is_training)
+        return coded
 
     def predict(self, X: Any) -> Array:
         """Return the class of least expected cost for each row."""

@@ -1,7 +1,12 @@
 """Displays. They draw what the other layers compute, and import matplotlib only to draw."""
 
 from ._bias_variance import BiasVarianceDisplay
-from ._canvas import MOST_BANDS as MOST_BANDS, model_style as model_style
+from ._canvas import (
+    MOST_BANDS as MOST_BANDS,
+    Look as Look,
+    model_style as model_style,
+    own_look as own_look,
+)
 from ._comparison import ComparisonDisplay
 from ._confusion import ConfusionDisplay
 from ._cost_curve import CostCurve, CostCurveDisplay

@@ -51,10 +51,9 @@ class Display:
 
     def _open(self, ax: Any, height: float = 4.2, width: float = WIDTH) -> Any:
         """Take the user's axes, or make a figure of this size in inches."""
-        plt = canvas.require_matplotlib()
         self._owns_figure, self._legend_room = ax is None, None
         if ax is None:
-            ax = plt.subplots(figsize=(width, height), layout="constrained")[1]
+            ax = canvas.new_axes(width, height)
         self.ax_, self.figure_, self.axes_ = ax, ax.figure, [ax]
         self.line_, self.chance_level_ = [], None
         return ax
@@ -85,7 +84,8 @@ class Display:
 
     def _draw_chance(self, draw: Any, *where: Any, style: Style | None, **default: Any) -> None:
         """``draw`` is a method of the axes, such as ``plot`` or ``axhline``."""
-        drawn = draw(*where, **canvas.restyled(canvas.CHANCE_STYLE | default, style))
+        look = {"color": canvas.ink(), **canvas.CHANCE_STYLE, **default}
+        drawn = draw(*where, **canvas.restyled(look, style))
         self.chance_level_ = drawn[0] if isinstance(drawn, list) else drawn
 
     def _finish(

@@ -133,13 +133,13 @@ class BiasVarianceDisplay(Display):
         colors, keys = [canvas.model_style(row)["color"] for row in range(len(rows))], []
         for number, (label, values) in enumerate(stacked):
             alpha = 0.7 - 0.28 * number
-            look: Style = {"label": label, "hatch": _HATCHES[number], "edgecolor": "0.25"}
+            look: Style = {"label": label, "hatch": _HATCHES[number], "edgecolor": canvas.ink(0.75)}
             fills = [canvas.translucent(color, alpha) for color in colors]
             starts = np.where(values < 0, left, right)  # a negative part extends to the left
             self.bars_.append(ax.barh(rows, values, 0.6, starts, color=fills, **look))
             keys.append(Patch(facecolor=canvas.translucent("0.4", alpha), **look))
             right, left = right + values.clip(0), left + values.clip(max=0)
-        mark = {"marker": "D", "linestyle": "none", "color": "black", "label": total_label}
+        mark = {"marker": "D", "linestyle": "none", "color": canvas.ink(), "label": total_label}
         self.line_ += ax.plot(total, rows, **canvas.restyled(mark, style))
         ax.set_yticks(rows, [literal(row.model, 30) for row in self.table], fontsize="small")
         ax.set_ylim(len(rows) - 0.4, -0.6)
@@ -156,14 +156,14 @@ class BiasVarianceDisplay(Display):
                 ax.set_xscale("log")
                 ax.xaxis.set_major_formatter("{x:g}")
             elif (x % 1 == 0).all():
-                ax.xaxis.get_major_locator().set_params(integer=True)
+                canvas.tune_ticks(ax.xaxis, integer=True)
         else:
             ax.set_xticks(x, [literal(value, 16) for value in values])
         order = x.argsort()
         for number, (label, part) in enumerate(parts.items(), 1):
             look = canvas.model_style(number) | {"color": f"C{number - 1}"}
             if number == len(parts):
-                look = {"color": "black", "marker": "o"}
+                look = {"color": canvas.ink(), "marker": "o"}
             self.line_ += ax.plot(
                 x[order], part[order], **canvas.restyled(look | {"label": label}, style)
             )

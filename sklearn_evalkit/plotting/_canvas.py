@@ -1,8 +1,11 @@
 """Styles and text that all displays share."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from ..analysis import latex_text
 
@@ -10,11 +13,11 @@ Style: TypeAlias = Mapping[str, Any]
 Styles: TypeAlias = Style | Sequence[Style] | None
 Names: TypeAlias = str | Sequence[str] | None
 
-CHANCE_STYLE = {"color": "black", "linestyle": "--", "linewidth": 1, "label": "Chance level"}
+CHANCE_STYLE = {"linestyle": "--", "linewidth": 1, "label": "Chance level"}
 #: More bands than this would hide each other, so they are drawn only on request.
 MOST_BANDS = 3
 
-_COLORS = (*(f"C{number}" for number in range(10)), "#1b2a6b", "#0b5d4b")
+_CYCLE, _MORE_COLORS = tuple(f"C{number}" for number in range(10)), ("#5254b3", "#0b8a6b")
 # Dashes and markers keep the models apart in greyscale.
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MARKERS = "osD^vPX*h<>p"
@@ -22,15 +25,47 @@ _MARKER_SPACING = 0.2
 _LEGEND_WIDTH = 34
 
 
+class Look(NamedTuple):
+    """What a report puts in the place of matplotlib's settings, which belong to the user."""
+
+    ink: str
+    paper: str
+    palette: tuple[str, ...]
+    #: From a width and a height in inches.
+    new_axes: Callable[[float, float], Any]
+
+
+own_look: ContextVar[Look | None] = ContextVar("own_look", default=None)
+
+
 def require_matplotlib() -> Any:
     try:
-        import matplotlib.pyplot as plt
+        import matplotlib
     except ImportError as error:
         raise ImportError(
             "Drawing needs matplotlib. Install the 'plot' extra, sklearn-evalkit[plot], or run: "
             "pip install matplotlib"
         ) from error
-    return plt
+    return matplotlib
+
+
+def new_axes(width: float, height: float) -> Any:
+    if look := own_look.get():
+        return look.new_axes(width, height)
+    require_matplotlib()
+    from matplotlib.pyplot import subplots
+
+    return subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def ink(strength: float = 1.0) -> str:
+    """From the style's background at 0 to its text colour at 1, so a dark style works too."""
+    from matplotlib import colors, rcParams
+
+    given = own_look.get() or (rcParams["text.color"], rcParams["axes.facecolor"])
+    full, paper = (np.array(colors.to_rgba(color)) for color in given[:2])  # type: ignore[arg-type]
+    paper = paper if paper[3] else 1 - full.round()  # a transparent one has no colour
+    return colors.to_hex(tuple(paper + strength * (full - paper))[:3])
 
 
 def literal(text: Any, width: int | None = None) -> str:
@@ -38,10 +73,18 @@ def literal(text: Any, width: int | None = None) -> str:
     settings = require_matplotlib().rcParams
     shown = str(text) if width is None else textwrap.fill(str(text), width)
     if settings["text.usetex"]:
-        return "\n".join(map(latex_text, shown.splitlines()))
+        return shown if own_look.get() else "\n".join(map(latex_text, shown.splitlines()))
     if shown.startswith("_"):
         shown = "\N{ZERO WIDTH SPACE}" + shown  # or a legend would skip it
     return shown.replace("$", r"\$") if settings["text.parse_math"] else shown
+
+
+def tune_ticks(axis: Any, **options: Any) -> None:
+    """Unless the user's axis places its ticks in a way of its own, as a log axis does."""
+    from matplotlib.ticker import AutoLocator
+
+    if type(locator := axis.get_major_locator()) is AutoLocator:
+        locator.set_params(**options)
 
 
 def translucent(color: Any, alpha: float) -> tuple[float, float, float, float]:
@@ -53,8 +96,9 @@ def translucent(color: Any, alpha: float) -> tuple[float, float, float, float]:
 def model_style(position: int) -> dict[str, Any]:
     """The look of the model at this position in ``Evaluation.names``, in every display."""
     marker = _MARKERS[position % len(_MARKERS)]
+    colors = (look.palette if (look := own_look.get()) else _CYCLE) + _MORE_COLORS
     return {
-        "color": _COLORS[position % len(_COLORS)],
+        "color": colors[position % len(colors)],
         "linestyle": _DASHES[position % len(_DASHES)],
         "marker": marker,
         "markersize": {"*": 8, "D": 4.5, "P": 6, "X": 6}.get(marker, 5),

@@ -11,11 +11,6 @@ from ._base import Display
 from ._canvas import Style, literal
 from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates, subgroup_title
 
-_VERDICTS: dict[bool, tuple[str, Style]] = {
-    True: ("Has a winner", {"color": "black"}),
-    False: ("Cannot tell", {"color": "0.45", "markerfacecolor": "white"}),
-}
-
 
 class ComparisonDisplay(Display):
     """Each pair's difference with its interval, against zero and the region of equivalence.
@@ -92,10 +87,15 @@ class ComparisonDisplay(Display):
         rows = Rows(labels)
         ax = self._open(ax, 1 + max(rows.inches, 0.5))
         if self.rope is not None:
-            ax.axvspan(-self.rope, self.rope, color="0.88", lw=0, label="Too small to matter")
+            ax.axvspan(
+                -self.rope, self.rope, color=canvas.ink(0.12), lw=0, label="Too small to matter"
+            )
         if plot_chance_level:
             self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
-        for is_decided, (label, look) in _VERDICTS.items():
+        for is_decided, label, look in (
+            (True, "Has a winner", {"color": canvas.ink()}),
+            (False, "Cannot tell", {"color": "0.45", "markerfacecolor": canvas.ink(0)}),
+        ):
             points = [
                 (rows.position(place), row.difference, row.low, row.high)
                 for place, row in zip(places, self.table, strict=True)

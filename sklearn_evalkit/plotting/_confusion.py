@@ -176,7 +176,7 @@ def _write_values(image: Any, confusion: Confusion, across: int) -> None:
         if across <= _MOST_WITH_COUNTS:
             text += f"\n({count:,.0f})" if count >= 10 else f"\n({count:.2g})"
         is_dark = np.dot(image.to_rgba(share)[:3], [0.3, 0.6, 0.1]) < 0.5
-        look = {"color": "white" if is_dark else "black", "ha": "center", "va": "center"}
+        look = {"color": "1" if is_dark else "0", "ha": "center", "va": "center"}
         size = "medium" if across <= 4 else "small" if across <= 8 else "x-small"
         image.axes.text(predicted, true, literal(text), fontsize=size, **look)
 

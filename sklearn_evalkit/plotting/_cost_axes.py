@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import cost_ratio_at, probability_cost
-from ._canvas import literal, positive_note, translucent
+from ._canvas import ink, literal, positive_note, translucent
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -54,7 +54,7 @@ class CostAxes:
         return self.ax.add_collection(lines, autolim=False)
 
     def operating_point(self, x: float, cost: float, label: str) -> Any:
-        ring = {"marker": "o", "markersize": 9, "markerfacecolor": "white", "color": "black"}
+        ring = {"marker": "o", "markersize": 9, "markerfacecolor": ink(0), "color": ink()}
         (point,) = self.ax.plot(self.position(x), cost, ls="none", zorder=4, label=label, **ring)
         return point
 
@@ -77,21 +77,21 @@ class CostAxes:
                 look = (
                     {"facecolor": translucent(color, 0.45)}
                     if row.resolved
-                    else {"facecolor": "white", "hatch": "////"}
+                    else {"facecolor": ink(0), "hatch": "////"}
                 )
                 strip.axvspan(
                     *span(row, row), edgecolor=translucent(color, 0.6), linewidth=0, **look
                 )
             edges = span(rows[0], rows[-1])
-            strip.vlines(edges, 0, 1, color="black", linewidth=0.6)
+            strip.vlines(edges, 0, 1, color=ink(), linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]
             centre, room = (left + right) / 2, (right - left) * _CHARACTERS_ACROSS
             if room > len(model) + 1:
-                box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+                box = {"facecolor": ink(0), "edgecolor": "none", "pad": 1}
                 middle = {"ha": "center", "va": "center", "fontsize": "small", "bbox": box}
                 strip.text(centre, 0.45, literal(model), transform=strip.transAxes, **middle)
             elif room > 1 and line is not None:
-                look = {"marker": line.get_marker(), "color": color, "markeredgecolor": "black"}
+                look = {"marker": line.get_marker(), "color": color, "markeredgecolor": ink()}
                 strip.plot(centre, 0.5, transform=strip.transAxes, **look)
         return strip
 

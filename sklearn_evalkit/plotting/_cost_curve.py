@@ -205,7 +205,7 @@ class CostCurve(FromScores, Display):
         for x, cost, place, label, chosen in zip(xs, costs, places, labels, styles, strict=True):
             style = dict(_FOLD_STYLE) if folds else canvas.curve_style(place, n_models)
             if self.is_difference and self._owns_figure:
-                style["color"] = "black"  # any other is some model's
+                style["color"] = canvas.ink()  # any other is some model's
             if folds and drawn:
                 style["color"] = drawn[0].get_color()
             drawn += ax.plot(

@@ -113,7 +113,9 @@ class CriticalDifferenceDisplay(Display):
             for number, (letter, group) in enumerate(groups.items(), 1)
         ]
         if critical is not None:
-            ax.plot([1, 1 + critical], [depth - 0.07] * 2, color="black", marker="|", linewidth=1)
+            ax.plot(
+                [1, 1 + critical], [depth - 0.07] * 2, color=canvas.ink(), marker="|", linewidth=1
+            )
             ax.text(1, depth - 0.15, f"Critical difference: {critical:.2f}", fontsize="small")
         if plot_chance_level:
             self._draw_chance(ax.axvline, (k + 1) / 2, style=chance_level_kw)
@@ -175,14 +177,14 @@ class CriticalDifferenceDisplay(Display):
         outsiders, x = _passed(group, ranks), [ranks[group[0]]]
         for start, stop in pairwise(ranks[model] for model in group):
             if any(start <= rank <= stop for rank in outsiders):
-                self.ax_.plot([start, stop], [y, y], color="black", linestyle=":", linewidth=1)
+                self.ax_.plot([start, stop], [y, y], color=canvas.ink(), linestyle=":", linewidth=1)
                 x.append(math.nan)
             x.append(stop)
         if letter:
             place = {"textcoords": "offset points", "ha": "right", "va": "center"}
-            box = {"facecolor": "white", "edgecolor": "none", "pad": 0}
+            box = {"facecolor": canvas.ink(0), "edgecolor": "none", "pad": 0}
             self.ax_.annotate(letter, (x[0], y), (-5, 0), fontsize="small", bbox=box, **place)
-        return self.ax_.plot(x, [y] * len(x), color="black", lw=3, marker="o", markersize=5)[0]
+        return self.ax_.plot(x, [y] * len(x), color=canvas.ink(), lw=3, marker="o", markersize=5)[0]
 
     @classmethod
     def from_results(

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..analysis import Curve, decision_curves
 from ..evaluation import Evaluation
 from ._base import Grid
-from ._canvas import Style
+from ._canvas import Style, ink
 from ._curves import CurvesDisplay
 
 #: The share of the axis below zero. A model that does harm leaves the picture there.
@@ -112,7 +112,7 @@ class DecisionCurveDisplay(CurvesDisplay):
 
     def _looks(self, shown: list[str]) -> dict[str, Style]:
         if self._is_difference:
-            return {model: {"color": "black"} for model in shown}
+            return {model: {"color": ink()} for model in shown}
         return super()._looks(shown)
 
     def _axis_labels(self) -> tuple[str, str]:

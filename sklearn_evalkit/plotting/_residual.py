@@ -14,7 +14,7 @@ from ._rows import check_row_count
 from ._test_set import FromTestSet
 
 _RESIDUAL = "True \N{MINUS SIGN} predicted"
-_SPREAD = {"color": "0.25", "linewidth": 0.9}
+_SPREAD = {"color": "0.45", "linewidth": 0.9}
 
 
 class ResidualDisplay(FromTestSet, Display):
@@ -112,7 +112,7 @@ class ResidualDisplay(FromTestSet, Display):
             position = shown.index(each.model)
             look = canvas.model_style(places[position])
             mean = look | {"markersize": 0.8 * look["markersize"]}
-            mean |= {"linestyle": "-", "color": "black", "markerfacecolor": look["color"]}
+            mean |= {"linestyle": "-", "color": canvas.ink(), "markerfacecolor": look["color"]}
             x_label = literal(self._x_label(each), grid.characters)
             if each.categories is None:
                 dots.append(self._draw_along(panel, each, look, mean, styles[position]))
@@ -131,7 +131,7 @@ class ResidualDisplay(FromTestSet, Display):
             panel.set_title(literal(names[each.model], grid.characters - 8), fontsize="medium")
         self.line_, self.scatter_ = unless_single(self.line_), unless_single(dots)
         keys = [
-            canvas.key_line("Mean", {"color": "black"}),
+            canvas.key_line("Mean", {"color": canvas.ink()}),
             canvas.key_line("10th and 90th percentiles", _SPREAD),
         ]
         return self._finish(despine, keys)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis import subgroup_text
-from ._canvas import literal
+from ._canvas import ink, literal, tune_ticks
 
 MOST_ROWS = 1500
 LABEL_WIDTH = 30
@@ -50,13 +50,13 @@ class Rows:
         ax.tick_params(axis="y", length=0)
         ax.tick_params(labeltop=self.inches > 7)
         ax.set_axisbelow(True)
-        ax.grid(axis="x", color="0.92")
-        ax.xaxis.get_major_locator().set_params(nbins=5)
+        ax.grid(axis="x", color=ink(0.08))
+        tune_ticks(ax.xaxis, nbins=5)
         ticks = ax.get_yticklabels()
         for row in headings:
             ticks[row].set_fontweight("bold")
         for row in headings[1:] if headings else range(1, len(self.labels)):
-            ax.axhline(self.centres[row] - self.heights[row] / 2, color="0.92", lw=0.8, zorder=0)
+            ax.axhline(self.centres[row] - self.heights[row] / 2, color=ink(0.08), lw=0.8, zorder=0)
 
 
 def draw_estimates(

@@ -187,7 +187,7 @@ class ThresholdDisplay(FromScores, Display):
     def _draw_pr(self, ax: Any, names: list[Any], looks: list[Any], styles: list[Any]) -> None:
         ax = self._open(ax, 4.4)
         points = one_each(self.break_even_point, len(names), "break_even_point")
-        ax.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=1)
+        ax.plot([0, 1], [0, 1], color=canvas.ink(0.2), linewidth=0.8, zorder=1)
         for model in zip(as_curves(self.pr_curve), points, names, looks, styles, strict=True):
             self.line_.append(draw_precision_recall(ax, *model))
         note = canvas.positive_note(self.pos_label)
@@ -212,8 +212,9 @@ class ThresholdDisplay(FromScores, Display):
             color = canvas.model_style(places[i])["color"]
             twin = None if self.cost is None else cost_axis(panel, as_curves(self.cost))
             for label, values in metrics.items():
-                look = {"color": color, **METRIC_STYLES[label], "drawstyle": "steps-post"}
                 target = twin if twin and label.startswith("Cost") else panel
+                look = {"color": color if target is panel else canvas.ink(), **METRIC_STYLES[label]}
+                look["drawstyle"] = "steps-post"
                 look = canvas.restyled(look | {"label": label}, styles[i])
                 self.line_ += target.plot(thresholds, values[i], **look)
             title = "" if names[i] is None else literal(names[i], grid.characters)

@@ -8,12 +8,12 @@ from .._validation import Array
 from . import _canvas as canvas
 from ._canvas import Style
 
-#: Those with no colour take their model's.
+#: Those with no colour take their model's, and the cost that of the text.
 METRIC_STYLES: dict[str, Style] = {
     "Precision": {"linestyle": "--", "linewidth": 1.2},
     "Recall": {"linestyle": "-.", "linewidth": 1.2},
     "F1": {"linestyle": "-", "linewidth": 2},
-    "Cost (right axis)": {"color": "black", "linestyle": ":"},
+    "Cost (right axis)": {"linestyle": ":"},
     "Share flagged": {"color": "0.65", "linestyle": "-", "linewidth": 1},
 }
 
@@ -30,7 +30,7 @@ def cost_axis(panel: Any, costs: list[Array]) -> Any:
 
 def mark_least_cost(twin: Any, threshold: float, cost: float) -> tuple[Any, str]:
     """The ring, and what it marks in words."""
-    ring = {"marker": "o", "markersize": 8, "markerfacecolor": "white", "color": "black"}
+    ring = {"marker": "o", "markersize": 8, "markerfacecolor": canvas.ink(0), "color": canvas.ink()}
     (mark,) = twin.plot(threshold, cost, ls="none", label="Least cost", clip_on=False, **ring)
     if np.isinf(threshold):
         mark.set_data([], [])
@@ -52,6 +52,6 @@ def draw_precision_recall(
         style["markevery"] = slice(start, None, max(spacing, 1))
     (line,) = ax.plot(*curve, **canvas.restyled(style, chosen))
     if point is not None:
-        mark = {"marker": look.get("marker", "o"), "markersize": 9, "markeredgecolor": "black"}
+        mark = {"marker": look.get("marker", "o"), "markersize": 9, "markeredgecolor": canvas.ink()}
         ax.plot(point, point, color=line.get_color(), zorder=3, **mark)
     return line

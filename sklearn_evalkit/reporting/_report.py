@@ -5,12 +5,11 @@ import os
 import platform
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from .._progress import with_clock
+from .._files import replacing
 from ..evaluation import Evaluation
 from . import _decisions, _errors, _probabilities
 from ._figures import markers
@@ -34,7 +33,7 @@ _PACKAGES = {
 class Report:
     """One HTML page that needs no network and no script. Make one with :func:`report`.
 
-    A notebook shows the page, and ``print`` its opening.
+    A notebook shows its opening and then the page; ``print`` shows the opening.
 
     See Also
     --------
@@ -60,7 +59,10 @@ class Report:
         # A frame keeps the page's styles and the notebook's apart. Without a base of its own,
         # a link within the page would load the notebook into the frame.
         page = self._page.replace("<head>", '<head><base href="about:srcdoc">', 1)
+        # A notebook that is not trusted drops the frame, so the opening also stands outside it.
+        opening = "".join(f"<p>{html.escape(line)}</p>" for line in self._opening.splitlines())
         return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="max-width: 60em">{opening}</div>'
             f'<iframe title="Evaluation report" sandbox srcdoc="{html.escape(page)}" '
             'style="width: 100%; height: 48em; border: 1px solid #ccc; resize: vertical"></iframe>'
         )
@@ -70,17 +72,17 @@ class Report:
         return self._page
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page, in UTF-8, to exactly ``path``.
+        """Write the page, in UTF-8, to exactly ``path``. A failure leaves an earlier file whole.
 
         Parameters
         ----------
         path : str or path-like
             Such as ``"review.html"``.
         """
-        Path(path).write_bytes(self._page.encode())
+        with replacing(path) as file:
+            file.write(self._page.encode())
 
 
-@with_clock("report")
 def report(
     ev: Evaluation,
     scoring: Any = None,

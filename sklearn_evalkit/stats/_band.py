@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._progress import with_clock
 from .._validation import Array, Seed, check_binary_scores, check_count, make_rng
 from ..metrics import (
     Levels,
@@ -16,7 +15,6 @@ from ..metrics import (
 from ._results import critical_value
 
 
-@with_clock("cost_curve_band")
 def cost_curve_band(
     y_true: ArrayLike,
     y_score: ArrayLike,

@@ -180,8 +180,8 @@ def _scores_of(cells: Cells, bundle: Array, halves: Array, what: str) -> Array:
         for many in in_chunks(halves, cells.size // _BLOCKS_AT_ONCE + 1):
             yield from in_chunks((membership @ many.T).T, cells.size)
 
-    shown = with_progress(blocks(), None, what)
-    return np.concatenate([cells.score(np.ascontiguousarray(block)) for block in shown])
+    scores = (cells.score(np.ascontiguousarray(block)) for block in blocks())
+    return np.concatenate([*with_progress(scores, None, what)])
 
 
 def in_chunks(values: Array, elements_each: int) -> list[Array]:

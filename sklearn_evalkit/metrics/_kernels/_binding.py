@@ -1,7 +1,6 @@
 """A scorer's positive class: finding it, and giving it one."""
 
 import copy
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -43,7 +42,6 @@ def bound_class(parts: ScorerParts) -> Any:
     return None
 
 
-@functools.lru_cache(maxsize=256)
 def defaults_of(metric: Callable[..., Any]) -> dict[str, Any]:
     return {name: each.default for name, each in inspect.signature(metric).parameters.items()}
 

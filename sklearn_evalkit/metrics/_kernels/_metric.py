@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import d2_log_loss_score, log_loss, top_k_accuracy_score
 
-from ..._sklearn import ScorerParts, scorer_parts
+from ..._sklearn import ScorerParts, requests_of, scorer_parts
 from ..._validation import Array, positive_index
 from ..._warn import warn
 from ._base import Kernel
@@ -24,7 +24,7 @@ from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
 from ._replay import ReplayKernel, length_of
-from ._traps import traps_of
+from ._traps import traps_of, unmet_requests
 
 # Unless they are told the classes, they refuse a test set that lacks one.
 _READ_COLUMNS_BY_LABEL = (top_k_accuracy_score, log_loss, d2_log_loss_score)
@@ -41,6 +41,8 @@ class Metric:
     cautions: tuple[str, ...] = ()
     #: Its value is in the units of a cost matrix.
     is_cost: bool = False
+    #: Its scorer asks to be given no sample_weight.
+    declines_weights: bool = False
 
     @property
     def scores_labels(self) -> bool:
@@ -112,7 +114,9 @@ class Scoring:
             return True
         return "predict" not in self.parts.methods or has_positive_class(self.parts)
 
-    def metric(self, y: Array, classes: Array | None, pos_label: Any, fix: str) -> Metric:
+    def metric(
+        self, y: Array, classes: Array | None, pos_label: Any, fix: str, is_weighted: bool = False
+    ) -> Metric:
         """Fit the scoring to a target. ``pos_label`` binds a scorer that has none of its own."""
         parts, declared, scorer, positive = self.parts, self.declared, self.scorer, 1
         if classes is None and self.needs_classes:
@@ -143,12 +147,16 @@ class Scoring:
             is_bound=self.bound_to is not None or has_positive_class(parts),
             pos_label=pos_label if self.favours is None else self.favours,
         )
+        requests = requests_of(self.scorer)
+        cautions += unmet_requests(self.name, requests, is_weighted)
         for caution in cautions:
             if caution not in self._warned:
                 self._warned.add(caution)
                 warn(caution)
         is_cost = declared is not None and declared.is_cost
-        return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost)
+        if declines := is_weighted and requests.get("sample_weight") is False:
+            cautions += (f"{self.name} declines sample_weight, so it counts all rows alike.",)
+        return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost, declines)
 
 
 def _name_of(parts: ScorerParts) -> str:

@@ -1,7 +1,6 @@
 """Any other metric: its own function, called on what its scorer would pass."""
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from sklearn.exceptions import UndefinedMetricWarning
 
 from ..._sklearn import count_rows, take_rows
 from ..._validation import Array
+from ..._warn import warnings_held_back
 from .._score_functions import accepts
 from ._base import Batch, Cells, Kernel, Measured
 from ._ranking import scores_of
@@ -121,11 +121,10 @@ class ReplayKernel(Kernel):
     def measure(self, batch: Batch) -> Measured:
         y_true, y_pred = self._arguments(batch)
         values, flagged = [], []
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        with warnings_held_back() as caught:
             for rows in batch.slices:
                 values.append(self._score_test_set(batch, y_true, y_pred, rows))
-                flagged.append(any(issubclass(w.category, UndefinedMetricWarning) for w in caught))
+                flagged.append(any(issubclass(each, UndefinedMetricWarning) for each in caught))
                 caught.clear()
         undefined = np.array(flagged) | ~np.isfinite(values)
         return Measured.of_values(np.array(values))._replace(undefined=undefined)
@@ -142,8 +141,7 @@ class ReplayKernel(Kernel):
                 return math.nan  # a resample may lack the rows that the metric needs
 
         def score(totals: Array) -> Array:
-            with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
-                warnings.simplefilter("ignore")
+            with warnings_held_back(), config_context(skip_parameter_validation=True):
                 values = [[score_test_set(rows, each) for rows in test_sets] for each in totals]
             return np.where(np.isfinite(values), values, np.nan)
 

@@ -46,6 +46,16 @@ def traps_of(
     return (f"{_backwards(name, parts.sign)} {other_cause}",)
 
 
+def unmet_requests(name: str, requests: dict[str, Any], is_weighted: bool) -> tuple[str, ...]:
+    fixes = {key: f"Pass it to make_scorer, as {key}=..." for key in requests}
+    fixes["sample_weight"] = "" if is_weighted else "Make the Evaluation with sample_weight=..."
+    return tuple(
+        f"{name} requests {key}, and is scored without it. {fixes[key]}"
+        for key, is_wanted in requests.items()
+        if is_wanted and fixes[key]
+    )
+
+
 def _backwards(name: str, sign: int) -> str:
     kind, meant = ("a loss", False) if sign > 0 else ("a score", True)
     return (

@@ -1,0 +1,54 @@
+"""Whether models are classifiers or regressors. One that does not say is not yet either."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin, RegressorMixin, clone
+from sklearn.utils import get_tags
+
+from .._validation import Array, as_vector
+from ._responses import SCORE_METHODS
+
+
+def stated_kind(model: Any) -> str | None:
+    try:
+        kind: str | None = get_tags(model).estimator_type
+    except AttributeError:
+        kind = None
+    if kind := kind or getattr(model, "_estimator_type", None):
+        return kind
+    # A mixin that comes after BaseEstimator sets no tag.
+    if isinstance(model, RegressorMixin):
+        return "regressor"
+    has_signs = any(hasattr(model, sign) for sign in ("classes_", *SCORE_METHODS))
+    return "classifier" if has_signs or isinstance(model, ClassifierMixin) else None
+
+
+def are_classifiers(
+    models: Iterable[Any], y: ArrayLike, pos_label: Any, of_whole_numbers: Callable[[Array], bool]
+) -> bool:
+    """The last argument decides where neither the models nor the target tell."""
+    if kinds := sorted({kind for kind in map(stated_kind, models) if kind}):
+        if kinds not in (["classifier"], ["regressor"]):
+            raise TypeError(f"estimators must be all classifiers or all regressors; got {kinds}.")
+        return kinds == ["classifier"]
+    y = as_vector(y, "y")
+    if pos_label is not None or y.dtype.kind not in "iuf":
+        return True
+    return bool((y == np.rint(y)).all()) and of_whole_numbers(y)
+
+
+def classifies_when_fitted(model: Any, X: Any, params: dict[str, Any], y: Array) -> bool:
+    """A search over a pipeline's last step, for one, shows its kind only after a fit."""
+    try:
+        fitted = clone(model).fit(X, y, **params)
+        kind = stated_kind(getattr(fitted, "best_estimator_", fitted))
+        is_binary = len(np.union1d(y, y if kind else fitted.predict(X))) == 2
+    except Exception as error:
+        raise TypeError(
+            f"{type(model).__name__} does not say whether it is a classifier, and a trial fit "
+            f"failed ({error}). Derive it from ClassifierMixin or RegressorMixin."
+        ) from error
+    return kind == "classifier" if kind else is_binary
