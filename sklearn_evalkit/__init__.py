@@ -3,83 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .metrics import (
-    MinimumCostClassifier,
-    average_confusion_matrices,
-    break_even_point_score,
-    cost_curve,
-    cost_curve_area,
-    curve_dominance,
-    empirical_risk,
-    expected_cost,
-    get_scorer,
-    make_cost_scorer,
-    net_benefit_score,
-    pointwise_loss,
-    precision_at_top_score,
-    probability_cost,
-    recall_at_top_score,
-    register_our_scorers as _register_our_scorers,
-    register_scorer,
-    roc_convex_hull,
-    sensitivity_at_specificity_score,
-    specificity_at_sensitivity_score,
-    structural_risk,
-)
-from .model_selection import Bootstrap, DisjointHoldOut, GroupBootstrap, RepeatedStratifiedHoldOut
+from .metrics import *
+from .metrics import register_our_scorers as _register_our_scorers
+from .model_selection import *
 
 # The scorer names must exist on import. These layers load when a name of theirs is first used.
 _LATER_LAYERS = ("stats", "evaluation", "analysis", "plotting", "reporting")
 
 if TYPE_CHECKING:
-    from .analysis import (
-        Table,
-        bias_variance,
-        calibration,
-        compare,
-        compare_candidates,
-        compare_costs,
-        compare_subgroups,
-        hard_rows,
-        learning_gain,
-        point632,
-        rank_models,
-        score_interval,
-        select_best,
-        summarize,
-        summarize_classes,
-    )
-    from .evaluation import Evaluation, evaluate
-    from .plotting import (
-        BiasVarianceDisplay,
-        ComparisonDisplay,
-        ConfusionDisplay,
-        CostCurve,
-        CostCurveDisplay,
-        CriticalDifferenceDisplay,
-        DecisionCurveDisplay,
-        LearningDisplay,
-        ReliabilityDisplay,
-        ResidualDisplay,
-        RocDisplay,
-        ScoreDisplay,
-        ThresholdDisplay,
-    )
-    from .reporting import Report, report
-    from .stats import (
-        bayesian_correlated_ttest,
-        bayesian_signed_rank_test,
-        binomial_test,
-        cochran_q_test,
-        cost_curve_band,
-        delong_test,
-        friedman_test,
-        ftest_5x2cv,
-        mcnemar_test,
-        posthoc_test,
-        resampled_ttest,
-        ttest_5x2cv,
-    )
+    from .analysis import *
+    from .evaluation import *
+    from .plotting import *
+    from .reporting import *
+    from .stats import *
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,12 +1,12 @@
 """One progress bar, for work that turns out to be slow. It leaves nothing behind."""
 
 import os
-import shutil
 import sys
 import threading
 import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from shutil import get_terminal_size
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -47,17 +47,13 @@ def with_progress(
             is_due = shown and time.monotonic() >= due and not os.environ.get("TQDM_DISABLE")
             if is_due and (line or _turn.acquire(blocking=False)):
                 line = line or _Line(shown != "auto")
-                line.show(_frame(what, done, total, time.monotonic() - start))
+                from tqdm import tqdm  # on first use, to keep importing the package quick
+
+                width, spent = min(get_terminal_size().columns - 1, 79), time.monotonic() - start
+                line.show(tqdm.format_meter(done, total or 0, spent, width, what, ascii=True))
                 due = time.monotonic() + _SECONDS_BETWEEN_FRAMES
             yield item
     finally:
         if line:
             _turn.release()
             line.show("")
-
-
-def _frame(what: str, done: int, total: int | None, seconds: float) -> str:
-    from tqdm import tqdm  # on first use, to keep importing the package quick
-
-    width = min(shutil.get_terminal_size().columns - 1, 79)
-    return tqdm.format_meter(done, total or 0, seconds, width, what, ascii=True)

@@ -7,24 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from sklearn.metrics import get_scorer
-from sklearn.utils import _safe_indexing as take_rows
-from sklearn.utils.metaestimators import _safe_split as split_rows
-from sklearn.utils.validation import _check_method_params as take_params, _num_samples as count_rows
+from sklearn.utils import _safe_indexing
+from sklearn.utils.metaestimators import _safe_split
+from sklearn.utils.validation import _check_method_params, _is_fitted, _num_samples
 
 from ._warn import warn
 
-__all__ = [
-    "ScorerParts",
-    "add_scorer_names",
-    "count_rows",
-    "metric_of",
-    "replace_metric",
-    "requests_of",
-    "scorer_parts",
-    "split_rows",
-    "take_params",
-    "take_rows",
-]
+take_rows, split_rows = _safe_indexing, _safe_split
+take_params, is_fitted, count_rows = _check_method_params, _is_fitted, _num_samples
 
 
 @dataclass(frozen=True)

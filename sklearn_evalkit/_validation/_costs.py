@@ -85,7 +85,7 @@ class CodedCosts(NamedTuple):
         self, classes: Array, fix: str = "", *, of_all_rows: bool = True
     ) -> None:
         """A fee for acting may exceed a small loss, but no error earns, and none always pays."""
-        suspects = np.argwhere(self.matrix < self.matrix.diagonal()[:, None]).tolist()
+        suspects = [*zip(*np.nonzero(self.matrix < self.matrix.diagonal()[:, None]), strict=True)]
         suspects += [(true, said) for true, _ in self.by_row for said in range(len(classes))]
         for true, predicted in suspects:
             error, right = (

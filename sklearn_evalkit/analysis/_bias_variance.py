@@ -321,7 +321,8 @@ def _in_words(
         )
     elif design.n_splits < sets_needed(loss) * design.n_repeats:
         words.append(
-            f"With so few training sets some variance shows as bias. Use n_sets={_FEW_SETS}."
+            "With so few training sets some variance shows as bias. Evaluate with "
+            f"cv=DisjointHoldOut(n_sets={_FEW_SETS})."
         )
     if loss == "zero_one":
         words.append("Variance is net: it counts as negative where it rescues a biased row.")

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from .._progress import with_progress
 from ..evaluation import Subgroup, subgroups_of
 from ..inference import Inquiry, Tested
 from ._table import Row, Table, subgroup_text
@@ -33,12 +32,9 @@ class Part(NamedTuple):
 
 def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
     if by is None:
-        return iter([Part(inquiry, None)])
+        yield Part(inquiry, None)
+        return
     subgroups = subgroups_of(by, inquiry.record.splits.n_rows)
-    return with_progress(_parts(inquiry, subgroups), len(subgroups), "subgroups")
-
-
-def _parts(inquiry: Inquiry, subgroups: list[Subgroup]) -> Iterator[Part]:
     for _, of_column in groupby(subgroups, lambda each: each.column):
         members = list(of_column)
         views = inquiry.within([each.rows for each in members]) if len(members) > 1 else [inquiry]

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, one_vs_rest, record_of
 from ..inference import Inquiry, Tested
@@ -84,8 +83,7 @@ def summarize_classes(
         *_notes.about_record(whole),
     ]
     by_model: dict[str, list[ClassRow]] = {name: [] for name in record.models}
-    classes = zip(target.classes.tolist(), sizes, strict=True)
-    for label, n in with_progress(classes, len(sizes), "classes"):
+    for label, n in zip(target.classes.tolist(), sizes, strict=True):
         two_classes = one_vs_rest(record, label)
         inquiry = Inquiry.of(two_classes)
         # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.

@@ -3,7 +3,6 @@
 from itertools import combinations
 from typing import Any
 
-from .._progress import with_progress
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, classic_estimate, estimate
@@ -96,7 +95,7 @@ def compare(
     for part in parts_of(inquiry, by):
         measured = {name: part.inquiry.measure(name, metric) for name in record.models}
         of_part, fields = [], part.fields
-        for a, b in with_progress(pairs, len(pairs), "compare"):
+        for a, b in pairs:
             sides = part.inquiry, measured[a], measured[b]
             gap = estimate(*sides) if method == "auto" else classic_estimate(*sides, method)
             of_part.append(Pair(a, b, gap, fields))

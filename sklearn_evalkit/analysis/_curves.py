@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from .._progress import with_progress
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, one_vs_rest, record_of
 from ..inference import Estimate, Inquiry, Tested, estimate
@@ -53,10 +52,9 @@ def roc_curves(ev: Evaluation, *, confidence_level: float = 0.95) -> list[Curve]
     if len(classes) == 2:
         curves = _roc_curves(record, None, level)
     else:
-        labels = with_progress(classes.tolist(), len(classes), "classes")
         curves = [
             curve
-            for label in labels
+            for label in classes.tolist()
             for curve in _roc_curves(one_vs_rest(record, label), str(label), level)
         ]
     if all(curve.score is None for curve in curves):
@@ -148,5 +146,5 @@ def reliability_curves(
                 claims.probability, _HISTOGRAM_BINS, (0, 1), weights=claims.weight
             )
             histogram = edges, totals / totals.sum()
-            curves.append(_curve(name, part.text, kernel.grid, band, level, histogram=histogram))
+            curves.append(_curve(name, part.text, kernel.x, band, level, histogram=histogram))
     return curves

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._progress import with_progress
 from .._validation import Array
 from ..evaluation import Record, time_of_rows, time_of_splits, with_responses
 from ..inference import Evidence, Inquiry
@@ -134,7 +133,7 @@ class CostStudy:
             return [_best_thresholds(each, x) for each in levels]
 
         first_flagged = np.zeros(len(score), dtype=np.min_scalar_type(len(x)))
-        others = with_progress(self._other_rows(self.scored), self.scored.sum(), name)
+        others = self._other_rows(self.scored)
         while some := dict(islice(others, _SPLITS_AT_ONCE)):
             for split, thresholds in zip(some, choose(some.values()), strict=True):
                 # The thresholds fall as a miss costs more.

@@ -69,7 +69,7 @@ def about_record(inquiry: Inquiry) -> list[str]:
     if refitted := [name for name, model in models.items() if model.refitted]:
         notes.append(
             f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
-            "model as it is, pass cv='prefit' and rows that it has not seen."
+            "model as it is, give evaluate cv='prefit' and rows that it has not seen."
         )
     has_runs = [name for name, model in models.items() if model.n_runs is not None]
     if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:

@@ -128,7 +128,7 @@ def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point63
                     "trust point632_plus."
                 )
     if harrell is None:
-        notes.append("optimism_corrected needs every row's prediction: pass include_train=True.")
+        notes.append("optimism_corrected needs include_train=True in evaluate.")
     return Point632Row(name, metric.name, apparent, out_of_bag, chance, plain, plus, harrell)
 
 

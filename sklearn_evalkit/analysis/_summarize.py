@@ -1,9 +1,9 @@
 """How good is each model?"""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
-from .._progress import with_progress
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate
@@ -91,10 +91,9 @@ def summarize(
     notes = [_notes.opening(inquiry, level), *_notes.about_record(inquiry)]
     by_part = []
     for part in parts_of(inquiry, by):
-        questions = [(name, metric) for name in record.models for metric in metrics]
         rows = [
             summary_row(part.inquiry, name, metric, level, notes)
-            for name, metric in with_progress(questions, len(questions), "summarize")
+            for name, metric in product(record.models, metrics)
         ]
         by_part.append([with_subgroup(row, part) for row in rows])
         if by is not None:

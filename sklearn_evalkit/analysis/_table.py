@@ -49,7 +49,7 @@ def latex_number(text: str) -> str:
 
 
 def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]) -> str:
-    """A tabular with a rule between its blocks of rows. Notes are comments, and cautions are set."""
+    """With a rule between the blocks of rows. Notes are comments, but cautions are set."""
     body = "\n\\midrule\n".join(
         "\n".join(" & ".join(row) + r" \\" for row in block) for block in blocks
     )

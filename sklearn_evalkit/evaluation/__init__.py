@@ -10,7 +10,7 @@ from ._design import (
     time_of_splits as time_of_splits,
     time_of_training_rows as time_of_training_rows,
 )
-from ._estimators import check_estimators as check_estimators
+from ._estimators import check_estimators as check_estimators, stated_kind as stated_kind
 from ._evaluate import evaluate, target_and_data as target_and_data
 from ._evaluation import Evaluation, record_of as record_of
 from ._fitting import features as features, is_pairwise as is_pairwise

@@ -14,17 +14,15 @@ from .._sklearn import count_rows
 from .._validation import Seed, as_vector, check_non_negative, check_same_length
 from ._collecting import collect
 from ._design import read_design
-from ._estimators import check_estimators, is_refitted, warn_if_frozen, warn_of_inner_splits
+from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
 from ._evaluation import Evaluation
 from ._fitting import Data, Task, is_pairwise, run
-from ._kinds import are_classifiers, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
-from ._prefit import check_runs, record_of_runs, target_of_runs
+from ._parts import is_refitted, searches_in, warn_if_frozen, warn_of_inner_splits
+from ._prefit import check_runs, splits_of_runs, target_of_runs
 from ._record import Record, Target
 from ._resampling import Budget, check_repeatable, choose_splitter, make_splits
 from ._routing import route
-from ._searches import searches_in
-from ._splits import Splits
 
 
 def evaluate(
@@ -120,8 +118,15 @@ def evaluate(
         target = target_of_runs(
             runs, y, groups=groups, sample_weight=sample_weight, pos_label=pos_label
         )
-        data = _data(X, y, target, {})
-        return Evaluation(record_of_runs(runs, target, data, n_jobs, progress, raises, max_bytes))
+        data, splits = _data(X, y, target, {}), splits_of_runs(runs, target, max_bytes)
+        tasks = (
+            Task(name, number, model, *splits[number], raises)
+            for name, own in runs.items()
+            for number, model in enumerate(own)
+        )
+        n_runs = {name: len(own) for name, own in runs.items()}
+        records = collect(run(tasks, data, n_jobs), n_runs, splits, False, progress)
+        return Evaluation(Record.of(target, splits, records))
 
     models, memory = check_estimators(estimators), check_memory(memory)
     fit_params, groups, sample_weight = route(params or {}, models, cv, groups, sample_weight)
@@ -137,12 +142,15 @@ def evaluate(
     on_all_rows = design.kind == "bootstrap"
     if on_all_rows:
         warn_of_inner_splits(models, splits.n_rows)
-    frozen = {}
-    for name, model in models.items():
-        frozen[name] = not trust_frozen and warn_if_frozen(name, model)
+    frozen = {name: not trust_frozen and warn_if_frozen(name, models[name]) for name in models}
 
     def tasks_of(name: str) -> Iterator[Task]:
-        return _tasks(name, models[name], splits, on_all_rows, include_train, raises)
+        model, rows = models[name], np.arange(splits.n_rows)
+        traits = {"pairwise": is_pairwise(model), "holds_a_search": bool(searches_in(model))}
+        for split, (train, test) in enumerate(splits):
+            yield Task(name, split, model, train, test, raises, include_train, **traits)
+        if on_all_rows:
+            yield Task(name, None, model, rows, rows, raises, False, **traits)
 
     n_fits = len(splits) + on_all_rows
     if memory is None:
@@ -192,14 +200,3 @@ def _check_options(error_score: Any, progress: Any) -> bool:
             "could stand for a failed fit under every metric."
         )
     return bool(error_score == "raise")
-
-
-def _tasks(
-    name: str, model: Any, splits: Splits, on_all_rows: bool, include_train: bool, raises: bool
-) -> Iterator[Task]:
-    traits = {"pairwise": is_pairwise(model), "holds_a_search": bool([*searches_in(model)])}
-    for split, (train, test) in enumerate(splits):
-        yield Task(name, split, model, train, test, raises, include_train, **traits)
-    if on_all_rows:
-        rows = np.arange(splits.n_rows)
-        yield Task(name, None, model, rows, rows, raises, False, **traits)

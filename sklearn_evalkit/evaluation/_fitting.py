@@ -15,9 +15,10 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from .._sklearn import split_rows, take_params, take_rows
 from .._validation import Array
+from ._parameters import chosen_parameters
+from ._parts import check_searches
 from ._record import Responses
 from ._responses import respond
-from ._searches import check_searches, chosen_parameters
 
 
 class Data(NamedTuple):

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import is_classifier
 from sklearn.utils import indexable
 
 from .._sklearn import count_rows
@@ -21,11 +19,11 @@ from .._validation import (
     read_only,
 )
 from ._collecting import ModelWriter
-from ._estimators import check_names, warn_if_frozen
-from ._fitting import Fit, features, is_pairwise
+from ._estimators import are_classifiers, check_names
+from ._fitting import Data, Fit, Task, is_pairwise
+from ._parts import check_searches, warn_if_frozen
 from ._record import ModelRecord, Record, Target
-from ._responses import SCORE_METHODS, gather, respond
-from ._searches import chosen_parameters
+from ._responses import SCORE_METHODS, gather
 from ._splits import Ragged, Splits
 
 
@@ -49,21 +47,24 @@ def record_of_cv_results(
     **about_rows: Any,
 ) -> Record:
     models, splits = fitted_splits(cv_results, count_rows(X))
-    target = Target.of(y, is_classifier(models[0]), **about_rows)
+    classify = are_classifiers(models[:1], y, about_rows["pos_label"], lambda _: False)
+    target = Target.of(y, classify, **about_rows)
     check_same_length(X=range(splits.n_rows), y=target.y)
-    X, writer = indexable(X)[0], ModelWriter(splits, len(splits))
+    data, writer = (
+        Data(indexable(X)[0], target.y, target.classes, {}),
+        ModelWriter(splits, len(splits)),
+    )
     seconds = cv_results.get("fit_time", np.full(len(splits), np.nan))
     for split, (model, (train, test)) in enumerate(zip(models, splits, strict=True)):
+        check_searches(model)
+        task = Task("", split, model, train, test, True, pairwise=is_pairwise(model))
         try:
-            rows = partial(features, model, is_pairwise(model), X, test, train)
-            responses, faults = respond(model, rows, len(test), target.classes)
+            writer.write(split, Fit.of(model, seconds[split], task, data))
         except Exception as error:
             raise ValueError(
                 f"The model of split {split} in cv_results cannot predict: {error} Pass the X and "
                 "y that cross_validate was given, from a run in which every fit succeeded."
             ) from error
-        chosen = chosen_parameters(model)
-        writer.write(split, Fit({"test": responses}, {"test": faults}, seconds[split], chosen))
     name = name or type(models[0]).__name__
     frozen = not trust_frozen and warn_if_frozen(name, models[0])
     record = replace(writer.finish(), frozen=frozen)

@@ -5,6 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from sklearn.pipeline import Pipeline
+
+
+def chosen_parameters(model: Any) -> dict[str, Any] | None:
+    """None unless the fitted model is a search, or a pipeline that ends in one."""
+    while isinstance(model, Pipeline):
+        model = model.steps[-1][1]
+    chosen = getattr(model, "best_params_", None)
+    return plain(chosen) if isinstance(chosen, Mapping) else None
 
 
 def plain(value: Any) -> Any:

@@ -1,18 +1,14 @@
 """Models that are fitted already, on one test set."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Array, as_vector, check_labels, encode
+from .._validation import Array, check_labels, encode
 from .._warn import warn
-from ._collecting import collect
-from ._estimators import check_names
-from ._fitting import Data, Task, run
-from ._kinds import are_classifiers
-from ._record import Record, Target
+from ._estimators import are_classifiers, by_name
+from ._record import Target
 from ._resampling import Budget
 from ._splits import Splits
 
@@ -21,11 +17,8 @@ Runs = dict[str, list[Any]]
 
 
 def check_runs(estimators: Any) -> Runs:
-    if isinstance(estimators, Mapping):
-        named = check_names(estimators, "estimators").items()
-        runs = {name: [*own] if isinstance(own, list | tuple) else [own] for name, own in named}
-    else:
-        runs = {type(estimators).__name__: [estimators]}
+    named = by_name(estimators).items()
+    runs = {name: [*own] if isinstance(own, list | tuple) else [own] for name, own in named}
     for name, own in runs.items():
         if not own or any(isinstance(each, type) or not hasattr(each, "predict") for each in own):
             raise TypeError(
@@ -37,7 +30,6 @@ def check_runs(estimators: Any) -> Runs:
 
 
 def target_of_runs(runs: Runs, y: ArrayLike, **about_rows: Any) -> Target:
-    y = as_vector(y, "y")
     models = [model for own in runs.values() for model in own]
     classify = are_classifiers(models, y, about_rows["pos_label"], _refuse_to_guess)
     return Target.of(y, classify, classes=_classes(runs, y) if classify else None, **about_rows)
@@ -51,7 +43,7 @@ def _refuse_to_guess(y: Array) -> bool:
     )
 
 
-def _classes(runs: Runs, y: Array) -> Array:
+def _classes(runs: Runs, y: ArrayLike) -> Array:
     """The labels of y, and those that the models know and this test set happens to lack."""
     labels = encode(check_labels(y, "y", if_continuous="For a numeric target, use regressors."))[0]
     classes, seen = labels, set(labels.tolist())
@@ -72,25 +64,9 @@ def _classes(runs: Runs, y: Array) -> Array:
     return classes
 
 
-def record_of_runs(
-    runs: Runs,
-    target: Target,
-    data: Data,
-    n_jobs: int | None,
-    progress: bool | str,
-    raises: bool,
-    max_bytes: float,
-) -> Record:
-    n_runs = {name: len(own) for name, own in runs.items()}
-    rows, most_runs = np.arange(len(target.y)), max(n_runs.values())
+def splits_of_runs(runs: Runs, target: Target, max_bytes: float) -> Splits:
+    rows, most_runs = np.arange(len(target.y)), max(map(len, runs.values()))
     budget = Budget({name: own[0] for name, own in runs.items()}, target, False, max_bytes)
     for _ in budget.watch([(rows[:0], rows)] * most_runs, most_runs):
         pass
-    splits = Splits.fitted(len(rows), most_runs)
-    tasks = [
-        Task(name, number, model, rows[:0], rows, raises)
-        for name, own in runs.items()
-        for number, model in enumerate(own)
-    ]
-    models = collect(run(tasks, data, n_jobs), n_runs, splits, False, progress)
-    return Record.of(target, splits, models)
+    return Splits.fitted(len(rows), most_runs)

@@ -1,26 +1,20 @@
-"""Which of ``params`` each model's ``fit`` gets."""
+"""Which of ``params`` each model's ``fit`` gets, and which are the groups and the weights."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from sklearn import get_config
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, get_routing_for_object
 
 
-class Routed(NamedTuple):
-    by_model: dict[str, dict[str, Any]]
-    groups: Any
-    sample_weight: Any
-
-
 def route(
     params: Mapping[str, Any], models: dict[str, Any], cv: Any, groups: Any, sample_weight: Any
-) -> Routed:
+) -> tuple[dict[str, dict[str, Any]], Any, Any]:
     """Under scikit-learn's metadata routing the requests decide, as in ``cross_validate``."""
     is_by_model = all(key in models and isinstance(each, Mapping) for key, each in params.items())
     offers = {name: dict(params.get(name, {}) if is_by_model else params) for name in models}
     if not get_config()["enable_metadata_routing"]:
-        return Routed(offers, groups, sample_weight)
+        return offers, groups, sample_weight
     of_splitter = get_routing_for_object(cv).split.requests if hasattr(cv, "split") else {}
     alias = of_splitter.get("groups")
     of_groups = alias if isinstance(alias, str) else "groups"
@@ -42,4 +36,4 @@ def route(
             f"No model's fit requests {sorted(unwanted)} of params. Call set_fit_request; or, for "
             "the scores, pass sample_weight=..., and give other values of the rows to make_scorer."
         )
-    return Routed(by_model, groups, sample_weight)
+    return by_model, groups, sample_weight

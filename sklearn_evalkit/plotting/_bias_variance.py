@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone
 
 from .._validation import Array, Seed
 from ..analysis import bias_variance, check_request, choose_loss, sets_needed
-from ..evaluation import Evaluation, evaluate
+from ..evaluation import Evaluation, evaluate, stated_kind
 from ..model_selection import DisjointHoldOut
 from . import _canvas as canvas
 from ._base import Display
@@ -134,10 +134,10 @@ class BiasVarianceDisplay(Display):
         for number, (label, values) in enumerate(stacked):
             alpha = 0.7 - 0.28 * number
             look: Style = {"label": label, "hatch": _HATCHES[number], "edgecolor": canvas.ink(0.75)}
-            fills = [canvas.translucent(color, alpha) for color in colors]
+            fills = [(color, alpha) for color in colors]
             starts = np.where(values < 0, left, right)  # a negative part extends to the left
             self.bars_.append(ax.barh(rows, values, 0.6, starts, color=fills, **look))
-            keys.append(Patch(facecolor=canvas.translucent("0.4", alpha), **look))
+            keys.append(Patch(facecolor=("0.4", alpha), **look))
             right, left = right + values.clip(0), left + values.clip(max=0)
         mark = {"marker": "D", "linestyle": "none", "color": canvas.ink(), "label": total_label}
         self.line_ += ax.plot(total, rows, **canvas.restyled(mark, style))
@@ -242,7 +242,7 @@ class BiasVarianceDisplay(Display):
         """
         canvas.require_matplotlib()  # before the fits, not after
         values = list(param_range)
-        loss = check_request(y, is_classifier(estimator), loss, truth, replicates)
+        loss = check_request(y, stated_kind(estimator) == "classifier", loss, truth, replicates)
         models = {
             f"{param_name}={value}": clone(estimator).set_params(**{param_name: value})
             for value in values

@@ -63,7 +63,7 @@ def ink(strength: float = 1.0) -> str:
     from matplotlib import colors, rcParams
 
     given = own_look.get() or (rcParams["text.color"], rcParams["axes.facecolor"])
-    full, paper = (np.array(colors.to_rgba(color)) for color in given[:2])  # type: ignore[arg-type]
+    full, paper = (np.array(colors.to_rgba(color)) for color in given[:2])
     paper = paper if paper[3] else 1 - full.round()  # a transparent one has no colour
     return colors.to_hex(tuple(paper + strength * (full - paper))[:3])
 
@@ -85,12 +85,6 @@ def tune_ticks(axis: Any, **options: Any) -> None:
 
     if type(locator := axis.get_major_locator()) is AutoLocator:
         locator.set_params(**options)
-
-
-def translucent(color: Any, alpha: float) -> tuple[float, float, float, float]:
-    from matplotlib.colors import to_rgba
-
-    return to_rgba(color, alpha)
 
 
 def model_style(position: int) -> dict[str, Any]:

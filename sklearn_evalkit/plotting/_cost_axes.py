@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import cost_ratio_at, probability_cost
-from ._canvas import ink, literal, positive_note, translucent
+from ._canvas import ink, literal, positive_note
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -75,13 +75,11 @@ class CostAxes:
             color = _TRIVIAL_COLOR if line is None else line.get_color()
             for row in rows:
                 look = (
-                    {"facecolor": translucent(color, 0.45)}
+                    {"facecolor": (color, 0.45)}
                     if row.resolved
                     else {"facecolor": ink(0), "hatch": "////"}
                 )
-                strip.axvspan(
-                    *span(row, row), edgecolor=translucent(color, 0.6), linewidth=0, **look
-                )
+                strip.axvspan(*span(row, row), edgecolor=(color, 0.6), linewidth=0, **look)
             edges = span(rows[0], rows[-1])
             strip.vlines(edges, 0, 1, color=ink(), linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]
@@ -104,4 +102,4 @@ def trivial_key(ranges: Sequence[Any], models: Collection[str]) -> list[Any]:
     if not trivial:
         return []
     label = literal(f"Grey: no model beats {' or '.join(map(repr, trivial))}", 34)
-    return [Patch(facecolor=translucent(_TRIVIAL_COLOR, 0.45), label=label)]
+    return [Patch(facecolor=(_TRIVIAL_COLOR, 0.45), label=label)]

@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import (
@@ -15,7 +14,7 @@ from .._validation import (
     codes_in,
     positive_index,
 )
-from ..evaluation import SCORE_METHODS
+from ..evaluation import SCORE_METHODS, stated_kind
 from ..metrics import scores_of
 
 
@@ -29,7 +28,7 @@ def estimator_scores(
 ) -> BinaryScores:
     """As in scikit-learn's displays, the positive class is ``classes_[-1]`` by default."""
     check_choice(response_method, "response_method", ("auto", *SCORE_METHODS))
-    if not is_classifier(estimator):
+    if stated_kind(estimator) != "classifier":
         raise ValueError(f"estimator must be a binary classifier; got {type(estimator).__name__}.")
     check_is_fitted(estimator)
     classes = check_labels(estimator.classes_, "classes_")

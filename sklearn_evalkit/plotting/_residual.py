@@ -125,6 +125,7 @@ class ResidualDisplay(FromTestSet, Display):
                 is_named = grid.is_left(i) or each.column != self.residuals[i - 1].column
                 panel.set_ylabel(x_label if is_named else "")
                 panel.tick_params(labelleft=is_named)
+            canvas.tune_ticks(panel.xaxis, nbins=7 // grid.n_columns)  # more would collide
             if plot_chance_level:
                 zero = panel.axhline if each.categories is None else panel.axvline
                 self._draw_chance(zero, 0, style=chance_level_kw, color="0.4", label=None)

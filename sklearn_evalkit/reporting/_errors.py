@@ -1,7 +1,5 @@
 """The sections on where the errors fall: in which classes, at which values, on which rows."""
 
-from typing import Any
-
 from ..analysis import hard_rows, summarize_classes
 from ..plotting import ConfusionDisplay, ResidualDisplay
 from ._figures import add_figure, drawing
@@ -75,16 +73,9 @@ def residuals(subject: Subject, ranked: list[str]) -> Section:
     section = Section("Residuals")
     with section.attempt("The residuals"):
         names, remark = _top(subject, ranked, _MOST_PANELS)
-
-        def draw() -> Any:
-            display = drawing(section, subject, ResidualDisplay, names)()
-            for panel in display.axes_:
-                panel.locator_params(axis="x", nbins=3)  # at the report's type size, more collide
-            return display
-
         add_figure(
             section,
-            draw,
+            drawing(section, subject, ResidualDisplay, names),
             "A mean line that stays off zero suggests a pattern that the model missed, and outer "
             f"lines that spread show where it errs most{remark}.",
             f"Scatter plot of residuals against predictions for {joined(names)}.",

@@ -1,11 +1,9 @@
 """From a display to an image that is part of the page."""
 
-import base64
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..plotting import model_style, own_look
+from ..plotting import model_style
 from ._page import Figure, Section
 from ._subject import Subject
 
@@ -16,26 +14,12 @@ class Marker(NamedTuple):
     points: str
 
 
-@contextmanager
-def _own_style() -> Iterator[None]:
-    from ._sheet import LOOK  # it needs matplotlib
-
-    token = own_look.set(LOOK)
-    try:
-        yield
-    finally:
-        own_look.reset(token)
-
-
 def add_figure(section: Section, draw: Callable[[], Any], how_to_read: str, shows: str) -> Any:
     """``draw`` returns a display that it has plotted, and so does this."""
-    from ._sheet import as_svg
+    from ._sheet import in_own_look, source_of  # it needs matplotlib
 
-    with _own_style():
-        display = draw()
-    svg = as_svg(display.figure_)
-    source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-    section.blocks.append(Figure(source, how_to_read, shows))
+    display = in_own_look(draw)
+    section.blocks.append(Figure(source_of(display.figure_), how_to_read, shows))
     return display
 
 
@@ -56,17 +40,17 @@ def drawing(
 
 def markers(names: Sequence[str]) -> dict[str, Marker]:
     """Each model's marker in the figures, for the tables."""
-    from matplotlib.colors import to_hex
     from matplotlib.markers import MarkerStyle
 
+    from ._sheet import in_own_look
+
     by_name = {}
-    with _own_style():
-        for position, name in enumerate(names):
-            style = model_style(position)
-            shape: Any = MarkerStyle(style["marker"])
-            scale = 15 * style["markersize"]
-            to_page = shape.get_transform().frozen().scale(scale, -scale)
-            (corners,) = shape.get_path().to_polygons(to_page)
-            points = " ".join(f"{x:.0f},{y:.0f}" for x, y in corners)
-            by_name[name] = Marker(to_hex(style["color"]), points)
+    for position, name in enumerate(names):
+        style = in_own_look(model_style, position)
+        shape: Any = MarkerStyle(style["marker"])
+        scale = 15 * style["markersize"]
+        (corners,) = shape.get_path().to_polygons(
+            shape.get_transform().frozen().scale(scale, -scale)
+        )
+        by_name[name] = Marker(style["color"], " ".join(f"{x:.0f},{y:.0f}" for x, y in corners))
     return by_name

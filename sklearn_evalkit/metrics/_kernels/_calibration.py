@@ -67,26 +67,26 @@ class _Calibration(CurveKernel):
     """The estimate uses the exact probabilities. Resamples round them to the nearest of a grid."""
 
     positive: int | None
-    grid: Array
+    x: Array
     needs_all_rows = True
 
     @property
     def n_bins(self) -> int:
-        return len(self.grid)
+        return len(self.x)
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         came_true, probability = claims_of(batch.y, batch.response, self.positive)
-        return came_true, search((self.grid[1:] + self.grid[:-1]) / 2, probability)
+        return came_true, search((self.x[1:] + self.x[:-1]) / 2, probability)
 
     def of_levels(self, probability: Array, totals: Array) -> Array:
         raise NotImplementedError
 
     def value(self, totals: Array) -> Array:
-        return self.of_levels(self.grid, totals)
+        return self.of_levels(self.x, totals)
 
     def measure(self, batch: Batch) -> Measured:
         came_true, probability = claims_of(batch.y, batch.response, self.positive)
-        middles, values, sums = (self.grid[1:] + self.grid[:-1]) / 2, [], []
+        middles, values, sums = (self.x[1:] + self.x[:-1]) / 2, [], []
         for rows in batch.slices:
             weight = None if batch.weight is None else batch.weight[rows]
             levels, totals = rising_totals(came_true[rows], probability[rows], weight)
@@ -98,17 +98,13 @@ class _Calibration(CurveKernel):
 
 
 class ReliabilityCurve(_Calibration):
-    @property
-    def shape(self) -> tuple[int]:  # type: ignore[override]
-        return (len(self.grid),)
-
     def of_levels(self, probability: Array, totals: Array) -> Array:
         shares = isotonic_shares(totals)
-        curves = np.full((*shares.shape[:-1], len(self.grid)), np.nan)
+        curves = np.full((*shares.shape[:-1], len(self.x)), np.nan)
         for index in np.ndindex(shares.shape[:-1]):
             known = ~np.isnan(shares[index])
             if known.any():
-                curves[index] = np.interp(self.grid, probability[known], shares[index][known])
+                curves[index] = np.interp(self.x, probability[known], shares[index][known])
         return curves
 
 
@@ -139,6 +135,6 @@ class CalibrationStatistics(_Calibration):
         running = sums.sum(axis=0).cumsum()
         trials = np.diff(np.rint(running / running[-1] * n_rows).astype(np.int64), prepend=0)
         rng = np.random.default_rng(0)  # the same record always gives the same table
-        positives = rng.binomial(trials, self.grid, (_DRAWS_BY_CHANCE, len(trials)))
+        positives = rng.binomial(trials, self.x, (_DRAWS_BY_CHANCE, len(trials)))
         totals = np.stack([positives, trials - positives], axis=1).astype(np.float64)
-        return float(np.mean(_brier(self.grid, totals) - _brier(isotonic_shares(totals), totals)))
+        return float(np.mean(_brier(self.x, totals) - _brier(isotonic_shares(totals), totals)))

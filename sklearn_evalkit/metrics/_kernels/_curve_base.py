@@ -14,12 +14,18 @@ class CurveKernel(Kernel):
     Totals have the shape (..., 2, bins), with the positives first.
     """
 
+    #: The grid.
+    x: Array
     decides = True
 
     @property
-    @abstractmethod
+    def shape(self) -> tuple[int]:  # type: ignore[override]
+        return (len(self.x),)
+
+    @property
     def n_bins(self) -> int:
         """The bins of each class."""
+        return len(self.x) + 1
 
     @abstractmethod
     def classify(self, batch: Batch) -> tuple[Array, Array]:

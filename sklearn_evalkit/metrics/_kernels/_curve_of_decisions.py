@@ -19,28 +19,20 @@ def rows_up_to(totals: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class NetBenefitCurve(CurveKernel):
-    """A row's bin is the number of the rising thresholds that it reaches."""
+    """A row's bin is the number of the rising thresholds ``x`` that it reaches."""
 
     positive: int
-    thresholds: Array
+    x: Array
     bounds = (-np.inf, 1.0)
     is_mean = True
 
     @property
-    def shape(self) -> tuple[int]:  # type: ignore[override]
-        return (len(self.thresholds),)
-
-    @property
-    def n_bins(self) -> int:
-        return len(self.thresholds) + 1
-
-    @property
     def odds(self) -> Array:
-        return np.asarray(self.thresholds / (1 - self.thresholds))
+        return np.asarray(self.x / (1 - self.x))
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         # In the model's precision, so that a float32 of 0.7 reaches the threshold 0.7.
-        thresholds = self.thresholds.astype(batch.response.dtype)
+        thresholds = self.x.astype(batch.response.dtype)
         reached = search(thresholds, batch.response[:, self.positive], "right")
         return batch.y == self.positive, reached
 
@@ -62,14 +54,6 @@ class HeldOutCostCurve(CurveKernel):
     #: Of all the test sets together.
     pooled: Array
     is_mean = True
-
-    @property
-    def shape(self) -> tuple[int]:  # type: ignore[override]
-        return (len(self.x),)
-
-    @property
-    def n_bins(self) -> int:
-        return len(self.x) + 1
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         return batch.y == self.positive, batch.response

@@ -27,10 +27,6 @@ class _OfThresholds(CurveKernel):
     poolable = False
 
     @property
-    def shape(self) -> tuple[int]:  # type: ignore[override]
-        return (len(self.x),)
-
-    @property
     def n_bins(self) -> int:
         return 2 * self.n_cuts + 1
 
