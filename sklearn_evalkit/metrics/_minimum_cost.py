@@ -13,6 +13,7 @@ from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, check_numbers
+from .._warn import warn
 
 _UNSCALED = (
     "If this is a step of a pipeline, its functions get the transformed X. Wrap the whole "
@@ -96,6 +97,8 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.cost_matrix_ = costs.matrix
         for pair in costs.by_row:
             self.cost_matrix_[pair] = np.nan
+        if costs.by_row and len(np.unique(self.predict(X))) == 1:
+            warn(f"Under these costs, every training row gets the same decision. {_UNSCALED}")
         return self
 
     def _costs_of(
