@@ -1,5 +1,6 @@
 """Data and shortcuts that many tests share."""
 
+import io
 import json
 import subprocess
 import sys
@@ -91,3 +92,8 @@ def scored_rows(draw):
     row = st.tuples(st.integers(0, 1), st.integers(-4, 4), st.integers(0, 3))
     rows = [(0, draw(st.integers(-4, 4)), 1), (1, draw(st.integers(-4, 4)), 2)]
     return tuple(map(np.array, zip(*rows, *draw(st.lists(row, max_size=25)), strict=True)))
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True

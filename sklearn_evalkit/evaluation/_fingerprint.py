@@ -21,8 +21,11 @@ class _Hasher(NumpyHasher):  # type: ignore[misc]
         elif isinstance(obj, frozenset):
             obj = set(obj)  # joblib puts only a set in order
         elif isinstance(obj, rv_continuous | rv_discrete):
-            # It carries the state of NumPy's global generator, which a search does not use.
-            obj = type(obj).__name__, obj.__getstate__() | {"_random_state": None}
+            # It carries NumPy's global generator, which a search does not use, and itself.
+            obj = (
+                type(obj).__name__,
+                obj.__getstate__() | {"_random_state": None, "vecentropy": None},
+            )
         elif isinstance(obj, FunctionType):
             obj = obj.__qualname__, obj.__code__
         elif isinstance(obj, CodeType):

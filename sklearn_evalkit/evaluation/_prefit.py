@@ -17,8 +17,10 @@ Runs = dict[str, list[Any]]
 
 
 def check_runs(estimators: Any) -> Runs:
-    named = by_name(estimators).items()
-    runs = {name: [*own] if isinstance(own, list | tuple) else [own] for name, own in named}
+    runs = {
+        name: [*own] if isinstance(own, list | tuple) and own is not estimators else [own]
+        for name, own in by_name(estimators).items()
+    }
     for name, own in runs.items():
         if not own or any(isinstance(each, type) or not hasattr(each, "predict") for each in own):
             raise TypeError(

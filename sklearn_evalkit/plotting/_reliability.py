@@ -112,7 +112,7 @@ class ReliabilityDisplay(CurvesDisplay):
                 look |= {"fill": True, "alpha": 0.4}
             panel.stairs(heights, edges, baseline=_FLOOR, **look)
         ticks = [0, 0.2, 0.4, 0.6, 0.8, 1] if grid.total == 1 else [0, 0.5, 1]
-        panel.axhline(-0.03, color=ink(0.3), linewidth=0.6)
+        panel.axhline(-0.03, color=ink(0.35), linewidth=0.6)
         panel.set(xlim=(-0.02, 1.02), ylim=(_FLOOR, 1.02), xticks=ticks, yticks=ticks)
         panel.set_yticks([_FLOOR + _HISTOGRAM_HEIGHT / 2], ["Rows"], minor=True, size="x-small")
         panel.tick_params(axis="y", which="minor", length=0)

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.font_manager import findfont, get_font
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
@@ -38,8 +38,8 @@ class _Renderer(RendererSVG):
     """The browser sets the text, with fonts for scripts that matplotlib's lack."""
 
     def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
-        font = FontProperties(["DejaVu Sans"], "normal", weight=prop.get_weight(), stretch="normal")
-        font.set_size(prop.get_size())
+        font = prop.copy()
+        font.set_family("DejaVu Sans")
         has_glyph = get_font(findfont(font)).get_char_index
         measured = "".join(each if has_glyph(ord(each)) else "W" for each in _plain(s))
         return super().get_text_width_height_descent(measured, font, False)

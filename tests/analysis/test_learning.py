@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -7,11 +8,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.datasets import load_iris
 from sklearn.dummy import DummyRegressor
 from sklearn.exceptions import FitFailedWarning
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
-from tests.helpers import close
+from tests.helpers import binary, close
 
 N = 120
 ROWS, Y = np.arange(N)[:, None], 1 * (np.arange(N) < 12)
@@ -99,3 +102,12 @@ def test_a_size_that_is_too_small_for_the_model_spoils_only_itself():
     ]
     with pytest.raises(ValueError, match="Every fit failed"), pytest.warns(FitFailedWarning):
         ek.learning_gain(KNeighborsClassifier(500), ROWS, Y, "accuracy", cv=3)
+
+
+@pytest.mark.filterwarnings("ignore:The model .* fitted beforehand")
+def test_a_frozen_part_can_be_trusted():
+    X, y = binary()
+    frozen = FrozenEstimator(GaussianNB().fit(*binary(seed=1)))
+    ask = partial(ek.learning_gain, frozen, X, y, "accuracy", cv=3, train_sizes=[0.5, 1.0])
+    assert "trust_frozen" in ask().footer
+    assert (ask()[0].low is None, ask(trust_frozen=True)[0].low is None) == (True, False)

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
+import sklearn_evalkit as ek
 from sklearn_evalkit import Table
 
 
@@ -100,3 +101,25 @@ def test_a_target_is_rounded_only_in_a_regression():
 def test_no_rows():
     empty = Table([], ["Nothing."])
     assert all("Nothing." in text for text in (str(empty), empty.to_latex(), empty.to_markdown()))
+
+
+@pytest.mark.parametrize(
+    ("name", "escaped"),
+    [("1. base", r"1\. base"), ("2) x", r"2\) x"), ("- x", r"\- x"), ("+ x", r"\+ x")],
+)
+def test_a_name_that_opens_a_note_starts_no_list(name, escaped):
+    assert Table([], [f"{name}: failed."]).to_markdown().endswith(f"\n{escaped}: failed.")
+
+
+def test_latex_joins_no_two_signs_of_a_name():
+    assert r"a-{}-{}-b \textasciigrave{}c'{}' &" in Table([Row("a---b `c''", 1)]).to_latex()
+
+
+def test_a_slice_is_a_table():
+    assert TABLE[1:] == Table([*TABLE][1:], [TABLE.footer])
+    ev = ek.Evaluation.from_test_set([0, 1] * 4, {"m": {"predict_proba": [0.2, 0.6] * 4}})
+    by_subgroup = ek.summarize(ev, "accuracy", by=list("aabbccdd"))
+    assert by_subgroup[::-2].columns == by_subgroup.columns
+    assert by_subgroup[::-2].to_frame()["subgroup"].tolist() == ["d", "b"]
+    ranks = ek.rank_models([[1, 2, 3]] * 4)
+    assert ranks[1:].to_latex().count(r"\\") == 3

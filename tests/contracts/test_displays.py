@@ -9,7 +9,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
+from matplotlib.ticker import LinearLocator
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import cross_validate
 
@@ -220,3 +225,40 @@ def test_the_legend_clears_the_panels(layout):
     legend = display.ax_.get_legend().get_window_extent()
     assert legend.y0 >= 0
     assert all(legend.y1 <= panel.get_tightbbox().y0 for panel in display.axes_)
+
+
+@pytest.mark.filterwarnings("ignore:Attempt to set non-positive", "ignore:Data has no positive")
+@pytest.mark.parametrize(
+    "prepare",
+    [
+        lambda ax: ax.set_xscale("log"),
+        lambda ax: ax.set_yscale("log"),
+        lambda ax: ax.xaxis.set_major_locator(LinearLocator(3)),
+    ],
+    ids=["log x", "log y", "locator"],
+)
+def test_draws_on_the_user_s_own_axes(make, prepare):
+    figure = plt.Figure(dpi=30)
+    axes = figure.subplots(1, 2, sharex=True, sharey=True)
+    prepare(axes[0])
+    display = make(ax=axes[0])
+    display.plot(axes[1])
+    figure.draw_without_rendering()
+    assert np.isfinite([ax.axis() for ax in display.axes_]).all()
+
+
+def test_everything_shows_on_a_dark_background(make):
+    def lightness(color):
+        return np.dot(to_rgb(color), [0.3, 0.6, 0.1])
+
+    with plt.style.context("dark_background"):
+        display = make()
+        figure = display.figure_
+        ticks = {id(line) for axis in figure.findobj(Axis) for line in axis.findobj(Line2D)}
+        lines = [line for line in figure.findobj(Line2D) if id(line) not in ticks]
+        results = [line.get_color() for line in lines if line.get_zorder() > 1]
+        results += [c for each in figure.findobj(LineCollection) for c in each.get_color()]
+        assert min(map(lightness, results), default=1) > 0.3
+        for text in figure.findobj(Text):
+            if box := text.get_bbox_patch():
+                assert abs(lightness(box.get_facecolor()) - lightness(text.get_color())) > 0.5

@@ -37,13 +37,3 @@ class Fussy(GaussianNB):
         if self.needs not in X[:, 0]:
             raise RuntimeError("my row is missing")
         return super().fit(X, y)
-
-
-class Travelling(list):
-    """A list that counts how often it is pickled."""
-
-    journeys = 0
-
-    def __reduce__(self):
-        Travelling.journeys += 1
-        return list, (list(self),)

@@ -162,14 +162,6 @@ def test_an_inner_cv_under_a_bootstrap_is_named():
         ek.evaluate(search, X, y, cv=ek.Bootstrap(2, random_state=0))
 
 
-def test_progress(capsys):
-    ek.evaluate(GaussianNB(), X, y, cv=3)
-    ek.evaluate(GaussianNB(), X, y, cv=3, progress=False)
-    assert not capsys.readouterr().err
-    ek.evaluate(GaussianNB(), X, y, cv=3, progress=True)
-    assert "3/3" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

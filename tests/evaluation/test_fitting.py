@@ -3,20 +3,21 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import joblib
 import numpy as np
 import pytest
+from sklearn.dummy import DummyRegressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import sklearn_evalkit as ek
-from sklearn_evalkit.evaluation import _fitting
-from tests.evaluation.models import Logged, Travelling, fits_in
+from tests.evaluation.models import Logged, fits_in
 from tests.helpers import HERE, binary, multiclass, regression, two_models
 
 X, y = binary()
@@ -27,23 +28,12 @@ def frame_of(*task, **options):
     return ek.evaluate(*task, **{"cv": 6} | options).to_frame()
 
 
-@pytest.mark.parametrize("seconds", [0, 0.001, 100])
-def test_bursts_of_fits_keep_every_split_in_its_place(seconds, monkeypatch):
-    monkeypatch.setattr(_fitting, "_BURST_SECONDS", seconds)
-    monkeypatch.setattr(_fitting, "_BURST_ROWS", 4 * len(y))
-    expected = cross_val_score(GaussianNB(), X, y, cv=11, scoring="neg_log_loss")
-    scores = ek.evaluate(GaussianNB(), X, y, cv=11).scores("neg_log_loss")
-    np.testing.assert_allclose(scores["GaussianNB"], expected, rtol=1e-12)
-
-
 def check_matches_serial(tmp_path, **options):
     with joblib.parallel_config(backend="sequential"):
         serial = [frame_of(*task) for task in TASKS]
     for task, expected in zip(TASKS, serial, strict=True):
         assert frame_of(*task, **options).equals(expected)
-    before = Travelling.journeys
-    frame_of(Logged(tmp_path / "log"), Travelling(X.tolist()), y, **options)
-    assert Travelling.journeys == before + 1
+    frame_of(Logged(tmp_path / "log"), X.tolist(), y, **options)
     assert str(os.getpid()) not in (tmp_path / "log").read_text().split()
 
 
@@ -51,13 +41,12 @@ def test_two_jobs(tmp_path):
     check_matches_serial(tmp_path, n_jobs=2)
 
 
-@pytest.mark.parametrize("n_workers", [1, 2])
-def test_dask_cluster(tmp_path, n_workers):
+def test_dask_cluster(tmp_path):
     from distributed import Client, LocalCluster
 
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with (
-        LocalCluster(n_workers=n_workers, **local) as cluster,
+        LocalCluster(n_workers=2, **local) as cluster,
         Client(cluster),
         joblib.parallel_config(backend="dask"),
     ):
@@ -139,3 +128,15 @@ def test_no_change_gets_a_stale_answer(tmp_path):
 def test_memory_needs_seeded_splits(tmp_path, cv):
     with pytest.raises(ValueError, match="random_state"):
         ek.evaluate(GaussianNB(), X, y, cv=cv, memory=tmp_path)
+
+
+@pytest.mark.parametrize("mode", ["r", "c"])
+def test_a_memory_map_travels_by_its_name(mode, tmp_path):
+    np.save(tmp_path / "X.npy", np.zeros((2000, 2000)))
+    mapped, splits = np.load(tmp_path / "X.npy", mode), [(range(9), range(9, 12))] * 2
+    tracemalloc.start()
+    with joblib.parallel_config(backend="multiprocessing"):
+        ek.evaluate(DummyRegressor(), mapped, np.arange(2000.0), cv=splits, n_jobs=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < mapped.nbytes / 2

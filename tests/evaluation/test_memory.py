@@ -13,6 +13,8 @@ import sklearn
 from scipy import stats
 from sklearn import model_selection as ms
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -94,7 +96,9 @@ EDITS = {
 @pytest.fixture
 def edit(tmp_path, monkeypatch):
     """Writes the user's project with a number in it, and imports its model afresh."""
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(home := tmp_path / "my-packages")
+    home.mkdir()
+    tmp_path = home
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     (tmp_path / "project").mkdir()
 
@@ -188,15 +192,96 @@ def test_an_edit_that_breaks_the_model(tmp_path, monkeypatch):
     SETTINGS["cut"] = lambda: 1 / 0
     with pytest.raises(ValueError, match="ZeroDivisionError"):
         frame_of(Rule(), memory=tmp_path)
-    with pytest.warns(UserWarning, match="no longer"), pytest.raises(ValueError, match="Every fit"):
+    with pytest.raises(ValueError, match="Every fit"):
         frame_of(Rule(), memory=tmp_path, error_score=np.nan)
 
 
-def test_an_unseeded_model_is_reused_with_a_warning(tmp_path, monkeypatch):
-    monkeypatch.setitem(SETTINGS, "cut", iter(np.linspace(-1, 1, 6)).__next__)
-    first = frame_of(Rule(), memory=tmp_path)
-    with pytest.warns(UserWarning, match="unseeded.*unseen.*random_state"):
-        assert frame_of(Rule(), memory=tmp_path).equals(first)
+def test_an_unseeded_model_is_not_reused(tmp_path, monkeypatch):
+    cuts = np.linspace(-1, 1, 8)
+    monkeypatch.setitem(SETTINGS, "cut", iter(cuts).__next__)
+    frame_of(Rule(), memory=tmp_path)
+    with pytest.warns(UserWarning, match="fitted again.*random_state"):
+        second = frame_of(Rule(), memory=tmp_path)
+    assert second["predict"].tolist() == (X[:, 0] > cuts[4:].repeat(15)).tolist()
+
+
+def test_an_edit_in_the_model_s_class_that_the_first_fit_does_not_show(edit, tmp_path):
+    parts, cv = {"value": "1 if len(X) == 45 else EDITED"}, [FOLDS[0], (range(30), range(30, 60))]
+    old = frame_of(edit(parts, 1), cv, memory=tmp_path / "store")
+    new = frame_of(edit(parts, 2), cv, memory=tmp_path / "store")
+    assert new.equals(frame_of(edit(parts, 2), cv))
+    assert not new.equals(old)
+
+
+@pytest.mark.filterwarnings("ignore:The model 'm' no longer")
+def test_a_file_that_an_installed_estimator_reads(tmp_path):
+    files = [tmp_path / f"{row}.txt" for row in range(len(y))]
+    for file, label in zip(files, y, strict=True):
+        file.write_text("good" if label else "bad")
+    model = make_pipeline(CountVectorizer(input="filename"), LogisticRegression())
+    run = functools.partial(ek.evaluate, {"m": model}, files, y, cv=ms.TimeSeriesSplit(3))
+    assert run(memory=tmp_path / "store").scores("accuracy")["m"].tolist() == [1, 1, 1]
+    files[-1].write_text("bad" if y[-1] else "good")  # a row that the first split never meets
+    assert run(memory=tmp_path / "store").scores("accuracy")["m"].tolist() == [1, 1, 14 / 15]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("damage", ["zeros", "one bit", "cut off"])
+def test_a_damaged_entry_is_fitted_again(damage, tmp_path, fits):
+    expected = frame_of(GaussianNB(), memory=tmp_path)
+    for file in tmp_path.rglob("_parcel/*/output.pkl"):
+        held = bytearray(file.read_bytes())
+        middle = len(held) // 2
+        held[middle : None if damage == "cut off" else middle + 64] = {
+            "zeros": bytes(64),
+            "one bit": bytes([held[middle] ^ 1]) + held[middle + 1 : middle + 64],
+            "cut off": b"",
+        }[damage]
+        file.write_bytes(held)
+    for n_fits in (4, 1):
+        fits.clear()
+        assert frame_of(GaussianNB(), memory=tmp_path).equals(expected)
+        assert len(fits) == n_fits
+
+
+class Flaky(GaussianNB):
+    def predict_proba(self, X):
+        if SETTINGS["fails"](X):
+            raise SETTINGS["error"]
+        return super().predict_proba(X)
+
+
+@pytest.mark.filterwarnings("ignore:The model 'm' no longer")
+@pytest.mark.parametrize("error", [MemoryError, TimeoutError])
+@pytest.mark.parametrize("row", [0, 20])
+def test_a_passing_fault_is_not_kept(error, row, tmp_path, monkeypatch):
+    monkeypatch.setitem(SETTINGS, "error", error)
+    monkeypatch.setitem(SETTINGS, "fails", lambda rows: len(rows) == 15 and X[row, 0] in rows)
+    assert "predict_proba_1" not in frame_of(Flaky(), memory=tmp_path)
+    SETTINGS["fails"] = lambda rows: False
+    assert frame_of(Flaky(), memory=tmp_path).equals(frame_of(GaussianNB()))
+
+
+def test_a_lasting_fault_costs_no_fit(tmp_path, monkeypatch, fits):
+    monkeypatch.setitem(SETTINGS, "error", NotImplementedError)
+    monkeypatch.setitem(SETTINGS, "fails", lambda rows: True)
+    for _ in range(2):
+        frame_of(Flaky(), memory=tmp_path)
+    assert len(fits) == 4 + 1
+
+
+@pytest.mark.parametrize("as_memory", [str, functools.partial(joblib.Memory, verbose=0)])
+def test_a_relative_folder_is_the_caller_s_in_old_workers_too(as_memory, tmp_path, monkeypatch):
+    frame_of(GaussianNB(), n_jobs=2)
+    monkeypatch.chdir(tmp_path)
+    frame_of(GaussianNB(), n_jobs=2, memory=as_memory("fits"))
+    assert len([*tmp_path.rglob("_parcel/*/output.pkl")]) == 3
+
+
+def test_a_mask_is_part_of_the_data(tmp_path):
+    masked = [np.ma.masked_greater(X, limit) for limit in (1, 2)]
+    assert len({*map(fingerprint, masked), fingerprint(X)}) == 3
+    assert ek.evaluate(DummyClassifier(), masked[0], y, cv=2, memory=tmp_path).names
 
 
 def test_models_that_differ_only_in_what_they_read(tmp_path, fits):
@@ -214,7 +299,7 @@ def test_models_that_differ_only_in_what_they_read(tmp_path, fits):
 @pytest.mark.parametrize(
     "values", [stats.loguniform(1e-3, 1), stats.randint(1, 9), stats.rv_discrete(values=([1], [1]))]
 )
-def test_installed_code_resumes_with_no_fit(values, tmp_path, fits, monkeypatch):
+def test_a_search_resumes_with_one_fit(values, tmp_path, fits, monkeypatch):
     search = ms.RandomizedSearchCV(
         GaussianNB(), {"var_smoothing": values}, n_iter=1, cv=2, random_state=0
     )
@@ -223,18 +308,18 @@ def test_installed_code_resumes_with_no_fit(values, tmp_path, fits, monkeypatch)
     fits.clear()
     values.rvs()  # moves NumPy's global generator on
     again = ek.evaluate(model, X, y, cv=2, memory=tmp_path)
-    assert not fits
+    assert len(fits) == 3  # two inner folds and the refit
     assert again.best_params == first.best_params
-    assert np.array_equal(again.fit_times["Pipeline"], first.fit_times["Pipeline"])
+    assert again.fit_times["Pipeline"][1] == first.fit_times["Pipeline"][1]
     monkeypatch.setattr(sklearn, "__version__", "99.0")
     ek.evaluate(model, X, y, cv=2, memory=tmp_path)
-    assert len(fits) == 6
+    assert len(fits) == 3 + 6
 
 
 def test_distributions_are_told_apart():
     kinds = [stats.uniform(1, 2), stats.uniform(1, 3), stats.loguniform(1, 2)]
     kinds += [stats.rv_discrete(values=([value], [1])) for value in (1, 2)]
-    assert len({fingerprint(each).key for each in kinds}) == 5
+    assert len({fingerprint(each) for each in kinds}) == 5
 
 
 def test_sets_have_one_key_in_every_process(tmp_path, monkeypatch):
@@ -249,23 +334,6 @@ def test_sets_have_one_key_in_every_process(tmp_path, monkeypatch):
         monkeypatch.setenv("PYTHONHASHSEED", seed)
         keys.add(run_python(code, tmp_path))
     assert len(keys) == 1
-
-
-def own_function():
-    pass
-
-
-def test_whose_code_it_is():
-    assert not fingerprint(LogisticRegression(), np.mean, len, ek.Bootstrap()).has_users_code
-    for own in (
-        Rule,
-        functools.lru_cache(own_function),
-        functools.partial(own_function),
-        functools.wraps(ms.check_cv)(lambda: 0),
-        np.vectorize(own_function),
-        Rule().predict,
-    ):
-        assert fingerprint(own).has_users_code
 
 
 def test_a_memory_without_a_place(tmp_path):

@@ -1,5 +1,7 @@
 """A metric that the package has never seen gets the interval of one that it knows."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -9,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import _progress
-from tests.helpers import binary, close, fixed, of_the_rule, regression, two_models
+from tests.helpers import Terminal, binary, close, fixed, of_the_rule, regression, two_models
 
 HOLD_OUTS = ms.ShuffleSplit(12, test_size=1 / 3, random_state=0)
 CLASSES = ek.evaluate(two_models(), *binary(200), cv=HOLD_OUTS)
@@ -122,12 +124,13 @@ def test_many_rows_are_drawn_in_bundles():
     assert width(ek.summarize(ev, MSE)) == close(expected, 0.15)
 
 
-def test_slow_resampling_shows_progress(monkeypatch, capsys):
+def test_slow_resampling_shows_progress(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     ek.summarize(VALUES, {"mine": MSE})
-    assert not capsys.readouterr().err
+    assert not terminal.getvalue()
     monkeypatch.setattr(_progress, "SECONDS_BEFORE_PROGRESS", 0)
     ek.summarize(VALUES, {"mine": MSE})
-    assert "mine" in capsys.readouterr().err
+    assert "mine" in terminal.getvalue()
 
 
 @pytest.mark.parametrize("ask", [ek.summarize, ek.compare, ek.select_best])

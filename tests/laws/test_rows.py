@@ -68,8 +68,9 @@ def tables_of(ev, case):
 
 def assert_said_everywhere(words, ev, case):
     for table in tables_of(ev, case):
-        for text in (table.footer, table.to_markdown(), table.to_latex(), table._repr_html_()):
-            assert words in " ".join(text.replace("% ", "").split()), text
+        typeset = table.to_latex().partition(r"\end{tabular}")[0]
+        for text in (table.footer, table.to_markdown(), typeset, table._repr_html_()):
+            assert words in text, text
 
 
 @settings(max_examples=settings().max_examples // 4)

@@ -16,10 +16,10 @@ from tests.reporting.pages import Page, of_labels, of_values, true_log_odds
 def _no_figures(monkeypatch):
     """Drawing takes most of a report's time, and the opening does not depend on it."""
 
-    def refuse():
+    def refuse(draw):
         raise ValueError("Not drawn in this test.")
 
-    monkeypatch.setattr(_figures, "_own_style", refuse)
+    monkeypatch.setattr("sklearn_evalkit.reporting._sheet.in_own_look", refuse)
     monkeypatch.setattr("sklearn_evalkit.reporting._report.markers", _grey_markers)
 
 

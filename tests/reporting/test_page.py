@@ -90,7 +90,10 @@ def test_the_listed_calls_run(ev, page):
 
 
 def test_a_notebook_gets_the_page_in_a_frame(made):
-    framed = re.fullmatch(r'<iframe [^<>]*srcdoc="([^"<>]*)"[^<>]*></iframe>', made._repr_html_())
+    opening, frame = made._repr_html_().split("</div>", 1)
+    assert html.unescape(re.sub("<.*?>", "", opening)) == str(made).replace("\n", "")
+    assert set(re.findall(r"<(\w+)", opening)) == {"div", "p"}
+    framed = re.fullmatch(r'<iframe [^<>]*srcdoc="([^"<>]*)"[^<>]*></iframe>', frame)
     assert html.unescape(framed[1]).replace('<base href="about:srcdoc">', "") == made.to_html()
 
 
@@ -161,7 +164,7 @@ def test_a_search_and_a_model_that_never_fits():
 
 def test_a_crash_spoils_one_part_and_leaves_pyplot_alone(monkeypatch):
     def crash(self, *args, **options):
-        plt.figure()
+        self._open(None)
         raise KeyError("<b>")
 
     monkeypatch.setattr(_errors.ResidualDisplay, "plot", crash)
@@ -173,6 +176,15 @@ def test_a_crash_spoils_one_part_and_leaves_pyplot_alone(monkeypatch):
     assert plt.get_fignums() == [own.number]
     assert page.gaps[0] == ("Residuals", "The residuals cannot be shown. KeyError: '<b>'")
     assert list(page.images) == ["Scores", "Differences"]
+
+
+def test_the_figures_keep_their_colours_and_words_under_any_style(ev, page):
+    with plt.style.context(["dark_background", {"text.usetex": True, "font.family": "serif"}]):
+        styled = Page(report(ev, by=BY, cost_matrix=COSTS))
+    for section in page.images:
+        colours = [set(re.findall(r"#[0-9a-f]{6}\b", each.svg(section))) for each in (page, styled)]
+        assert colours[0] == colours[1], section
+        assert styled.drawn_text(section) == page.drawn_text(section)
 
 
 def test_the_size_does_not_grow_with_the_rows():
