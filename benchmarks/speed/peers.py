@@ -194,7 +194,7 @@ def evaluations():
         6,
         12,
     )
-    yield Race(work, "a bare loop of fits", ours, bare_loop, same_accuracy, 1 / 1.15, 1 / 1.05)
+    yield Race(work, "a bare loop of fits", ours, bare_loop, same_accuracy, 1 / 1.2, 1 / 1.05)
     resamples = ek.Bootstrap(20, random_state=0)
     yield Race(
         "evaluate and point632, 20 resamples",

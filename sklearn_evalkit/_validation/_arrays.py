@@ -152,8 +152,6 @@ def _as_floats(array: Array) -> Array:
 
 def check_probabilities(values: ArrayLike, name: str, n_classes: int, column: int = 1) -> Array:
     """One column a class. With two classes, a vector is the probability of ``column``."""
-    if _are_plainly_probabilities(values, n_classes):
-        return np.asarray(values)
     array = check_numbers(values, name, vector=False, keep_float32=True)
     if n_classes == 2 and array.shape[1:] in ((), (1,)):
         given = array.reshape(-1)
@@ -170,15 +168,6 @@ def check_probabilities(values: ArrayLike, name: str, n_classes: int, column: in
     if gap > _PROBABILITY_SUM_TOLERANCE and not _is_gap_of_whole_percents(array, gap):
         raise ValueError(f"The rows of {name} do not sum to 1; pass every class's probability.")
     return array
-
-
-def _are_plainly_probabilities(values: Any, n_classes: int) -> bool:
-    """The usual case, in few steps: this runs after every fit. NaN fails both comparisons."""
-    if type(values) is not np.ndarray or values.dtype != np.float64 or not values.size:
-        return False
-    if values.shape[1:] != (n_classes,) or not values.min() >= 0:
-        return False
-    return bool(np.abs(values.dot(np.ones(n_classes)) - 1).max() < 1e-6)
 
 
 def _is_gap_of_whole_percents(proba: Array, gap: float) -> bool:

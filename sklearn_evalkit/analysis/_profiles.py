@@ -35,13 +35,10 @@ class CostProfile(NamedTuple):
 
 def _levels(record: Record, score: Array, span: slice | Array) -> Levels:
     rows, target = record.splits.test.values[span], record.target
-    data = BinaryScores(target.y[rows] == target.positive(), score[span], None, None)
-    if target.weight is not None:
-        weight = target.weight[rows]
-        data = BinaryScores(
-            data.positive[weight > 0], data.score[weight > 0], weight[weight > 0], None
-        )
-    return tally_levels(data)
+    kept = slice(None) if target.weight is None else target.weight[rows] > 0
+    weight = None if target.weight is None else target.weight[rows][kept]
+    is_positive = target.y[rows][kept] == target.positive()
+    return tally_levels(BinaryScores(is_positive, score[span][kept], weight, None))
 
 
 def _splits_to_draw(record: Record, name: str) -> Array:

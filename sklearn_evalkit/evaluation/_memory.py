@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import joblib
 import numpy as np
@@ -99,13 +99,10 @@ def _stored_fit(
     call = joblib.hash((shelf, task.train, task.test, task.include_train)), task, data
     if stored.check_call_in_cache(*call):
         pickled, checksum = stored(*call)
-        fit: Fit | None = pickle.loads(pickled) if zlib.crc32(pickled) == checksum else None
         # A method that failed here, but not in the fresh fit, may have failed for a moment only.
-        if fit is not None and _faulty(fit) <= always_faulty:
-            return fit
-        stored.call_and_shelve(*call).clear()
-    fresh: Fit = pickle.loads(stored(*call)[0])
-    return fresh
+        if zlib.crc32(pickled) != checksum or _faulty(pickle.loads(pickled)) - always_faulty:
+            stored.call(*call)
+    return cast(Fit, pickle.loads(stored(*call)[0]))
 
 
 def _last_signature(key: str, signature: str) -> str:

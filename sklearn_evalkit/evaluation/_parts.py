@@ -1,6 +1,7 @@
 """The estimators inside a model: those that stay fitted, split their rows again, or search."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from types import MethodType, SimpleNamespace
 from typing import Any
@@ -69,18 +70,16 @@ def _holds_a_fit(estimator: Any) -> bool:
 
 def is_refitted(model: Any) -> bool:
     """Whether the model comes with a fit that cloning throws away."""
-    try:
+    with suppress(Exception):  # each of its fits will fail, and say why
         return is_fitted(model) and not is_fitted(clone(model))
-    except Exception:
-        return False  # each of its fits will fail, and say why
+    return False
 
 
 def warn_if_frozen(name: str, model: Any) -> bool:
     """Whether some part of the model stays fitted when it is cloned."""
-    try:
+    part = None
+    with suppress(Exception):  # likewise
         part = next(filter(_holds_a_fit, _parts(clone(model))), None)
-    except Exception:
-        return False  # each of its fits will fail, and say why
     if part is not None:
         warn(
             f"The model {name!r} holds a {type(part).__name__} that was fitted beforehand and "

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
 
 from .._validation import (
     Array,
@@ -64,14 +62,12 @@ def respond(
 
 def _scores_pairs(model: Any) -> bool:
     """Whether ``decision_function`` is that of an SVC with "ovo", through whatever wraps it."""
-    if isinstance(model, Pipeline):
+    if hasattr(model, "steps"):  # a pipeline, perhaps a frozen one
         return _scores_pairs(model.steps[-1][1])
     for inner in ("best_estimator_", "final_estimator_", "estimator_"):
         # Boosting has a decision function of its own.
         if hasattr(model, inner) and not hasattr(model, "estimator_weights_"):
             return _scores_pairs(getattr(model, inner))
-    if isinstance(model, FrozenEstimator):
-        return _scores_pairs(model.estimator)
     return getattr(model, "decision_function_shape", None) == "ovo"
 
 

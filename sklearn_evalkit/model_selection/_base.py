@@ -19,8 +19,6 @@ from .._warn import warn
 SplitIterator: TypeAlias = Iterator[tuple[Array, Array]]
 
 _SHUFFLE_BY_SORTING_FROM = 100_000
-# Keys that are sorted together, once their leading bits have brought them near their place.
-_BLOCK = 64
 
 
 class RandomSplitter(BaseCrossValidator):  # type: ignore[misc]
@@ -116,19 +114,8 @@ def shuffled(rows: Array, n_rows: int, rng: np.random.Generator, any_order: bool
         return rows
     keys &= ~low_bits
     keys |= rows
-    keys = _sorted_uniform(keys)
+    keys.sort()
     keys &= low_bits
-    return keys
-
-
-def _sorted_uniform(keys: Array) -> Array:
-    """``np.sort`` without its partitions, which some processors take five times as long over."""
-    if len(keys) > 2**16 * _BLOCK // 4:  # too many for 16 bits to bring a key near its place
-        keys.sort()
-        return keys
-    keys = keys.take((keys >> 48).astype(np.int16).argsort(kind="stable"))  # a radix sort
-    keys[: len(keys) // _BLOCK * _BLOCK].reshape(-1, _BLOCK).sort()
-    keys.sort(kind="stable")  # merges the sorted blocks, which barely overlap
     return keys
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 from . import _canvas as canvas
@@ -56,6 +57,10 @@ class Display:
             ax = canvas.new_axes(width, height)
         self.ax_, self.figure_, self.axes_ = ax, ax.figure, [ax]
         self.line_, self.chance_level_ = [], None
+        self._scales = {"xscale": ax.get_xscale(), "yscale": ax.get_yscale()}
+        is_on_x = any(each.has_data() for each in ax.get_shared_x_axes().get_siblings(ax))
+        is_on_y = any(each.has_data() for each in ax.get_shared_y_axes().get_siblings(ax))
+        self._in_view = ax.get_xbound() if is_on_x else (), ax.get_ybound() if is_on_y else ()
         return ax
 
     def _open_panels(self, ax: Any, grid: Grid, height: float | None = None) -> list[Any]:
@@ -79,7 +84,7 @@ class Display:
         room = cell.subgridspec(2, 1, height_ratios=[1, 1e-3], hspace=gap - 0.03)
         cells = room[0].subgridspec(grid.n_rows, grid.n_columns, hspace=gap + 0.04, wspace=gap)
         self._legend_room = room
-        self.axes_ = [self.figure_.add_subplot(cells[i]) for i in range(grid.total)]
+        self.axes_ = [self.figure_.add_subplot(cells[i], **self._scales) for i in range(grid.total)]
         return self.axes_
 
     def _draw_chance(self, draw: Any, *where: Any, style: Style | None, **default: Any) -> None:
@@ -92,6 +97,7 @@ class Display:
         self, despine: bool, handles: Sequence[Any] | None = None, *, inside: str | None = None
     ) -> Self:
         """Add the legend. ``inside`` is where the axes have room for a short one, if anywhere."""
+        self._mend_limits()
         if despine:
             for panel in self.axes_:
                 panel.spines[["top", "right"]].set_visible(False)
@@ -107,6 +113,15 @@ class Display:
         else:
             self._legend_under_axes(handles)
         return self
+
+    def _mend_limits(self) -> None:
+        """A log axis has no 0 to start from, and what shared axes showed must stay in view."""
+        for panel, name in product(self.axes_, "xy"):
+            if self._scales[f"{name}scale"] == "log":
+                panel.autoscale(axis=name)
+        ax = self.ax_
+        x, y = self._in_view[0] + ax.get_xbound(), self._in_view[1] + ax.get_ybound()
+        ax.set(xbound=(min(x), max(x)), ybound=(min(y), max(y)))
 
     def _legend_under_panels(self, handles: Sequence[Any], room: Any) -> None:
         above = self._inches(self.figure_ if self._owns_figure else self.ax_)[1]

@@ -141,7 +141,7 @@ class BiasVarianceDisplay(Display):
             right, left = right + values.clip(0), left + values.clip(max=0)
         mark = {"marker": "D", "linestyle": "none", "color": canvas.ink(), "label": total_label}
         self.line_ += ax.plot(total, rows, **canvas.restyled(mark, style))
-        ax.set_yticks(rows, [literal(row.model, 30) for row in self.table], fontsize="small")
+        canvas.name_ticks(ax.yaxis, rows, [literal(r.model, 30) for r in self.table], size="small")
         ax.set_ylim(len(rows) - 0.4, -0.6)
         return [*keys, *self.line_]
 
@@ -158,7 +158,7 @@ class BiasVarianceDisplay(Display):
             elif (x % 1 == 0).all():
                 canvas.tune_ticks(ax.xaxis, integer=True)
         else:
-            ax.set_xticks(x, [literal(value, 16) for value in values])
+            canvas.name_ticks(ax.xaxis, x, [literal(value, 16) for value in values])
         order = x.argsort()
         for number, (label, part) in enumerate(parts.items(), 1):
             look = canvas.model_style(number) | {"color": f"C{number - 1}"}

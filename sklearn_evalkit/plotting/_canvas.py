@@ -1,5 +1,6 @@
 """Styles and text that all displays share."""
 
+import copy
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
@@ -23,6 +24,8 @@ _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MARKERS = "osD^vPX*h<>p"
 _MARKER_SPACING = 0.2
 _LEGEND_WIDTH = 34
+#: Enough points for a straight line to bend as it should on a log axis.
+FROM_0_TO_1 = np.append(0, np.geomspace(1e-3, 1, 100))
 
 
 class Look(NamedTuple):
@@ -85,6 +88,13 @@ def tune_ticks(axis: Any, **options: Any) -> None:
 
     if type(locator := axis.get_major_locator()) is AutoLocator:
         locator.set_params(**options)
+
+
+def name_ticks(axis: Any, places: Any, names: Sequence[str], **look: Any) -> None:
+    """Shared axes have one set of ticks, which would put these names on a neighbour's rows."""
+    axis.major = copy.copy(axis.major)
+    axis.set_tick_params(label1On=True)
+    axis.set_ticks(places, names, **look)
 
 
 def model_style(position: int) -> dict[str, Any]:

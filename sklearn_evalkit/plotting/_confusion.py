@@ -123,8 +123,8 @@ class ConfusionDisplay(FromTestSet, Display):
                 title += _worst_in_words(confusion, labels)
             panel.set_title(title, fontsize="medium")
             ticks = range(0, k, step), [*map(literal, labels[::step])]
-            panel.set_xticks(*ticks, fontsize=size, rotation=90 if is_upright or k > 25 else 0)
-            panel.set_yticks(*ticks, fontsize=size)
+            canvas.name_ticks(panel.xaxis, *ticks, size=size, rotation=90 * (is_upright or k > 25))
+            canvas.name_ticks(panel.yaxis, *ticks, size=size)
             panel.tick_params(length=2, labelleft=grid.is_left(i))
             panel.set_xlabel("Predicted class" if grid.is_lowest(i) or not fits_twice else None)
             panel.set_ylabel("True class" if grid.is_left(i) else None)

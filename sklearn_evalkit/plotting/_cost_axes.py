@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import cost_ratio_at, probability_cost
-from ._canvas import ink, literal, positive_note
+from ._canvas import FROM_0_TO_1, ink, literal, positive_note
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -29,9 +29,10 @@ class CostAxes:
 
     def trace(self, x: Array, *heights: Array) -> list[Array]:
         """Piecewise linear curves, resampled where the log axis bends them."""
-        if self.ratios is None:
+        if self.ratios is None and self.ax.get_xscale() == "linear":
             return [x, *heights]
-        grid = probability_cost(self.prevalence, self.ratios)
+        share = self.prevalence
+        grid = FROM_0_TO_1 if self.ratios is None else probability_cost(share, self.ratios)
         grid = np.union1d(grid, x[(x > grid[0]) & (x < grid[-1])])
         return [self.position(grid), *(np.interp(grid, x, each) for each in heights)]
 

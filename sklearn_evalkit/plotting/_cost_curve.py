@@ -10,6 +10,7 @@ from .._sklearn import count_rows
 from .._validation import (
     Array,
     BinaryScores,
+    check_binary_scores,
     check_choice,
     check_fraction,
     check_labels,
@@ -31,12 +32,12 @@ from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Names, Style, Styles, as_curves, one_each, unless_single
 from ._cost_axes import CostAxes, trivial_key
-from ._ranked_set import FromScores, estimator_scores
+from ._ranked_set import estimator_scores
 
 _FOLD_STYLE: Style = {"alpha": 0.5, "linewidth": 1}
 
 
-class CostCurve(FromScores, Display):
+class CostCurve(Display):
     """Cost curves: the normalised expected cost under every operating condition.
 
     Build one with :meth:`from_estimator`, :meth:`from_predictions`, :meth:`from_cv_results` or
@@ -283,10 +284,72 @@ class CostCurve(FromScores, Display):
         )
 
     @classmethod
-    def _draw_scores(
-        cls, data: BinaryScores, y: ArrayLike, name: str, ax: Any, **options: Any
+    def from_predictions(
+        cls,
+        y_true: ArrayLike,
+        y_score: ArrayLike,
+        *,
+        sample_weight: ArrayLike | None = None,
+        pos_label: Any = None,
+        name: str | None = None,
+        ax: Any = None,
+        **plot_options: Any,
     ) -> Self:
-        return cls._of_scores([data], name).plot(ax, **options)
+        """Draw the curve of some scores.
+
+        Parameters
+        ----------
+        y_true, y_score, sample_weight, pos_label
+            As in :func:`cost_curve`.
+        name, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        data = check_binary_scores(y_true, y_score, pos_label, sample_weight).with_both_classes()
+        name = "Classifier" if name is None else name
+        return cls._of_scores([data], name).plot(ax, **plot_options)
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        *,
+        sample_weight: ArrayLike | None = None,
+        response_method: str = "auto",
+        pos_label: Any = None,
+        name: str | None = None,
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw the curve of a fitted classifier on a test set.
+
+        Parameters
+        ----------
+        estimator : fitted classifier
+            Of two classes.
+        X, y, sample_weight : array-like
+            The test set.
+        response_method : {"auto", "predict_proba", "decision_function"}, default="auto"
+            "auto" tries them in that order.
+        pos_label : label, optional
+            By default ``estimator.classes_[-1]``.
+        name, ax, **plot_options
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        CostCurve
+            The display.
+        """
+        data = estimator_scores(estimator, X, y, sample_weight, response_method, pos_label)
+        name = type(estimator).__name__ if name is None else name
+        return cls._of_scores([data], name).plot(ax, **plot_options)
 
     @classmethod
     def from_cv_results(

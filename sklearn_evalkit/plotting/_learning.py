@@ -121,6 +121,7 @@ class LearningDisplay(Display):
         memory: Any = None,
         random_state: Seed = None,
         confidence_level: float = 0.95,
+        trust_frozen: bool = False,
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -132,7 +133,7 @@ class LearningDisplay(Display):
             As ``estimators`` in :func:`learning_gain`.
         X, y, scoring, train_sizes, cv, groups, pos_label
             As in :func:`learning_gain`.
-        n_jobs, memory, random_state, confidence_level
+        n_jobs, memory, random_state, confidence_level, trust_frozen
             As in :func:`learning_gain`.
         ax, **plot_options
             As in :meth:`plot`.
@@ -156,6 +157,7 @@ class LearningDisplay(Display):
             memory=memory,
             random_state=random_state,
             confidence_level=confidence_level,
+            trust_frozen=trust_frozen,
         )
         return cls(table=table, name=Scoring.of(scoring).name).plot(ax, **plot_options)
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 from ..analysis import Curve, reliability_curves
 from ..evaluation import Evaluation
 from ._base import Grid
-from ._canvas import Style, ink
+from ._canvas import FROM_0_TO_1, Style, ink
 from ._curves import CurvesDisplay
 
 # The histogram stands below the curves, in the units of their axis.
@@ -100,7 +100,7 @@ class ReliabilityDisplay(CurvesDisplay):
 
     def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
         look = {"color": "0.5", "label": "Perfect calibration"}
-        self._draw_chance(panel.plot, [0, 1], [0, 1], style=style, **look)
+        self._draw_chance(panel.plot, *[FROM_0_TO_1] * 2, style=style, **look)
 
     def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
         histograms = [(c.histogram, line) for c, line in drawn if c.histogram is not None]

@@ -120,7 +120,7 @@ class ResidualDisplay(FromTestSet, Display):
                 panel.set_ylabel(literal(_RESIDUAL) if grid.is_left(i) else "")
             else:
                 dots.append(self._draw_across(panel, each, look, mean, styles[position]))
-                panel.set_yticks(range(len(labels[i])), labels[i], fontsize="small")
+                canvas.name_ticks(panel.yaxis, range(len(labels[i])), labels[i], fontsize="small")
                 panel.set(xlim=limits, xlabel=literal(_RESIDUAL))
                 is_named = grid.is_left(i) or each.column != self.residuals[i - 1].column
                 panel.set_ylabel(x_label if is_named else "")

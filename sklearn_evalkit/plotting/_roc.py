@@ -97,7 +97,7 @@ class RocDisplay(CurvesDisplay):
         return f"{'AUC' if len(own) == 1 else 'mean AUC'} {np.mean(scores):.3f}"
 
     def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
-        self._draw_chance(panel.plot, [0, 1], [0, 1], style=style, color="0.5")
+        self._draw_chance(panel.plot, *[canvas.FROM_0_TO_1] * 2, style=style, color="0.5")
 
     def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
         panel.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis import subgroup_text
-from ._canvas import ink, literal, tune_ticks
+from ._canvas import ink, literal, name_ticks, tune_ticks
 
 MOST_ROWS = 1500
 LABEL_WIDTH = 30
@@ -45,7 +45,7 @@ class Rows:
         return float(self.centres[row] + 0.75 * _LINE_INCHES * offset)
 
     def draw(self, ax: Any, headings: Sequence[int] = ()) -> None:
-        ax.set_yticks(self.centres, self.labels, fontsize="small")
+        name_ticks(ax.yaxis, self.centres, self.labels, fontsize="small")
         ax.set_ylim(self.inches, 0)
         ax.tick_params(axis="y", length=0)
         ax.tick_params(labeltop=self.inches > 7)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from .._validation import (
     Array,
     BinaryScores,
+    check_binary_scores,
     check_choice,
     check_costs,
     check_labels,
@@ -26,13 +27,13 @@ from ..metrics import (
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
-from ._ranked_set import FromScores
+from ._ranked_set import estimator_scores
 from ._threshold_axes import METRIC_STYLES, cost_axis, draw_precision_recall, mark_least_cost
 
 _KINDS = ("threshold", "pr")
 
 
-class ThresholdDisplay(FromScores, Display):
+class ThresholdDisplay(Display):
     """Precision, recall, F1 and cost against the threshold; or precision against recall.
 
     Build one with :meth:`from_estimator`, :meth:`from_predictions` or :meth:`from_evaluation`.
@@ -187,7 +188,7 @@ class ThresholdDisplay(FromScores, Display):
     def _draw_pr(self, ax: Any, names: list[Any], looks: list[Any], styles: list[Any]) -> None:
         ax = self._open(ax, 4.4)
         points = one_each(self.break_even_point, len(names), "break_even_point")
-        ax.plot([0, 1], [0, 1], color=canvas.ink(0.2), linewidth=0.8, zorder=1)
+        ax.plot(*[canvas.FROM_0_TO_1] * 2, color=canvas.ink(0.2), linewidth=0.8, zorder=1)
         for model in zip(as_curves(self.pr_curve), points, names, looks, styles, strict=True):
             self.line_.append(draw_precision_recall(ax, *model))
         note = canvas.positive_note(self.pos_label)
@@ -243,13 +244,10 @@ class ThresholdDisplay(FromScores, Display):
         return cls(**held, **rest)
 
     @classmethod
-    def _draw_scores(
-        cls, data: BinaryScores, y: ArrayLike, name: str, ax: Any, **options: Any
-    ) -> Self:
-        costs = _costs(options.pop("cost_matrix"), options.pop("labels"), y, data.pos_label)
+    def _of_scores(cls, data: BinaryScores, costs: Array | None, name: str, kind: str) -> Self:
         levels = tally_levels(data)
         trace = threshold_trace(levels, costs)
-        display = cls._of_traces(
+        return cls._of_traces(
             [trace],
             costs,
             pr_curve=np.array([[0, *trace.recall], [trace.precision[0], *trace.precision]]),
@@ -257,9 +255,8 @@ class ThresholdDisplay(FromScores, Display):
             name=name,
             pos_label=data.pos_label,
             prevalence=prevalence_of(levels),
-            kind=options.pop("kind"),
+            kind=kind,
         )
-        return display.plot(ax, **options)
 
     @classmethod
     def from_predictions(
@@ -296,16 +293,10 @@ class ThresholdDisplay(FromScores, Display):
         ThresholdDisplay
             The display.
         """
-        own = {"kind": kind, "cost_matrix": cost_matrix, "labels": labels, **plot_options}
-        return super().from_predictions(
-            y_true,
-            y_score,
-            sample_weight=sample_weight,
-            pos_label=pos_label,
-            name=name,
-            ax=ax,
-            **own,
-        )
+        data = check_binary_scores(y_true, y_score, pos_label, sample_weight).with_both_classes()
+        costs = _costs(cost_matrix, labels, y_true, data.pos_label)
+        name = "Classifier" if name is None else name
+        return cls._of_scores(data, costs, name, kind).plot(ax, **plot_options)
 
     @classmethod
     def from_estimator(
@@ -342,11 +333,10 @@ class ThresholdDisplay(FromScores, Display):
         ThresholdDisplay
             The display.
         """
-        own = {"kind": kind, "cost_matrix": cost_matrix, "labels": labels, **plot_options}
-        own |= {"response_method": response_method, "pos_label": pos_label}
-        return super().from_estimator(
-            estimator, X, y, sample_weight=sample_weight, name=name, ax=ax, **own
-        )
+        data = estimator_scores(estimator, X, y, sample_weight, response_method, pos_label)
+        costs = _costs(cost_matrix, labels, y, data.pos_label)
+        name = type(estimator).__name__ if name is None else name
+        return cls._of_scores(data, costs, name, kind).plot(ax, **plot_options)
 
     @classmethod
     def from_evaluation(

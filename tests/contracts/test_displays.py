@@ -262,3 +262,39 @@ def test_everything_shows_on_a_dark_background(make):
         for text in figure.findobj(Text):
             if box := text.get_bbox_patch():
                 assert abs(lightness(box.get_facecolor()) - lightness(text.get_color())) > 0.5
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda name, ax: ek.ScoreDisplay.from_evaluation(EV.rename({"b": name}), "f1", ax=ax),
+        lambda name, ax: ek.BiasVarianceDisplay.from_evaluation(EV.rename({"b": name}), ax=ax),
+        lambda name, ax: ek.ConfusionDisplay.from_predictions(["a", name], ["a", "a"], ax=ax),
+        lambda name, ax: ek.ResidualDisplay.from_predictions(
+            X[:, 0], X[:, 1], by=np.where(y, name, "a"), ax=ax
+        ),
+    ],
+)
+def test_rows_keep_their_own_names_on_shared_axes(draw):
+    axes, names = plt.Figure().subplots(1, 2, sharey=True), ["left", "right"]
+    for name, ax in zip(names, axes, strict=True):
+        draw(name, ax)
+    assert [ax.get_yticklabels()[-1].get_text() for ax in axes] == names
+
+
+def test_a_shared_axis_keeps_the_earlier_panel_in_view():
+    left, right = plt.Figure().subplots(1, 2, sharey=True)
+    first = ek.DecisionCurveDisplay.from_predictions(y, PROBABILITY, ax=left)
+    ek.DecisionCurveDisplay.from_predictions(X[:, 0] > 2, PROBABILITY, ax=right)
+    assert left.get_ylim()[1] > first.line_.get_ydata().max()
+
+
+@pytest.mark.filterwarnings("ignore:Attempt to set non-positive")
+@pytest.mark.parametrize("kind", [ek.RocDisplay, ek.ReliabilityDisplay, ek.CostCurve])
+def test_a_log_axis_shows_the_curve_and_bends_the_chance_level(kind):
+    ax = plt.Figure().add_subplot(xscale="log")
+    x, height = kind.from_predictions(
+        y, PROBABILITY, ax=ax, plot_chance_level=True
+    ).chance_level_.get_data()
+    assert 0 < ax.get_xlim()[0] < 0.01
+    assert np.interp(np.log(0.05), np.log(x[1:]), height[1:]) == pytest.approx(0.05, rel=0.01)

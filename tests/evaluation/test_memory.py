@@ -205,8 +205,24 @@ def test_an_unseeded_model_is_not_reused(tmp_path, monkeypatch):
     assert second["predict"].tolist() == (X[:, 0] > cuts[4:].repeat(15)).tolist()
 
 
-def test_an_edit_in_the_model_s_class_that_the_first_fit_does_not_show(edit, tmp_path):
-    parts, cv = {"value": "1 if len(X) == 45 else EDITED"}, [FOLDS[0], (range(30), range(30, 60))]
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"value": "1 if len(X) == 45 else EDITED"},
+        {"before": "LATER = EDITED", "value": "1 if len(X) == 45 else LATER"},
+        {
+            "member": "def own(self, X, later=EDITED): return 1 if len(X) == 45 else later",
+            "value": "self.own(X)",
+        },
+        {
+            "member": "own = (lambda c: lambda self, X: 1 if len(X) == 45 else c)(EDITED)",
+            "value": "self.own(X)",
+        },
+    ],
+    ids=["code", "global", "default", "closure"],
+)
+def test_an_edit_in_the_model_s_class_that_the_first_fit_does_not_show(parts, edit, tmp_path):
+    cv = [FOLDS[0], (range(30), range(30, 60))]
     old = frame_of(edit(parts, 1), cv, memory=tmp_path / "store")
     new = frame_of(edit(parts, 2), cv, memory=tmp_path / "store")
     assert new.equals(frame_of(edit(parts, 2), cv))

@@ -4,7 +4,6 @@ from hypothesis import assume, given, strategies as st
 
 from sklearn_evalkit import RepeatedStratifiedHoldOut
 from sklearn_evalkit.model_selection import in_any_order
-from sklearn_evalkit.model_selection._base import _sorted_uniform
 
 
 def splits(y, *args, **kwargs):
@@ -74,12 +73,6 @@ def test_refuses(y, options, message):
 def test_needs_y():
     with pytest.raises(ValueError, match="y is needed"):
         next(RepeatedStratifiedHoldOut().split(range(9)))
-
-
-@pytest.mark.parametrize("n_keys", [100_001, 2**20, 2**20 + 1])
-def test_the_shuffle_sorts_its_keys_as_numpy_does(n_keys):
-    keys = np.random.default_rng(0).integers(-(2**63), 2**63, n_keys)
-    assert (_sorted_uniform(keys.copy()) == np.sort(keys)).all()
 
 
 @pytest.mark.parametrize("n_rows", [300, 200_000])
