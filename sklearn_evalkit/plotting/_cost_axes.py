@@ -39,7 +39,8 @@ class CostAxes:
     def label(self, pos_label: Any, y_label: str) -> None:
         ax = self.ax
         if self.ratios is None:
-            ax.set(xlim=(0, 1), xlabel=literal(f"Probability cost{positive_note(pos_label)}"))
+            ax.set_xlim(FROM_0_TO_1[int(ax.get_xscale() == "log")], 1)
+            ax.set_xlabel(literal(f"Probability cost{positive_note(pos_label)}"))
         else:
             ax.set(xscale="log", xlim=self.ratios[[0, -1]])
             ax.xaxis.set_major_formatter("{x:g}")

@@ -298,3 +298,9 @@ def test_a_log_axis_shows_the_curve_and_bends_the_chance_level(kind):
     ).chance_level_.get_data()
     assert 0 < ax.get_xlim()[0] < 0.01
     assert np.interp(np.log(0.05), np.log(x[1:]), height[1:]) == pytest.approx(0.05, rel=0.01)
+
+
+def test_the_winners_span_a_log_axis():
+    strip = ek.CostCurve.from_evaluation(EV, ax=plt.Figure().add_subplot(xscale="log")).strip_
+    edges = [each[0, 0] for lines in strip.collections for each in lines.get_segments()]
+    assert min(edges) < 0.01
