@@ -163,22 +163,26 @@ def _scores_with(
 ) -> Array:
     """Each test set as it is, then with ``count`` rows of each kind, then with twice as many."""
     assert batch.rows is not None
-    n_sets, n_kinds = len(batch.sizes), len(unseen.y) * len(unseen.said)
-    true, said = np.divmod(np.tile(np.arange(n_kinds), n_sets), len(unseen.said))
-    before = batch.starts.repeat(n_kinds)
+    n_kinds = len(unseen.y) * len(unseen.said)
+    true, said = np.divmod(np.arange(n_kinds), len(unseen.said))
+
+    def after(extra: Any, values: Array) -> Array:
+        extra = np.broadcast_to(extra, (n_kinds, *values.shape[1:])).astype(values.dtype)
+        return np.concatenate([part for rows in batch.slices for part in (extra, values[rows])])
+
     extended = Batch(
-        np.insert(batch.y, before, unseen.y[true]),
+        after(unseen.y[true], batch.y),
         batch.method,
-        np.insert(batch.response, before, unseen.said[said], axis=0),
-        None if batch.weight is None else np.insert(batch.weight, before, weight),
+        after(unseen.said[said], batch.response),
+        None if batch.weight is None else after(weight, batch.weight),
         batch.sizes + n_kinds,
-        np.insert(batch.rows, before, _typical_row(metric, batch.rows)),
+        after(_typical_row(metric, batch.rows), batch.rows),
     )
-    cells, added = metric.kernel.cells(extended), before + np.arange(len(before))
+    cells, added = metric.kernel.cells(extended), extended.starts + np.arange(n_kinds)[:, None]
     amounts = np.ones(len(cells.index)) if cells.weight is None else cells.weight.copy()
     of_a_unit, amounts[added] = count * amounts[0], 0
     as_it_is = np.bincount(cells.index, amounts, cells.size)
-    cell_of_kind = cells.index[added].reshape(n_sets, n_kinds).T
+    cell_of_kind = cells.index[added]
 
     def score(cases: Array) -> Array:
         n_units, kind = np.divmod(cases + n_kinds - 1, n_kinds)

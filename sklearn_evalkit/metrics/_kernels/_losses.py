@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._validation import Array
 from .._levels import divide
-from .._risk import log_losses
+from .._risk import log_losses, log_probabilities
 from ._base import Batch, Cells, Measured, SmoothKernel
 
 #: From the targets and the response to each row's loss.
@@ -46,7 +46,7 @@ def pinball(alpha: float, y: Array, predicted: Array) -> Array:
 def log_loss(y: Array, proba: Array) -> Array:
     """Of two columns a scorer passes on the last, which matters where that is nearly 1."""
     if proba.shape[1] == 2:
-        proba = np.column_stack([1 - proba[:, 1], proba[:, 1]])
+        return -log_probabilities(np.where(y, proba[:, 1], 1 - proba[:, 1]))
     return log_losses(y, proba)
 
 
