@@ -134,7 +134,7 @@ class BiasVarianceDisplay(Display):
         for number, (label, values) in enumerate(stacked):
             alpha = 0.7 - 0.28 * number
             look: Style = {"label": label, "hatch": _HATCHES[number], "edgecolor": canvas.ink(0.75)}
-            fills = [(color, alpha) for color in colors]
+            fills = [canvas.faded(color, alpha) for color in colors]
             starts = np.where(values < 0, left, right)  # a negative part extends to the left
             self.bars_.append(ax.barh(rows, values, 0.6, starts, color=fills, **look))
             keys.append(Patch(facecolor=("0.4", alpha), **look))

@@ -71,6 +71,13 @@ def ink(strength: float = 1.0) -> str:
     return colors.to_hex(tuple(paper + strength * (full - paper))[:3])
 
 
+def faded(color: Any, alpha: float) -> Any:
+    """matplotlib 3.8 takes no pair of "C0" and an alpha."""
+    from matplotlib.colors import to_rgba
+
+    return to_rgba(color, alpha)
+
+
 def literal(text: Any, width: int | None = None) -> str:
     """Text as matplotlib must be given it to draw it unchanged, wrapped to ``width`` characters."""
     settings = require_matplotlib().rcParams

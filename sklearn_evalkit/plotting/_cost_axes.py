@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import cost_ratio_at, probability_cost
-from ._canvas import FROM_0_TO_1, ink, literal, positive_note
+from ._canvas import FROM_0_TO_1, faded, ink, literal, positive_note
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -77,11 +77,11 @@ class CostAxes:
             color = _TRIVIAL_COLOR if line is None else line.get_color()
             for row in rows:
                 look = (
-                    {"facecolor": (color, 0.45)}
+                    {"facecolor": faded(color, 0.45)}
                     if row.resolved
                     else {"facecolor": ink(0), "hatch": "////"}
                 )
-                strip.axvspan(*span(row, row), edgecolor=(color, 0.6), linewidth=0, **look)
+                strip.axvspan(*span(row, row), edgecolor=faded(color, 0.6), linewidth=0, **look)
             edges = span(rows[0], rows[-1])
             strip.vlines(edges, 0, 1, color=ink(), linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]

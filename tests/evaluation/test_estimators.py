@@ -163,7 +163,9 @@ def test_pairs_of_classes_are_not_read_as_classes(model):
     ev = ek.evaluate({"m": model}, *IRIS, cv=3, trust_frozen=True)
     assert ev.scores("accuracy")["m"].min() > 0.9
     with pytest.raises(ValueError, match=r"pairs of classes.*'ovr'"):
-        ev.one_vs_rest(2).scores(make_scorer(np.dot, response_method="decision_function"))
+        ev.one_vs_rest(2).scores(
+            make_scorer(lambda y, s: y @ s, response_method="decision_function")
+        )
 
 
 def test_an_ovo_whose_columns_are_classes_is_read():

@@ -62,7 +62,7 @@ def test_groups_in_params_split_the_rows_and_are_the_units(key):
 def test_each_model_gets_only_what_it_requests():
     models = {"weighted": bayes(True), "plain": bayes(False), "near": KNeighborsClassifier()}
     scores = ek.evaluate(models, X, y, cv=3, params={"sample_weight": WEIGHT}).scores("accuracy")
-    assert scores["plain"] == close(ms.cross_val_score(GaussianNB(), X, y, cv=3))
+    assert scores["plain"] == close(ms.cross_val_score(GaussianNB(), X, y, cv=3, params={}))
     assert scores["weighted"] != close(scores["plain"])
 
 

@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings, strategies as st
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import ONE_TEST_SET, OWN_ACCURACY, OWN_ERROR, cases
+from tests.laws.cases import ONE_TEST_SET, OWN_ACCURACY, OWN_ERROR, cases, make_case
 from tests.laws.questions import QUESTIONS, answer, asked, assert_alike, axes, uses_draws
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -152,3 +152,8 @@ def test_a_table_and_its_display(case):
     benefit = replace(case, metric="net_benefit", by=None)  # at a threshold of 0.5
     for table, band in ((ask.summarize, ask.decision_curves), (ask.compare, ask.decision_gaps)):
         assert_alike(answer(table, benefit), answer(band, benefit)[1::2], WITH_DRAWS)
+
+
+def test_a_few_groups_of_all_but_perfect_probabilities_in_another_order():
+    case = make_case(ONE_TEST_SET, 2, "accuracy", 12, 8, (9, 9), seed=5438)
+    assert_same(ask.calibration, case, case.with_rows(np.random.default_rng(0).permutation(86)))

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Primes of the form 4k + 3. Many test sets, or large ones, get the fewer half-samples.
 _FEW_HALVES, _MANY_HALVES = 59, 199
+#: For each, the prime whose halves and their complements are about as many.
+_MIRRORED = {_FEW_HALVES: 31, _MANY_HALVES: 103}
 _FEW_TEST_SETS, _FEW_PREDICTIONS = 10, 50_000
 # More splits than this add little to a variance of the rows.
 _MOST_SPLITS = 30
@@ -102,6 +104,14 @@ def _halves(prime: int) -> Array:
     return np.vstack([np.ones(prime), is_square[np.add.outer(numbers, numbers) % prime]])
 
 
+def _halves_of(n_bundles: int, prime: int) -> Array:
+    """With its complement beside each half, no pair of bundles passes for the effect of a third."""
+    if n_bundles > _MIRRORED[prime]:
+        return _halves(prime)[:, :n_bundles]
+    halves = _halves(_MIRRORED[prime])[:, :n_bundles]
+    return np.vstack([halves, 1 - halves[1:]])
+
+
 def effects_of_halves(evidence: "Evidence") -> Effects:
     tested, splits = evidence.tested, evidence.record.splits
     used = tested if evidence.pooled else tested.thinned(_MOST_SPLITS)
@@ -154,7 +164,7 @@ def _project(
     An effect is half the gap between the half-samples that hold the bundle and the others.
     """
     metric, n_sets, n_bundles = evidence.metric, len(batch.sizes), int(bundle.max()) + 1
-    halves = _halves(prime)[:, :n_bundles]
+    halves = _halves_of(n_bundles, prime)
     values = metric.sign * _scores_of(cells, bundle, halves, metric.name)
     known = np.isfinite(values) & np.isfinite(values[0])
     changes = np.where(known, values * (1 + evidence.is_total) - values[0], 0.0)
