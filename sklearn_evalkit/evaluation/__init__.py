@@ -1,6 +1,5 @@
 """Fit once, and keep the out-of-sample predictions."""
 
-from ._collecting import AllFitsFailedError as AllFitsFailedError
 from ._derived import one_vs_rest as one_vs_rest
 from ._design import (
     Design as Design,
@@ -10,11 +9,7 @@ from ._design import (
     time_of_splits as time_of_splits,
     time_of_training_rows as time_of_training_rows,
 )
-from ._estimators import check_estimators as check_estimators, stated_kind as stated_kind
-from ._evaluate import evaluate, target_and_data as target_and_data
 from ._evaluation import Evaluation, record_of as record_of
-from ._fitting import features as features, is_pairwise as is_pairwise
-from ._imports import fitted_splits as fitted_splits
 from ._measure import (
     Measurement as Measurement,
     measure as measure,
@@ -26,11 +21,6 @@ from ._record import (
     Target as Target,
     chunks as chunks,
 )
-from ._resampling import (
-    Budget as Budget,
-    choose_splitter as choose_splitter,
-    make_splits as make_splits,
-)
 from ._responses import SCORE_METHODS as SCORE_METHODS
 from ._splits import Splits as Splits
 from ._subgroups import MISSING as MISSING, Subgroup as Subgroup, subgroups_of as subgroups_of
@@ -41,5 +31,15 @@ from ._view import (
     with_responses as with_responses,
     without_copies as without_copies,
 )
+from .fitting._collecting import AllFitsFailedError as AllFitsFailedError
+from .fitting._estimators import check_estimators as check_estimators, stated_kind as stated_kind
+from .fitting._evaluate import evaluate, target_and_data as target_and_data
+from .fitting._resampling import (
+    Budget as Budget,
+    choose_splitter as choose_splitter,
+    make_splits as make_splits,
+)
+from .fitting._tasks import features as features, is_pairwise as is_pairwise
+from .io._imports import fitted_splits as fitted_splits
 
 __all__ = ["Evaluation", "evaluate"]

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from .._validation import Array, check_choice, read_only
 from ..metrics import Scoring
-from ._constructors import Constructors
 from ._decide import decided
 from ._derived import merged, one_vs_rest, renamed, selected
 from ._design import Design
-from ._frames import frame_of_record
 from ._record import Record
 from ._split_scores import confusion_matrices, split_scores
-from ._storage import save_record
+from .io._constructors import Constructors
+from .io._frames import frame_of_record
+from .io._storage import save_record
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -21,7 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import sklearn_evalkit as ek
-from sklearn_evalkit.evaluation._fingerprint import fingerprint
+from sklearn_evalkit.evaluation.fitting._fingerprint import fingerprint
 from tests.evaluation.models import Logged, fits_in
 from tests.helpers import binary, run_python
 
@@ -342,7 +342,7 @@ def test_sets_have_one_key_in_every_process(tmp_path, monkeypatch):
     (tmp_path / "own.py").write_text("def f(x): return x in {'a', 'b', 'c', 'd'}")
     code = (
         "import sys; sys.path.append(sys.argv[1]); import own;"
-        "from sklearn_evalkit.evaluation._fingerprint import fingerprint;"
+        "from sklearn_evalkit.evaluation.fitting._fingerprint import fingerprint;"
         "print(fingerprint(own.f, set('abcdef'), frozenset('abcdef')))"
     )
     keys = set()

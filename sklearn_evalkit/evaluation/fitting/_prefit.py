@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Array, check_labels, encode
-from .._warn import warn
+from ..._validation import Array, check_labels, encode
+from ..._warn import warn
+from .._record import Target
+from .._splits import Splits
 from ._estimators import are_classifiers, by_name
-from ._record import Target
 from ._resampling import Budget
-from ._splits import Splits
 
 #: By name, a model's training runs.
 Runs = dict[str, list[Any]]

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import FitFailedWarning
 
-from .._progress import with_progress
-from .._validation import read_only
-from .._warn import warn
-from ._fitting import Fit
-from ._record import ModelRecord, Responses
-from ._responses import ResponseWriter
-from ._splits import Splits
+from ..._progress import with_progress
+from ..._validation import read_only
+from ..._warn import warn
+from .._record import ModelRecord, Responses
+from .._responses import ResponseWriter
+from .._splits import Splits
+from ._tasks import Fit
 
 
 class AllFitsFailedError(ValueError):

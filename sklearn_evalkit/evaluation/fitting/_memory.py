@@ -18,9 +18,9 @@ import numpy as np
 import sklearn
 from sklearn.base import clone
 
-from .._warn import warn
+from ..._warn import warn
 from ._fingerprint import fingerprint
-from ._fitting import Data, Fit, Task, fit_and_predict, run
+from ._tasks import Data, Fit, Task, fit_and_predict, run
 
 
 def check_memory(memory: Any) -> Any:

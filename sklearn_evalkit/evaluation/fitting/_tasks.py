@@ -13,12 +13,12 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.parallel import Parallel, delayed
 
-from .._sklearn import split_rows, take_params, take_rows
-from .._validation import Array
-from ._parameters import chosen_parameters
+from ..._sklearn import split_rows, take_params, take_rows
+from ..._validation import Array
+from .._parameters import chosen_parameters
+from .._record import Responses
+from .._responses import respond
 from ._parts import check_searches
-from ._record import Responses
-from ._responses import respond
 
 
 class Data(NamedTuple):

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
-from .._validation import Array, as_vector, check_labels, encode, read_only
-from .._warn import warn
-from ..metrics import evenly_spaced
-from ..model_selection import rows_outside
+from ..._validation import Array, as_vector, check_labels, encode, read_only
+from ..._warn import warn
+from ...metrics import evenly_spaced
+from ...model_selection import rows_outside
+from .._record import Record
+from .._splits import Splits, as_pair
 from ._frame_columns import ResponseColumns, column, response_values
 from ._imports import record_of_predictions, record_of_test_set
-from ._record import Record
-from ._splits import Splits, as_pair
 
 _MOST_NAMED = 5
 

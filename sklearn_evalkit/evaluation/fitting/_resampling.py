@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, check_cv
 
-from .._validation import Seed, as_vector
-from ..model_selection import RepeatedStratifiedHoldOut
-from ._fitting import Data
-from ._record import Target
-from ._responses import METHODS
-from ._splits import MOST_SPLITS, Splits, as_pair, is_implied
+from ..._validation import Seed, as_vector
+from ...model_selection import RepeatedStratifiedHoldOut
+from .._record import Target
+from .._responses import METHODS
+from .._splits import MOST_SPLITS, Splits, as_pair, is_implied
+from ._tasks import Data
 
 
 def choose_splitter(cv: Any, models: dict[str, Any], target: Target, random_state: Seed) -> Any:

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.utils import get_tags
 
-from .._validation import Array, as_vector
+from ..._validation import Array, as_vector
+from .._responses import SCORE_METHODS
 from ._parts import searches_in
-from ._responses import SCORE_METHODS
 
 
 def check_names(named: Any, argument: str) -> dict[str, Any]:

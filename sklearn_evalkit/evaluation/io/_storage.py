@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .._files import replacing
-from .._validation import Array, read_only
-from ._design import Design
-from ._parameters import from_json, plain, to_json
-from ._record import ModelRecord, Record, Target
-from ._splits import Ragged, Splits
+from ..._files import replacing
+from ..._validation import Array, read_only
+from .._design import Design
+from .._parameters import from_json, plain, to_json
+from .._record import ModelRecord, Record, Target
+from .._splits import Ragged, Splits
 
 FORMAT = "sklearn_evalkit.Evaluation"
 VERSION = 2

@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 
-from .._sklearn import is_fitted
-from .._warn import warn
+from ..._sklearn import is_fitted
+from ..._warn import warn
 
 
 def _members(value: Any) -> Iterable[Any]:

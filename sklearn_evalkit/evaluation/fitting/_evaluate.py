@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import indexable
 
-from .._sklearn import count_rows
-from .._validation import Seed, as_vector, check_non_negative, check_same_length
+from ..._sklearn import count_rows
+from ..._validation import Seed, as_vector, check_non_negative, check_same_length
+from .._design import read_design
+from .._evaluation import Evaluation
+from .._record import Record, Target
 from ._collecting import collect
-from ._design import read_design
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
-from ._evaluation import Evaluation
-from ._fitting import Data, Task, is_pairwise, run
 from ._memory import check_memory, run_with_memory
 from ._parts import is_refitted, searches_in, warn_if_frozen, warn_of_inner_splits
 from ._prefit import check_runs, splits_of_runs, target_of_runs
-from ._record import Record, Target
 from ._resampling import Budget, check_repeatable, choose_splitter, make_splits
 from ._routing import route
+from ._tasks import Data, Task, is_pairwise, run
 
 
 def evaluate(

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import indexable
 
-from .._sklearn import count_rows
-from .._validation import (
+from ..._sklearn import count_rows
+from ..._validation import (
     Array,
     as_array,
     as_vector,
@@ -18,13 +18,13 @@ from .._validation import (
     codes_in,
     read_only,
 )
-from ._collecting import ModelWriter
-from ._estimators import are_classifiers, check_names
-from ._fitting import Data, Fit, Task, is_pairwise
-from ._parts import check_searches, warn_if_frozen
-from ._record import ModelRecord, Record, Target
-from ._responses import SCORE_METHODS, gather
-from ._splits import Ragged, Splits
+from .._record import ModelRecord, Record, Target
+from .._responses import SCORE_METHODS, gather
+from .._splits import Ragged, Splits
+from ..fitting._collecting import ModelWriter
+from ..fitting._estimators import are_classifiers, check_names
+from ..fitting._parts import check_searches, warn_if_frozen
+from ..fitting._tasks import Data, Fit, Task, is_pairwise
 
 
 def fitted_splits(cv_results: Mapping[str, Any], n_rows: int) -> tuple[list[Any], Splits]:

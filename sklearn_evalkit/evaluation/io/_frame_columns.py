@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Array, as_vector, check_labels, check_numbers, encode
-from ._responses import METHODS, SCORE_METHODS
+from ..._validation import Array, as_vector, check_labels, check_numbers, encode
+from .._responses import METHODS, SCORE_METHODS
 
 
 def column(frame: Any, name: str) -> Array:

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
+from .._record import Record
 from ._frames import record_of_frame
 from ._imports import record_of_cv_results, record_of_predictions, record_of_test_set
-from ._record import Record
 from ._storage import load_record
 
 

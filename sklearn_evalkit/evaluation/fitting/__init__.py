@@ -1,0 +1,1 @@
+"""The loop that fits the models, and what it must know of them."""

@@ -1,0 +1,1 @@
+"""The ways into a record and out of it: arrays, frames and files."""
