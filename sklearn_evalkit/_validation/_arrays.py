@@ -15,6 +15,12 @@ _PROBABILITY_SUM_TOLERANCE = 0.01
 # From here on, float64 cannot hold every integer.
 _FIRST_GAP_IN_FLOATS = 2**53
 _BLOCK_ROWS = 2**15
+_ONE_COLUMN = "Pass a single column; of two classes' scores, the positive one's."
+_SEVERAL_TARGETS = (
+    "Several targets, or several labels a row, are not supported. Evaluate each column in turn, "
+    "or score each row yourself and pass those scores to Evaluation.from_scores. If the columns "
+    "mark one class a row, pass that class."
+)
 
 
 def missing_values_error(name: str) -> ValueError:
@@ -104,10 +110,8 @@ def as_vector(values: ArrayLike, name: str) -> Array:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        raise ValueError(
-            f"{name} must hold one value a row, but has shape {array.shape}. Pass a single "
-            "column, such as the positive class's column of predict_proba."
-        )
+        fix = _SEVERAL_TARGETS if name in ("y", "y_true") else _ONE_COLUMN
+        raise ValueError(f"{name} must hold one value a row, but has shape {array.shape}. {fix}")
     if not len(array):
         raise ValueError(f"{name} is empty; pass at least one row.")
     return array

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, check_numbers
 from ._labels import check_labels
 
+_ROUNDING = 1e-14
+
 
 class Costs(NamedTuple):
     """``matrix[i, j]`` is the cost of predicting ``labels[j]`` for a true ``labels[i]``."""
@@ -58,6 +60,8 @@ class CodedCosts(NamedTuple):
 
     matrix: Array
     by_row: Mapping[tuple[int, int], Array]
+    #: The classes in the order that settles a tie; by default that of their codes.
+    preference: tuple[int, ...] = ()
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -101,14 +105,23 @@ class CodedCosts(NamedTuple):
                 )
 
     def cheapest(self, proba: Array, rows: Array) -> Array:
-        """For each row of probabilities, the class of least expected cost."""
+        """For each row, the class of least expected cost; of several, the most probable."""
         # Savings against each class's worst error rank alike, and are exact for 0-1 costs.
         savings = proba @ (self.matrix.max(axis=1, keepdims=True) - self.matrix)
         for (i, j), costs in self.by_row.items():
             savings[:, j] -= proba[:, i] * costs[rows]
+        # Rounding depends on the order of the classes, and so on their names.
+        noise = _ROUNDING * max(map(abs, self.bounds))
         if savings.shape[1] == 2:  # argmax is slow along so short an axis
-            return np.asarray(savings[:, 1] > savings[:, 0], dtype=np.intp)
-        cheapest: Array = savings.argmax(axis=1)
+            gain = savings[:, 1] - savings[:, 0]
+            cheapest = np.asarray(gain > 0, dtype=np.intp)
+            tied = np.flatnonzero(np.abs(gain) <= noise)
+        else:
+            cheapest = savings.argmax(axis=1)
+            tied = np.arange(len(proba))
+        is_least = savings[tied] >= savings[tied].max(axis=1, keepdims=True) - noise
+        order = np.array(self.preference or range(len(self.matrix)))
+        cheapest[tied] = order[np.where(is_least, proba[tied], -1)[:, order].argmax(axis=1)]
         return cheapest
 
 
@@ -164,7 +177,7 @@ def _from_mapping(costs: Mapping[Any, Any]) -> Costs:
     if not costs or not all(isinstance(pair, tuple) and len(pair) == 2 for pair in costs):
         raise ValueError("The keys of cost_matrix must be pairs: {(true, predicted): cost}.")
     mentioned = check_labels([label for pair in costs for label in pair], "cost_matrix")
-    labels = np.unique(mentioned).tolist()
+    labels = list(dict.fromkeys(mentioned.tolist()))
     pairs = list(product(labels, repeat=2))
     lacking = [pair for pair in pairs if pair[0] != pair[1] and pair not in costs]
     if lacking:

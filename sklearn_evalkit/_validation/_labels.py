@@ -15,6 +15,7 @@ from ._arrays import (
     read_only,
     unwrap,
 )
+from ._columns import Column, check_spellings
 
 
 def check_labels(values: ArrayLike, name: str, *, if_continuous: str = "") -> Array:
@@ -98,15 +99,12 @@ def codes_in(classes: Array, labels: Array, name: str) -> Array:
     )
 
 
-def encode_groups(groups: ArrayLike, n_rows: int, name: str = "groups") -> Array:
+def encode_groups(groups: Any, n_rows: int, name: str = "groups") -> Array:
     """Number the groups in order of appearance, so that renaming them changes nothing."""
-    values = as_vector(groups, name)
-    check_same_length(**{"the data": range(n_rows), name: values})
-    if (values != values).any():
-        raise missing_values_error(name)
-    _, first_rows, codes = np.unique(values, return_index=True, return_inverse=True)
-    renumbered: Array = first_rows.argsort().argsort().take(codes)
-    return renumbered
+    column = Column.of(groups, name).full(name)
+    check_same_length(**{"the data": range(n_rows), name: range(len(column))})
+    check_spellings(column.levels, name)
+    return column.in_order_of_appearance().codes
 
 
 def positive_index(

@@ -215,6 +215,8 @@ def _decompose(
     responses, totals, total_weight = record.responses(name, "test"), np.zeros(4), 0.0
     if usable.any() and method not in responses:
         raise ValueError(f"loss={loss!r} needs {method}, which {name!r} lacks. Use another loss.")
+    if method == "predict":
+        record.check_no_strays("bias_variance", name)
     for first in range(0, len(usable), run_length):
         splits = first + np.flatnonzero(usable[first : first + run_length])
         if len(splits) < 2:

@@ -20,8 +20,18 @@ class Part(NamedTuple):
         """What a table's row says of the subgroup."""
         if self.subgroup is None:
             return {}
-        column, label, _ = self.subgroup
+        column, label, *_ = self.subgroup
         return {"column": column, "subgroup": label, "n": Tested.of_all(self.inquiry.record).n_rows}
+
+    @property
+    def note(self) -> str:
+        if self.subgroup is None or not self.subgroup.n_cut:
+            return ""
+        return (
+            f"{self.subgroup.column or 'by'} has {self.subgroup.n_cut:,} distinct values, and is "
+            "cut at its quartiles. If they are names, as the numbers of hospitals are, pass them "
+            "as text or as a categorical."
+        )
 
     @property
     def text(self) -> str | None:
@@ -34,7 +44,7 @@ def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
     if by is None:
         yield Part(inquiry, None)
         return
-    subgroups = subgroups_of(by, inquiry.record.splits.n_rows)
+    subgroups = subgroups_of(by, inquiry.record.target)
     for _, of_column in groupby(subgroups, lambda each: each.column):
         members = list(of_column)
         views = inquiry.within([each.rows for each in members]) if len(members) > 1 else [inquiry]

@@ -130,10 +130,10 @@ def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = Non
         "saves over the base rate.",
         *_notes.about_record(inquiry),
     ]
-    by_part = [
-        [row for name in record.models for row in _rows(part, name, level, notes)]
-        for part in parts_of(inquiry, by)
-    ]
+    by_part = []
+    for part in parts_of(inquiry, by):
+        by_part.append([row for name in record.models for row in _rows(part, name, level, notes)])
+        notes.append(part.note)
     return summary_table(in_order(by_part), notes)
 
 

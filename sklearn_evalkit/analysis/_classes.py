@@ -83,7 +83,9 @@ def summarize_classes(
         *_notes.about_record(whole),
     ]
     by_model: dict[str, list[ClassRow]] = {name: [] for name in record.models}
-    for label, n in zip(target.classes.tolist(), sizes, strict=True):
+    size_of = dict(zip(target.classes.tolist(), sizes, strict=True))
+    for label in target.classes_in_order:
+        n = size_of[label]
         two_classes = one_vs_rest(record, label)
         inquiry = Inquiry.of(two_classes)
         # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.

@@ -6,7 +6,6 @@ from typing import Any
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, classic_estimate, estimate
-from ..metrics import Scoring
 from . import _notes
 from ._by import in_order, parts_of
 from ._table import Table
@@ -30,7 +29,7 @@ def compare(
     ev : Evaluation
         Of two or more models.
     scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object.
+        A scorer's name or a ``make_scorer`` object; or the name of a score of items.
     alpha : float, default=0.05
         The accepted chance of naming any false winner. Intervals are at ``1 - alpha``.
     method : str, default="auto"
@@ -42,7 +41,7 @@ def compare(
         better by more than that, and that the two are equivalent.
     baseline : str, optional
         Compare each other model with this one only.
-    by : array-like of shape (n_samples,), DataFrame or dict, optional
+    by : str, array-like of shape (n_samples,), DataFrame or dict, optional
         Compare within each subgroup, as in :func:`summarize`.
 
     Returns
@@ -76,10 +75,10 @@ def compare(
     >>> compare(ev, "accuracy")[0].winner
     'bayes'
     """
-    record, alpha = record_of(ev), check_fraction(alpha, "alpha")
+    record, alpha = record_of(ev, takes_items=True), check_fraction(alpha, "alpha")
     check_choice(method, "method", ("auto", *CLASSIC_TESTS))
     rope = None if rope is None else check_non_negative(rope, "rope")
-    pairs, metric = _pairs(record, baseline), record.metric(Scoring.of(scoring))
+    pairs, metric = _pairs(record, baseline), record.metric(scoring)
     inquiry = Inquiry.of(record)
     if method not in ("auto", "mcnemar", "delong") and by is not None:
         raise ValueError(f"method={method!r} reads whole test sets, so it takes no by. Use 'auto'.")
@@ -101,17 +100,17 @@ def compare(
             of_part.append(Pair(a, b, gap, fields))
         by_part.append(of_part)
         if by is not None:
-            notes += _notes.about_subgroups(part.inquiry, [metric])
+            notes += [*_notes.about_subgroups(part.inquiry, [metric]), part.note]
         for evidence in measured.values():
             notes += _notes.about_scores(part.inquiry, evidence)
         notes += _notes.about_metrics(part.inquiry, [metric])
-    results = in_order(by_part)
+    results, noun = in_order(by_part), record.target.noun
     if method != "auto" and not inquiry.rule.is_one_test_set:
         notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")
     if any(each.gap.pvalue is None and not inquiry.obstacle(each.a, each.b) for each in results):
         notes.append(
-            "A pair with no p-value has too few rows or splits on which both have a score, or rows "
-            "too alike to show any doubt."
+            f"A pair with no p-value has too few {noun}s or splits on which both have a score, or "
+            f"{noun}s too alike to show any doubt."
         )
     if any(each.gap.is_contrary for each in results):
         notes.append("5x2cv_t reads the first fold; where the mean disagrees, no winner is named.")

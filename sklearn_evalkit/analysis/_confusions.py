@@ -13,7 +13,10 @@ MOST_CLASSES = 1000
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """One model's predicted classes (columns) by true class (rows)."""
+    """One model's predicted classes (columns) by true class (rows).
+
+    A further column holds the answers of no class, if any model gave some.
+    """
 
     model: str
     #: On the scale of one pass over the tested rows; weighted if the scores are.
@@ -29,7 +32,7 @@ class Confusion:
         mistakes = np.nan_to_num(self.shares)
         np.fill_diagonal(mistakes, 0)
         order = (-mistakes).argsort(axis=None, kind="stable")[:n]
-        return [divmod(cell, len(mistakes)) for cell in order.tolist() if mistakes.flat[cell]]
+        return [divmod(cell, mistakes.shape[1]) for cell in order.tolist() if mistakes.flat[cell]]
 
 
 def one_pass(record: Record, name: str) -> tuple[Array, Array, Array]:
@@ -59,8 +62,9 @@ def confusions(ev: Evaluation) -> list[Confusion]:
             f"There are {k:,} classes, and a figure's limit is {MOST_CLASSES:,}. Use "
             "summarize_classes."
         )
+    width = k + bool(record.strays)
     for name in models_with_predictions(record):
         predicted, rows, weight = one_pass(record, name)
-        cells = record.target.y[rows].astype(np.intp) * k + predicted
-        matrices.append(Confusion(name, np.bincount(cells, weight, k * k).reshape(k, k)))
+        cells = record.target.y[rows].astype(np.intp) * width + predicted
+        matrices.append(Confusion(name, np.bincount(cells, weight, k * width).reshape(k, width)))
     return matrices

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, check_choice, check_count
+from .._validation import Array, as_list, check_choice, check_count
 from ..evaluation import Evaluation, Record, chunks, record_of
 from ..inference import Inquiry, Tested
 from ..metrics import absolute_error, brier_losses, log_losses, squared_error
@@ -25,7 +25,19 @@ class HardRow:
     loss: float
 
 
-def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardRow]:
+@dataclass(frozen=True)
+class NamedHardRow(HardRow):
+    id: Any = None
+
+
+@dataclass(frozen=True)
+class HardItem:
+    row: int
+    id: Any
+    score: float
+
+
+def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
     """List the rows with the greatest mean loss over all models and splits.
 
     Rows that every model gets wrong are often mislabelled, or lack a feature that explains them.
@@ -36,7 +48,8 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
         The stored predictions. For one model's rows, pass ``ev.select([name])``.
     loss : {"auto", "squared", "absolute", "zero_one", "brier", "log"}, default="auto"
         As in :func:`pointwise_loss`. "auto" is squared for regressors; for classifiers it is
-        Brier loss if all have probabilities, and else 0-1.
+        Brier loss if all have probabilities, and else 0-1. For items it is the name of a score,
+        by default the first.
     n : int, default=20
         How many rows to list, at most.
 
@@ -44,7 +57,8 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
     -------
     Table
         Worst first: ``row`` (its position, as for ``X.iloc``), ``y_true``, ``predicted`` (the
-        mean prediction, or the label predicted most often) and ``loss``.
+        mean prediction, or the label predicted most often) and ``loss``; and ``id`` if the rows
+        have :attr:`~Evaluation.ids`. For items: ``row``, ``id`` and the models' mean ``score``.
 
     See Also
     --------
@@ -57,8 +71,10 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
     >>> hard_rows(ev, n=1)[0]
     HardRow(row=2, y_true=9.0, predicted=3.0, loss=36.0)
     """
-    inquiry, n = Inquiry.of(record_of(ev)), check_count(n, "n")
+    inquiry, n = Inquiry.of(record_of(ev, takes_items=True)), check_count(n, "n")
     record, target = inquiry.record, inquiry.record.target
+    if target.scores:
+        return _hard_items(record, next(iter(target.scores)) if loss == "auto" else loss, n)
     loss = _choose_loss(record, loss)
     method = "predict_proba" if loss in ("brier", "log") else "predict"
     totals, n_models = np.zeros((2, len(target.y)))
@@ -96,7 +112,25 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[HardR
     ]
     if target.weight is not None:
         notes.append("The losses are not weighted, but rows without weight are left out.")
-    return Table(map(HardRow, *(column.tolist() for column in columns)), notes)
+    values = [column.tolist() for column in columns]
+    if target.ids is None:
+        return Table(map(HardRow, *values), notes)
+    return Table(map(NamedHardRow, *values, as_list(target.ids[worst])), notes)
+
+
+def _hard_items(record: Record, score: str, n: int) -> Table[HardItem]:
+    sign, weight = record.metric(score).sign, record.target.weight
+    means = np.mean([record.responses(name, "test")[score] for name in record.models], axis=0)
+    items = np.arange(len(means)) if weight is None else np.flatnonzero(weight)
+    worst = items[np.argsort(sign * means[items], kind="stable")[:n]]
+    notes = [
+        f"The {len(worst)} of {len(items):,} items with the {'lowest' if sign > 0 else 'highest'} "
+        f"mean {score} over the models. row is a position in ev.ids, counted from 0.",
+        "Look for wrong answer keys and unclear items. Dropping items because they are hard makes "
+        "every later score too good.",
+    ]
+    ids = as_list(record.target.row_ids[worst])
+    return Table(map(HardItem, worst.tolist(), ids, means[worst].tolist()), notes)
 
 
 def _choose_loss(record: Record, loss: str) -> str:
@@ -116,7 +150,7 @@ def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
     place = np.full(record.splits.n_rows, -1)
     place[rows] = np.arange(len(rows))
     wanted = (place >= 0)[test.values]
-    votes = np.zeros((len(rows), 1 if classes is None else len(classes)))
+    votes = np.zeros((len(rows), 1 if classes is None else len(classes) + 1))
     for name, share in shares.items():
         kept = np.flatnonzero(wanted & np.repeat(record.usable(name), test.sizes))
         of_row, responses = test.values[kept], record.responses(name, "test")
@@ -129,4 +163,4 @@ def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
             np.add.at(votes, (place[of_row], said), share[of_row])
     if classes is None:
         return np.asarray(votes[:, 0] / sum(share[rows] > 0 for share in shares.values()))
-    return np.asarray(classes.take(votes.argmax(axis=1)))
+    return record.target.decode(votes.argmax(axis=1))

@@ -36,7 +36,10 @@ def response_method(record: Record, name: str) -> str:
     stored = record.responses(name, "test")
     if not stored:
         raise ValueError(f"Every fit of the model {name!r} failed. Leave it out.")
-    return next(m for m in ("predict_proba", "decision_function", "predict") if m in stored)
+    method = next(m for m in ("predict_proba", "decision_function", "predict") if m in stored)
+    if method == "predict":
+        record.check_no_strays("A threshold", name)
+    return method
 
 
 def positive_scores(record: Record, name: str) -> Array:

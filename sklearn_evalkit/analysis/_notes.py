@@ -50,12 +50,15 @@ def row_order(inquiry: Inquiry) -> list[str]:
 def about_record(inquiry: Inquiry) -> list[str]:
     """What any answer from this record must be read with."""
     given, models = inquiry.given, inquiry.record.models
-    notes = failed_fits(inquiry.record)
+    notes, noun = failed_fits(inquiry.record), given.target.noun
     if given.target.weight is not None:
         notes.append(
-            "The rows are weighted by sample_weight, so a share is one of weight. Intervals count "
-            "rows, never weight."
+            f"The {noun}s are weighted by sample_weight, so a share is one of weight. Intervals "
+            f"count {noun}s, never weight."
         )
+    if given.target.singled_out is not None:
+        notes.append(f"True stands for {given.target.singled_out!r}, and False for all the rest.")
+    notes += _samples(given)
     if inquiry.record is not given:
         n_left_out = len(given.splits.test.values) - len(inquiry.record.splits.test.values)
         notes.append(
@@ -71,13 +74,25 @@ def about_record(inquiry: Inquiry) -> list[str]:
             f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
             "model as it is, give evaluate cv='prefit' and rows that it has not seen."
         )
-    has_runs = [name for name, model in models.items() if model.n_runs is not None]
+    has_runs = [name for name, model in models.items() if model.n_runs and not model.samples]
     if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:
         notes.append(
             f"{listed(one_run)}: one training run. If its training is random, the luck of its "
             "seed is not counted: pass a list of several runs."
         )
     return notes
+
+
+def _samples(record: Record) -> list[str]:
+    by_count: dict[str, list[str]] = {}
+    for name, model in record.models.items():
+        if model.samples and model.samples[1] > 1:
+            count = " to ".join(map(str, dict.fromkeys(model.samples)))
+            by_count.setdefault(count, []).append(name)
+    return [
+        f"{listed(names)}: an item's score is the mean of its {count} samples."
+        for count, names in by_count.items()
+    ]
 
 
 def undefined_splits(name: str, metric: Metric, scores: Array, undefined: Array) -> str:
@@ -154,7 +169,28 @@ def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
         notes.append(
             f"{', '.join(areas)} picks its thresholds on the test rows, so it is optimistic."
         )
+    target = inquiry.given.target
+    if target.scores and (losses := [each.name for each in metrics if each.sign < 0]):
+        notes.append(f"{listed(losses)}: shown negated, so that greater is better.")
+    notes += _answers_of_no_class(inquiry.given, metrics)
     return notes + whose_decisions(inquiry.record, metrics)
+
+
+def _answers_of_no_class(record: Record, metrics: list[Metric]) -> list[str]:
+    of_labels, classes = [each for each in metrics if each.scores_labels], record.target.classes
+    if classes is None or not of_labels:
+        return []
+    notes = [
+        f"{name}: {count:,} of its answers are of no class, and count as wrong."
+        for name, count in record.strays.items()
+    ]
+    means = [each.name for each in of_labels if each.kernel.averages_classes]
+    if means and len(unseen := classes[np.bincount(record.target.y, None, len(classes)) == 0]):
+        notes.append(
+            f"The classes {listed([*map(repr, unseen.tolist())])} are never true, and lower a "
+            "macro mean where they are predicted. If they are no classes, take them out of classes."
+        )
+    return notes
 
 
 def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
@@ -177,7 +213,7 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
 
 
 def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
-    notes = ["n is a subgroup's tested rows."]
+    notes = [f"n is a subgroup's tested {inquiry.record.target.noun}s."]
     for metric in metrics:
         if inquiry.pools(metric):
             notes.append(

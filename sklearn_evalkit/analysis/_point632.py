@@ -8,7 +8,7 @@ import numpy as np
 from .._validation import Array
 from ..evaluation import Evaluation, Record, chunks, measure, record_of
 from ..inference import Inquiry, Tested
-from ..metrics import Metric, several_scorings
+from ..metrics import Metric
 from . import _notes
 from ._table import Table
 
@@ -79,7 +79,7 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
             "point632 needs each model's fit on all rows. Use evaluate, or give from_predictions "
             "the full_predictions."
         )
-    metrics = [record.metric(each) for each in several_scorings(scoring)]
+    metrics = record.metrics(scoring)
     notes = [
         f"From {record.design}. point632_plus estimates the score of the model fitted on all "
         f"{record.splits.n_rows:,} rows; out_of_bag understates it, and apparent overstates it.",

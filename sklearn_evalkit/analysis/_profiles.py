@@ -109,7 +109,7 @@ def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None
 
 def pooled_thresholds(record: Record, name: str, costs: Array | None) -> ThresholdTrace:
     """The counts of all splits at each fixed threshold, which is no ranking of their scores."""
-    kept = np.repeat(_splits_to_draw(record, name), record.splits.test.sizes)
+    kept = record.splits.test.places(_splits_to_draw(record, name))
     levels = _levels(record, positive_scores(record, name), kept)
     if not (levels.positives.any() and levels.negatives.any()):
         raise ValueError("The test rows hold only one class. Test on rows of both.")

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._validation import Array, check_count, check_fraction, read_only
-from ..evaluation import Evaluation
-from ..metrics import Scoring
+from .._validation import Array, check_count, check_fraction, column_names, index_of, read_only
+from ..evaluation import Evaluation, record_of
+from ..metrics import name_of
 from ..stats import (
     FriedmanResult,
     PosthocResult,
+    check_data_sets,
     check_score_columns,
     check_score_table,
     friedman_of_table,
@@ -30,6 +31,10 @@ _TESTS = {
     "nemenyi": "Nemenyi's test",
     "bonferroni_dunn": "the Bonferroni-Dunn test",
 }
+_UNTESTED = (
+    "Average ranks; 1 is best. There is no test, because some scores may be too good: a model may "
+    "have seen its test rows. Mend that, or leave out the model or the data set."
+)
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,8 @@ class RankTable(Table[RankRow]):
         rows: list[RankRow],
         notes: list[str],
         *,
-        friedman: FriedmanResult,
-        posthoc: PosthocResult,
+        friedman: FriedmanResult | None,
+        posthoc: PosthocResult | None,
         scores: Array,
         data_sets: list[str],
         models: list[str],
@@ -223,6 +228,7 @@ def rank_models(
         A row for each model, best first: ``model``, ``average_rank`` and ``groups``, the letters
         that it shares with the models that it cannot be told from. The table also has
         ``friedman``, ``posthoc``, and ``scores`` in the order of ``data_sets`` and ``models``.
+        With a leak or a frozen part there are no tests: those two are None, and no letters.
         Its ``to_latex`` shows every score and rank, and takes ``digits``, ``intervals``,
         ``mark_ties``, ``as_loss``, ``metric`` and ``confidence_level``: see :doc:`/guide/ranking`.
 
@@ -247,34 +253,37 @@ def rank_models(
     source, metric = None, scoring if isinstance(scoring, str) else None
     if isinstance(results, Mapping):
         data_sets = list(results)
+        check_data_sets(data_sets)
         models, values = _score_rows(results, scoring, greater_is_better, notes)
         check_score_columns(dict(zip(models, np.array(values, dtype=object).T, strict=True)))
         table = check_score_table(values, greater_is_better)
         evaluations = [each if isinstance(each, Evaluation) else None for each in results.values()]
         if any(evaluations):
-            source, metric = (evaluations, scoring), Scoring.of(scoring).name
+            source, metric = (evaluations, scoring), name_of(scoring)
     else:
         table = check_score_table(results, greater_is_better)
-        models = [str(name) for name in getattr(results, "columns", range(table.shape[1]))]
-        data_sets = list(results.index if hasattr(results, "iloc") else range(len(table)))
+        models = [str(name) for name in column_names(results) or range(table.shape[1])]
+        data_sets = list(range(len(table)) if (index := index_of(results)) is None else index)
     if len(set(models)) < len(models):
         raise ValueError(f"results repeats a model's name among {models}. Rename one.")
     friedman = friedman_of_table(table, tie_correction)
     posthoc = posthoc_of_table(table, models, method, alpha, control)
+    is_tested = not any(_may_leak(ev) for ev in (source[0] if source else ()) if ev)
+    groups = posthoc.groups if is_tested else ()
     rows = [
         RankRow(
             models[i],
             float(friedman.average_ranks[i]),
-            tuple(group_letter(n) for n, group in enumerate(posthoc.groups) if models[i] in group),
+            tuple(group_letter(n) for n, group in enumerate(groups) if models[i] in group),
         )
         for i in friedman.average_ranks.argsort(kind="stable")
     ]
     settings = RankSettings(method, alpha, greater_is_better, metric)
     return RankTable(
         rows,
-        _in_words(friedman, posthoc, len(table), settings) + notes,
-        friedman=friedman,
-        posthoc=posthoc,
+        (_in_words(friedman, posthoc, len(table), settings) if is_tested else [_UNTESTED]) + notes,
+        friedman=friedman if is_tested else None,
+        posthoc=posthoc if is_tested else None,
         scores=read_only(table * (1 if greater_is_better else -1)),
         data_sets=[str(name) for name in data_sets],
         models=models,
@@ -282,6 +291,11 @@ def rank_models(
         settings=settings,
         source=source,
     )
+
+
+def _may_leak(ev: Evaluation) -> bool:
+    record = record_of(ev, takes_items=True)
+    return bool(record.design.leak) or any(model.frozen for model in record.models.values())
 
 
 def group_letter(number: int) -> str:
@@ -372,6 +386,8 @@ class RankCaption(NamedTuple):
 
 def rank_caption(table: RankTable) -> RankCaption:
     settings, n = table._settings, len(table.data_sets)
+    if table.posthoc is None:
+        return RankCaption("", _UNTESTED, settings.metric if settings else None)
     if settings is None:
         return RankCaption("the post-hoc test", "", None)
     powerless = _why_powerless(table.posthoc, n, settings.alpha)

@@ -1,14 +1,12 @@
 """Where does a regression go wrong?"""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import MISSING, Evaluation, record_of, subgroups_of
+from ..evaluation import Evaluation, Target, columns_by, record_of, subgroups_of
 from ..metrics import order_of
 from ._confusions import models_with_predictions, one_pass
 
@@ -56,7 +54,7 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
             "ReliabilityDisplay."
         )
     answers, y = [], record.target.y
-    for axis in [_Axis(None, None)] if by is None else _axes_of(by, len(y)):
+    for axis in [_Axis(None, None)] if by is None else _axes_of(by, record.target):
         for name in models_with_predictions(record):
             predicted, rows, weight = one_pass(record, name)
             x = predicted.astype(np.float64) if axis.values is None else axis.values[rows]
@@ -83,32 +81,20 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
     return answers
 
 
-def _axes_of(by: Any, n_rows: int) -> list[_Axis]:
-    subgroups, axes = subgroups_of(by, n_rows), []
-    columns: dict[str | None, Any] = {None: by}
-    if isinstance(by, Mapping) or hasattr(by, "columns"):
-        columns = {str(key): by[key] for key in getattr(by, "columns", by)}
-    for key, column in columns.items():
-        own = [each for each in subgroups if each.column == key]
-        known = [each for each in own if each.label != MISSING]
-        name, values = key or getattr(column, "name", None) or None, np.full(n_rows, np.nan)
-        given = np.asarray(
-            column, dtype=object if isinstance(column, list | tuple) else None
-        ).ravel()
+def _axes_of(by: Any, target: Target) -> list[_Axis]:
+    axes = []
+    for key, column in columns_by(by, target).items():
+        own = subgroups_of({key: column} if key else column, target)
+        name = key or (by if isinstance(by, str) else getattr(by, "name", None)) or None
         # Numbers that were cut into ranges, being many, are drawn as they are.
-        if known and isinstance(known[0].label, str) and _is_number(given[known[0].rows[0]]):
-            for each in known:
-                values[each.rows] = given[each.rows]
-            axes.append(_Axis(name, values))
-        else:
-            for position, each in enumerate(own):
-                values[each.rows] = position
-            axes.append(_Axis(name, values, tuple(each.label for each in own)))
+        if own[0].n_cut and column.levels.dtype.kind in "iuf":
+            axes.append(_Axis(name, np.append(column.levels, np.nan)[column.codes]))
+            continue
+        values = np.zeros(len(column))
+        for position, each in enumerate(own):
+            values[each.rows] = position
+        axes.append(_Axis(name, values, tuple(each.label for each in own)))
     return axes
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, np.timedelta64)
 
 
 def _bins(x: Array, weight: Array, n_rows: int) -> Array:

@@ -27,7 +27,7 @@ from .._validation import (
     positive_index,
 )
 from .._warn import warn
-from ..evaluation import ModelRecord, Record, Splits, Target
+from ..evaluation import ModelRecord, Record, Target
 from ..inference import Inquiry, estimate
 from ..metrics import Batch, Metric, Scoring
 from ..stats import ScoreInterval, bootstrap_limits
@@ -121,8 +121,8 @@ def _as_summarized(
     metric: Metric, batch: Batch, classes: Array | None, value: float, level: float
 ) -> ScoreInterval:
     model = ModelRecord({"test": {batch.method: batch.response}}, np.zeros(1, dtype=bool), 1)
-    target, splits = Target(batch.y, classes, None, None, None), Splits.fitted(len(batch.y), 1)
-    inquiry = Inquiry.of(Record.of(target, splits, {"model": model}))
+    target = Target(batch.y, classes, None, None, None)
+    inquiry = Inquiry.of(Record.of_runs(target, {"model": model}))
     result = estimate(inquiry, inquiry.measure("model", metric))
     if result.method is None:
         return ScoreInterval(value, math.nan, math.nan, "undefined")

@@ -8,7 +8,6 @@ import numpy as np
 from .._validation import Seed, check_count, check_fraction, make_rng
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate, regret
-from ..metrics import Scoring
 from . import _notes
 from ._table import Table
 
@@ -40,7 +39,7 @@ def select_best(
     ev : Evaluation
         Of all the models that were tried.
     scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object.
+        A scorer's name or a ``make_scorer`` object; or the name of a score of items.
     n_resamples : int, optional
         By default 500.
     random_state : int, RandomState or None, default=None
@@ -74,8 +73,11 @@ def select_best(
     >>> best.corrected_score < best.score
     True
     """
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
-    inquiry, metric = Inquiry.of(record), record.metric(Scoring.of(scoring))
+    record, level = (
+        record_of(ev, takes_items=True),
+        check_fraction(confidence_level, "confidence_level"),
+    )
+    inquiry, metric = Inquiry.of(record), record.metric(scoring)
     n_resamples = check_count(500 if n_resamples is None else n_resamples, "n_resamples")
     if not inquiry.can_score(metric):
         raise ValueError(_notes.cannot_pool(inquiry, metric))

@@ -7,7 +7,6 @@ from typing import Any
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Inquiry, adjusted
-from ..metrics import Scoring
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
 from ._table import Table
@@ -36,8 +35,8 @@ def compare_subgroups(
     ev : Evaluation
         The stored predictions.
     scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object.
-    by : array-like of shape (n_samples,), DataFrame or dict
+        A scorer's name or a ``make_scorer`` object; or the name of a score of items.
+    by : str, array-like of shape (n_samples,), DataFrame or dict
         Each row's subgroup, as in :func:`summarize`.
     alpha : float, default=0.05
         The accepted chance of flagging any subgroup falsely. Intervals are at ``1 - alpha``.
@@ -63,17 +62,21 @@ def compare_subgroups(
     >>> [(row.subgroup, row.difference, row.differs) for row in table]
     [('north', 0.5, True), ('south', -0.5, True)]
     """
-    record, alpha = record_of(ev), check_fraction(alpha, "alpha")
+    record, alpha = record_of(ev, takes_items=True), check_fraction(alpha, "alpha")
     if by is None:
         raise TypeError("by must hold each row's subgroup, as in X['region']; got None.")
-    inquiry, metric = Inquiry.of(record), record.metric(Scoring.of(scoring))
+    inquiry, metric = Inquiry.of(record), record.metric(scoring)
     if inquiry.is_a_total(metric):
         raise ValueError(
             f"{metric.name} grows with the number of rows, so a small subgroup would differ for "
             "its size alone. Divide it by the number of rows."
         )
     tests = {name: AgainstTheRest(inquiry, name, metric) for name in record.models}
-    rows = in_order([_rows(part, tests, alpha) for part in parts_of(inquiry, by)])
+    by_part, cuts, noun = [], [], record.target.noun
+    for part in parts_of(inquiry, by):
+        by_part.append(_rows(part, tests, alpha))
+        cuts.append(part.note)
+    rows = in_order(by_part)
     # Each of two subgroups is the other's rest, so their two rows are one test.
     of_column = Counter((row.model, row.column) for row in rows if row.n)
     keys = [
@@ -89,9 +92,10 @@ def compare_subgroups(
             rows[position] = replace(rows[position], pvalue=pvalue, differs=pvalue <= alpha)
 
     notes = [
-        f"{metric.name} in each subgroup minus that on all the other rows. "
+        f"{metric.name} in each subgroup minus that on all the other {noun}s. "
         + _notes.opening(inquiry, 1 - alpha),
         *_notes.about_subgroups(replace(inquiry, whole=inquiry), [metric]),
+        *cuts,
     ]
     if tested:
         n_flagged = sum(pvalue <= alpha for pvalue in pvalues.values() if pvalue is not None)
@@ -111,7 +115,7 @@ def compare_subgroups(
     elif any(row.pvalue is None for row in rows) and not inquiry.rule.obstacle:
         notes.append(
             f"There is no test where {metric.name} is undefined, or where a subgroup or the rest "
-            "has too few rows."
+            f"has too few {noun}s."
         )
     notes += _notes.about_record(inquiry) + _notes.about_metrics(inquiry, [metric])
     return TrimmedTable(rows, notes)

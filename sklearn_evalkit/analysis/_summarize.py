@@ -7,7 +7,7 @@ from typing import Any
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate
-from ..metrics import Metric, Scoring, several_scorings
+from ..metrics import Metric
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
 from ._table import Table
@@ -49,13 +49,13 @@ def summarize(
     ev : Evaluation
         The stored predictions.
     scoring : str, scorer, or a list or dict of them
-        Scorer names or ``make_scorer`` objects.
+        Scorer names or ``make_scorer`` objects; or the names of scores of items.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
-    by : array-like of shape (n_samples,), DataFrame or dict, optional
-        Each row's subgroup, by position. Missing values are a subgroup of their own, and numbers
-        with over 20 distinct values are cut at their quartiles. Several columns are taken in turn.
-        Over 1,000 subgroups are refused.
+    by : str, array-like of shape (n_samples,), DataFrame or dict, optional
+        Each row's subgroup, by position; or the name of a kept column, or a list of such names.
+        Missing values are a subgroup of their own, and numbers with over 20 distinct values are
+        cut at their quartiles. Several columns are taken in turn. Over 1,000 subgroups are refused.
 
     Returns
     -------
@@ -85,8 +85,11 @@ def summarize(
     >>> round(row.estimate, 3), row.low < 0.9 < row.high
     (0.953, True)
     """
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
-    metrics = [record.metric(each) for each in several_scorings(scoring)]
+    record, level = (
+        record_of(ev, takes_items=True),
+        check_fraction(confidence_level, "confidence_level"),
+    )
+    metrics = record.metrics(scoring)
     inquiry = Inquiry.of(record)
     notes = [_notes.opening(inquiry, level), *_notes.about_record(inquiry)]
     by_part = []
@@ -97,7 +100,7 @@ def summarize(
         ]
         by_part.append([with_subgroup(row, part) for row in rows])
         if by is not None:
-            notes += _notes.about_subgroups(part.inquiry, metrics)
+            notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
         notes += _notes.about_metrics(part.inquiry, metrics)
     return summary_table(in_order(by_part), notes)
 
@@ -112,8 +115,8 @@ def summary_table(rows: list[Any], notes: list[str]) -> Table[Any]:
 
 def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], list[str]]:
     """Each model's estimate alone, and what was left out of it."""
-    record = record_of(ev)
-    metric, notes = record.metric(Scoring.of(scoring)), _notes.failed_fits(record)
+    record = record_of(ev, takes_items=True)
+    metric, notes = record.metric(scoring), _notes.failed_fits(record)
     inquiry, estimates = Inquiry.of(record), {}
     notes += _notes.leaks(inquiry) + _notes.row_order(inquiry) + list(metric.cautions)
     for name in record.models:

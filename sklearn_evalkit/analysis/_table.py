@@ -13,7 +13,7 @@ from .._validation import check_count
 Row = TypeVar("Row")
 
 #: Fields that hold the user's own values, which are never rounded.
-_LABEL_FIELDS = ("subgroup", "label", "column")
+_LABEL_FIELDS = ("subgroup", "label", "column", "id")
 #: Fields that hold classes, or else a regression's values.
 _TARGET_FIELDS = ("y_true", "predicted")
 

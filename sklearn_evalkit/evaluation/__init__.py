@@ -22,8 +22,9 @@ from ._record import (
     chunks as chunks,
 )
 from ._responses import SCORE_METHODS as SCORE_METHODS
+from ._sheet import take_named as take_named
 from ._splits import Splits as Splits
-from ._subgroups import MISSING as MISSING, Subgroup as Subgroup, subgroups_of as subgroups_of
+from ._subgroups import Subgroup as Subgroup, columns_by as columns_by, subgroups_of as subgroups_of
 from ._view import (
     distinct_runs as distinct_runs,
     distinct_splits as distinct_splits,
@@ -40,6 +41,6 @@ from .fitting._resampling import (
     make_splits as make_splits,
 )
 from .fitting._tasks import features as features, is_pairwise as is_pairwise
-from .io._imports import fitted_splits as fitted_splits
+from .io._cv_results import fitted_splits as fitted_splits
 
 __all__ = ["Evaluation", "evaluate"]

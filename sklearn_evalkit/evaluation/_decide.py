@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, check_costs, check_fraction, read_only, row_blocks
-from ._record import Record, code_type
+from ._record import Record
+from ._target import code_type
 
 #: From probabilities, and their rows' positions in the data set, to class codes.
 Rule = Callable[[Array, Array], Array]
@@ -24,11 +25,13 @@ def decided(
     if (threshold is None) == (cost_matrix is None):
         raise ValueError("decide takes one rule. Pass either threshold or cost_matrix.")
     if threshold is None:
-        costs = check_costs(cost_matrix, labels, by_row=True).for_data(
-            classes, len(record.target.y)
-        )
+        given = check_costs(cost_matrix, labels, by_row=True)
+        costs = given.for_data(classes, len(record.target.y))
         costs.check_errors_cost_more(classes)
-        rule: Rule = costs.cheapest
+        # A tie goes to the negative class or else to the first one listed, whatever their names.
+        positive, places = record.target.known_positive, [*map(given.labels.index, classes)]
+        preference = np.argsort(places) if positive is None else (1 - positive, positive)
+        rule: Rule = costs._replace(preference=tuple(preference)).cheapest
         words = "the class of least expected cost"
     elif labels is not None:
         raise ValueError("labels gives the order of a cost_matrix. With threshold, leave it out.")
@@ -47,7 +50,7 @@ def decided(
                     "CalibratedClassifierCV, or leave it out with Evaluation.select."
                 )
             proba = stored["predict_proba"]
-            rows = np.arange(len(proba)) if on == "full" else record.splits.rows(on).values
+            rows = record.splits.rows(on).values[: len(proba)]
             predicted = np.empty(len(proba), code_type(classes))
             for block in row_blocks(len(proba)):
                 predicted[block] = rule(proba[block], rows[block])

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, check_labels, codes_in, read_only
-from ._record import ModelRecord, Record, Responses, Target, code_type
-from ._splits import Ragged, Splits
+from .._validation import Array, check_labels, codes_in, encode_groups, read_only
+from ._record import ModelRecord, Record, Responses
+from ._splits import Ragged
+from ._target import Target, code_type
 
 
 def selected(record: Record, names: list[str]) -> Record:
@@ -38,6 +39,8 @@ def merged(records: list[Record]) -> Record:
         )
     first, target, models = records[0], records[0].target, dict(records[0].models)
     for other in records[1:]:
+        if target.scores or other.target.scores:
+            other = _on_items_of(first, other)
         target = _common_target(target, other.target)
         both_fitted = first.splits.is_fitted and other.splits.is_fitted
         models |= other.models if both_fitted else _on_splits_of(first, other)
@@ -45,34 +48,48 @@ def merged(records: list[Record]) -> Record:
 
 
 def _with_models(record: Record, models: dict[str, ModelRecord]) -> Record:
+    if record.splits.is_fitted:
+        return Record.of_runs(record.target, models)
+    return replace(record, models=models)
+
+
+def without_padding(record: Record) -> Record:
+    """Up to format 2, each fitted model's runs were filled up to the most that any had."""
     if not record.splits.is_fitted:
-        return replace(record, models=models)
-    splits = Splits.fitted(record.splits.n_rows, max(each.n_entries for each in models.values()))
-    padded = {name: _padded(model, splits) for name, model in models.items()}
-    return Record.of(record.target, splits, padded)
+        return record
+
+    def unpadded(model: ModelRecord) -> ModelRecord:
+        own = slice(model.n_entries * record.splits.n_rows)
+        return replace(model, responses={"test": _reordered(model.responses["test"], own)})
+
+    return replace(record, models={name: unpadded(each) for name, each in record.models.items()})
 
 
-def _padded(model: ModelRecord, splits: Splits) -> ModelRecord:
-    """A fitted model's runs, cut or filled up to one a split."""
-    n_splits = len(splits)
-    if len(model.failed) == n_splits:
-        return model
+def _on_items_of(first: Record, other: Record) -> Record:
+    """Items go by their ids, since two files need not list them in one order."""
+    if first.target.scores != other.target.scores:
+        scores = [each.target.scores or "no item scores" for each in (first, other)]
+        raise ValueError(
+            f"Only evaluations of the same scores can be merged, but these hold {scores[0]} and "
+            f"{scores[1]}. Give from_scores the same score, greater_is_better and bounds."
+        )
+    own, theirs = (each.target.row_ids.tolist() for each in (first, other))
+    if unshared := set(own) ^ set(theirs):
+        raise ValueError(
+            f"Only evaluations of the same items can be merged, but {len(unshared):,} are in just "
+            f"one of them, such as {min(unshared, key=str)!r}. Score every model on every item."
+        )
+    place = {item: position for position, item in enumerate(theirs)}
+    rows = np.array([place[item] for item in own])
+    models = {
+        name: replace(model, responses={"test": _reordered(model.responses["test"], rows)})
+        for name, model in other.models.items()
+    }
+    return replace(other, target=other.target.take(rows), models=models)
 
-    def resized(array: Array, length: int, filler: Any) -> Array:
-        result = np.full((length, *array.shape[1:]), filler, array.dtype)
-        result[: len(array)] = array[:length]
-        return read_only(result)
 
-    n_predictions, chosen = len(splits.test.values), model.best_params
-    test = {key: resized(each, n_predictions, 0) for key, each in model.responses["test"].items()}
-    return replace(
-        model,
-        responses={"test": test},
-        failed=resized(model.failed, n_splits, True),
-        n_runs=model.n_entries,
-        fit_times=None if model.fit_times is None else resized(model.fit_times, n_splits, np.nan),
-        best_params=None if chosen is None else (*chosen, *[None] * n_splits)[:n_splits],
-    )
+def _reordered(responses: Responses, order: Array | slice) -> Responses:
+    return {method: read_only(values[order]) for method, values in responses.items()}
 
 
 def _refusal(difference: str) -> ValueError:
@@ -94,16 +111,33 @@ def _common_target(first: Target, second: Target) -> Target:
         "their classes": (first.classes, second.classes),
         "y": (first.y[known], second.y[known]),
         "sample_weight": (first.weight, second.weight),
-        "groups": (first.groups, second.groups),
+        "groups": (_numbered(first.groups), _numbered(second.groups)),
+        "time": (first.time and first.time.codes, second.time and second.time.codes),
+        "the class that is set against the rest": (first.singled_out, second.singled_out),
     }
     for what, (own, other) in compared.items():
         if not np.array_equal(own, other):
             raise _refusal(what)
-    named = {first.pos_label, second.pos_label} - {None}
-    if len(named) > 1:
-        raise _refusal(f"pos_label ({first.pos_label!r} and {second.pos_label!r})")
-    fuller = first if first.unlabelled is None else second
-    return replace(fuller, pos_label=next(iter(named), None))
+    if len({first.known_positive, second.known_positive} - {None}) > 1:
+        raise _refusal(f"pos_label ({first.positive_label()!r} and {second.positive_label()!r})")
+    if _are_shuffled(first.ids, second.ids):
+        raise _refusal("the order of their rows, as their ids show")
+    either = {
+        name: getattr(second if getattr(first, name) is None else first, name)
+        for name in ("pos_label", "ids", "order")
+    }
+    kept = (second.kept or {}) | (first.kept or {})
+    return replace(first if first.unlabelled is None else second, kept=kept or None, **either)
+
+
+def _numbered(groups: Array | None) -> Array | None:
+    return None if groups is None else encode_groups(groups, len(groups))
+
+
+def _are_shuffled(first: Array | None, second: Array | None) -> bool:
+    if first is None or second is None or np.array_equal(first, second):
+        return False
+    return set(first.tolist()) == set(second.tolist())
 
 
 def _on_splits_of(first: Record, other: Record) -> dict[str, ModelRecord]:
@@ -113,14 +147,12 @@ def _on_splits_of(first: Record, other: Record) -> dict[str, ModelRecord]:
         return other.models
     orders = {on: _order(own.rows(on), theirs.rows(on)) for on in ("test", "train")}
 
-    def reordered(on: str, responses: Responses) -> Responses:
-        order = orders.get(on, slice(None))
-        return {method: read_only(values[order]) for method, values in responses.items()}
+    def reordered(model: ModelRecord) -> ModelRecord:
+        sides = model.responses.items()
+        responses = {on: _reordered(each, orders.get(on, slice(None))) for on, each in sides}
+        return replace(model, responses=responses)
 
-    return {
-        name: replace(model, responses={on: reordered(on, r) for on, r in model.responses.items()})
-        for name, model in other.models.items()
-    }
+    return {name: reordered(model) for name, model in other.models.items()}
 
 
 def _are_equal(first: Ragged, second: Ragged) -> bool:
@@ -145,23 +177,27 @@ def one_vs_rest(record: Record, label: Any) -> Record:
     if target.classes is None:
         raise ValueError("one_vs_rest needs classifiers, but the models are regressors.")
     code = int(codes_in(target.classes, check_labels([label], "label"), "label")[0])
-    classes = read_only(np.array([False, True]))
+    classes, k = read_only(np.array([False, True])), len(target.classes)
     y = read_only((target.y == code).astype(code_type(classes)))
-    models = {
-        name: replace(
-            model, responses={on: _of_class(each, code) for on, each in model.responses.items()}
-        )
-        for name, model in record.models.items()
-    }
-    return replace(
-        record, target=replace(target, y=y, classes=classes, pos_label=True), models=models
-    )
+
+    def of_class(model: ModelRecord) -> ModelRecord:
+        sides = model.responses.items()
+        return replace(model, responses={on: _of_class(each, code, k) for on, each in sides})
+
+    # Once more against the rest, True is still that class, or else all the others.
+    label = target.classes[code].item()
+    if target.singled_out is not None:
+        label = target.singled_out if label else f"not {target.singled_out}"
+    target = replace(target, y=y, classes=classes, pos_label=True, order=None, singled_out=label)
+    models = {name: of_class(model) for name, model in record.models.items()}
+    return replace(record, target=target, models=models)
 
 
-def _of_class(responses: Responses, code: int) -> Responses:
+def _of_class(responses: Responses, code: int, n_classes: int) -> Responses:
     binary = {}
     if "predict" in responses:
-        binary["predict"] = (responses["predict"] == code).astype(np.uint8)
+        recoded = np.append(np.arange(n_classes) == code, 2).astype(np.uint8)
+        binary["predict"] = recoded.take(responses["predict"])
     proba, scores = responses.get("predict_proba"), responses.get("decision_function")
     if proba is not None:
         rest = proba[:, 1 - code] if proba.shape[1] == 2 else (1 - proba[:, code]).clip(0)

@@ -18,8 +18,8 @@ _SPLITS_TO_JUDGE_CHANCE = 5
 class Design:
     """The resampling design, which decides the intervals and tests."""
 
-    #: "single_split", "fitted", "hold_out", "k_fold", "leave_one_out", "bootstrap", "forward",
-    #: "rolling", "one_training_set", "disjoint" or "other".
+    #: "single_split", "fitted", "items", "hold_out", "k_fold", "leave_one_out", "bootstrap",
+    #: "forward", "rolling", "one_training_set", "disjoint" or "other".
     kind: str
     n_splits: int
     n_repeats: int
@@ -35,6 +35,7 @@ class Design:
         return {
             "single_split": "a single split",
             "fitted": "fitted models on one test set",
+            "items": "the scores of items",
             "hold_out": f"{self.n_splits} hold-outs",
             "k_fold": folds if self.n_repeats == 1 else f"{self.n_repeats} x {folds}",
             "leave_one_out": "leave-one-out",
@@ -48,8 +49,6 @@ class Design:
 
 
 def read_design(splits: Splits, groups: Array | None) -> Design:
-    if not splits.train_sizes.any():
-        return Design("fitted", len(splits), 1, 0.0)
     distinct, leak = splits.train_sizes.copy(), None
     # An implied training set is all the other rows, once each, so only its groups can leak.
     for position in (

@@ -1,6 +1,7 @@
 """The public face of a record."""
 
 import copy
+import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,15 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, check_choice, read_only
-from ..metrics import Scoring
 from ._decide import decided
-from ._derived import merged, one_vs_rest, renamed, selected
+from ._derived import merged, one_vs_rest, renamed, selected, without_padding
 from ._design import Design
 from ._record import Record
 from ._split_scores import confusion_matrices, split_scores
 from .io._constructors import Constructors
-from .io._frames import frame_of_record
-from .io._storage import save_record
+from .io._storage import read_record, save_record, write_record
+from .io._to_frame import frame_of_record
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,11 +44,18 @@ class Evaluation(Constructors):
         return list(self._record.models)
 
     @property
-    def y(self) -> Array:
-        """The target."""
+    def y(self) -> Array | None:
+        """The target; None for scores of items."""
         target = self._record.target
+        if target.scores:
+            return None
         y = read_only(target.decode(target.y))
         return y if target.unlabelled is None else np.ma.masked_array(y, target.unlabelled)
+
+    @property
+    def ids(self) -> Array:
+        """Each row's label: the ``ids``, the items, a pandas index, or else its position."""
+        return self._record.target.row_ids
 
     @property
     def classes(self) -> Array | None:
@@ -92,7 +99,22 @@ class Evaluation(Constructors):
         }
 
     def __repr__(self) -> str:
-        return f"<Evaluation of {self.names} on {self._record.splits.n_rows} rows: {self.design}>"
+        target = self._record.target
+        design = f"scores {list(target.scores)}" if target.scores else self.design
+        return f"<Evaluation of {self.names} on {len(target.y)} {target.noun}s: {design}>"
+
+    def __getstate__(self) -> bytes:
+        """A pickle holds the saved file, and so opens in every release that the file would."""
+        file = io.BytesIO()
+        write_record(self._record, file)
+        return file.getvalue()
+
+    def __setstate__(self, state: bytes | dict[str, Record]) -> None:
+        if isinstance(state, bytes):
+            record = read_record(io.BytesIO(state), "The pickle")
+        else:  # up to format 2, a pickle held the record itself
+            record = without_padding(state["_record"])
+        object.__setattr__(self, "_record", record)
 
     def scores(self, scoring: Any, *, on: str = "test") -> dict[str, Array]:
         """Score each model on each split, as ``cross_validate`` would.
@@ -100,7 +122,7 @@ class Evaluation(Constructors):
         Parameters
         ----------
         scoring : str or scorer
-            A scorer's name or a ``make_scorer`` object.
+            A scorer's name or a ``make_scorer`` object; or the name of a score of items.
         on : {"test", "train"}, default="test"
             "train" needs ``include_train=True``.
 
@@ -111,7 +133,7 @@ class Evaluation(Constructors):
             metric is undefined gets scikit-learn's value, or NaN if it has none, and a warning.
         """
         check_choice(on, "on", ("test", "train"))
-        return split_scores(self._record, Scoring.of(scoring), on)
+        return split_scores(self._record, scoring, on)
 
     def confusion_matrices(self) -> dict[str, Array]:
         """Count each split's test rows by true class (rows) and predicted class (columns).
@@ -120,8 +142,9 @@ class Evaluation(Constructors):
         -------
         dict of str to ndarray of shape (n_splits, n_classes, n_classes)
             In the order of :attr:`classes`; weighted if the scores are; NaN for a failed fit.
+            If some answers are of no class, a further column holds them.
         """
-        return confusion_matrices(self._record)
+        return confusion_matrices(record_of(self))
 
     def predictions(self, name: str, *, on: str = "test") -> dict[str, list[Array | None]]:
         """Return one model's stored predictions.
@@ -138,6 +161,7 @@ class Evaluation(Constructors):
         dict of str to list of ndarray
             For each of ``predict``, ``predict_proba`` and ``decision_function`` that the model
             has, a read-only array for each split or training run, or None for a failed fit.
+            An answer of no class is None. For items, the keys are the names of their scores.
         """
         check_choice(on, "on", ("test", "train"))
         record = self._record
@@ -156,8 +180,13 @@ class Evaluation(Constructors):
         """Return a pandas DataFrame with a row for each test prediction.
 
         The columns are ``model``, ``split`` (for fitted models, ``run``), ``row``, ``y_true`` and
-        each stored method, with the class appended where it has a column a class.
-        :meth:`from_frame` reads it back.
+        each stored method, with the class appended where it has a column a class; for items,
+        ``model``, ``item`` and the scores. Then come any ``groups``, ``sample_weight``, ``time``,
+        ``ids`` and kept columns. Where more must be said, such as the positive class or a failed
+        fit, a column ``about`` says it on each model's first line.
+
+        :meth:`from_frame` reads it back, also from a CSV file. It needs ``splits`` only if they
+        did not train on all the other rows.
         """
         return frame_of_record(self._record)
 
@@ -212,7 +241,7 @@ class Evaluation(Constructors):
         ----------
         *others : Evaluation
             Of the same rows, weights, groups and splits, and of models with other names. Fitted
-            models may differ in their number of runs.
+            models may differ in their number of runs. Items are matched by their ids.
 
         Returns
         -------
@@ -263,7 +292,7 @@ class Evaluation(Constructors):
         >>> ev.one_vs_rest("a").scores("recall")["mine"].tolist()
         [0.5]
         """
-        return Evaluation(one_vs_rest(self._record, label))
+        return Evaluation(one_vs_rest(record_of(self), label))
 
     def decide(
         self,
@@ -300,7 +329,7 @@ class Evaluation(Constructors):
         >>> ev.decide(threshold=0.25).predictions("mine")["predict"][0].tolist()
         [0, 1, 1]
         """
-        self._record.check_responses("decide", ("predict_proba",))
+        record_of(self).check_responses("decide", ("predict_proba",))
         return Evaluation(
             decided(self._record, threshold=threshold, cost_matrix=cost_matrix, labels=labels)
         )
@@ -313,7 +342,13 @@ class Evaluation(Constructors):
         save_record(self._record, path)
 
 
-def record_of(ev: Any) -> Record:
+def record_of(ev: Any, *, takes_items: bool = False) -> Record:
     if not isinstance(ev, Evaluation):
         raise TypeError(f"ev must be an Evaluation, as evaluate returns; got {type(ev).__name__}.")
+    if ev._record.target.scores and not takes_items:
+        raise ValueError(
+            "This needs labels and predictions, but ev holds only scores of items. Of those, ask "
+            "summarize, compare, compare_subgroups, select_best, hard_rows, rank_models or report. "
+            "Predictions come in through Evaluation.from_columns."
+        )
     return ev._record

@@ -2,108 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .._validation import (
-    Array,
-    check_labels,
-    check_numbers,
-    check_weights,
-    codes_in,
-    encode,
-    encode_groups,
-    positive_index,
-    read_only,
-)
-from ..metrics import Batch, Metric, Scoring
+from .._validation import Array, read_only
+from ..metrics import Batch, MeanKernel, Metric, Scoring, named_scorings
 from ._design import Design, read_design
 from ._splits import Ragged, Splits
+from ._target import BIND_POSITIVE, Target as Target  # earlier releases' pickles look for it here
 
 #: By method, the responses for all predicted rows, end to end. Labels are class codes.
+#: Those of a fitted model end with its last run, so a mask of all predictions does not fit them.
 Responses = dict[str, Array]
 
 # Predictions scored at once. This bounds the working memory, whatever the record's size.
 _CHUNK_ROWS = 2**17
-
-
-def code_type(classes: Array) -> np.dtype[Any]:
-    return np.min_scalar_type(len(classes))
-
-
-@dataclass(frozen=True, eq=False)
-class Target:
-    """What is known of each row. ``y`` holds class codes, or values if ``classes`` is None."""
-
-    y: Array
-    classes: Array | None
-    weight: Array | None
-    groups: Array | None
-    pos_label: Any
-    #: The rows that no split tests and whose target was never given. Their entries in ``y`` are
-    #: stand-ins, spread as the other rows' are.
-    unlabelled: Array | None = None
-
-    @classmethod
-    def of(
-        cls,
-        y: ArrayLike,
-        classify: bool,
-        *,
-        classes: Array | None = None,
-        groups: ArrayLike | None = None,
-        sample_weight: ArrayLike | None = None,
-        pos_label: Any = None,
-    ) -> "Target":
-        if classify:
-            labels = check_labels(y, "y", if_continuous="For a numeric target, use regressors.")
-            classes, values = (
-                encode(labels) if classes is None else (classes, codes_in(classes, labels, "y"))
-            )
-            if len(classes) < 2:
-                raise ValueError(
-                    "y holds only one class. Pass rows of two or more or, with predictions made "
-                    "elsewhere, name them all in classes=[...]."
-                )
-            if pos_label is not None:
-                pos_label = classes[positive_index(classes, pos_label)].item()
-            classes, values = read_only(classes), values.astype(code_type(classes))
-        elif pos_label is not None:
-            raise ValueError("pos_label has no meaning in a regression. Leave it out.")
-        else:
-            values = check_numbers(y, "y").copy()
-        weight = check_weights(sample_weight, len(values))
-        return cls(
-            read_only(values),
-            classes,
-            None if weight is None else read_only(weight.copy()),
-            None if groups is None else read_only(encode_groups(groups, len(values))),
-            pos_label,
-        )
-
-    def decode(self, values: Array) -> Array:
-        return values if self.classes is None else self.classes.take(values)
-
-    def positive(self) -> int:
-        """The positive class's code, for a question that needs one."""
-        if self.classes is None:
-            raise ValueError(
-                "This needs classifiers of two classes, but the models are regressors."
-            )
-        return positive_index(self.classes, self.pos_label, fix=_BIND_POSITIVE)
-
-    def positive_label(self) -> Any:
-        return self.decode(np.array(self.positive())).item()
-
-    def prevalence(self) -> float:
-        known = slice(None) if self.unlabelled is None else ~self.unlabelled
-        weight = None if self.weight is None else self.weight[known]
-        return float(np.average(self.y[known] == self.positive(), weights=weight))
-
-
-_BIND_POSITIVE = "pos_label=... when making the Evaluation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +43,8 @@ class ModelRecord:
     faults: dict[str, str] | None = None
     #: Its ``decision_function`` holds probabilities on the splits whose fit has no such method.
     mixed_scores: bool = False
+    #: Of item scores: the fewest and the most samples that an item's score is the mean of.
+    samples: tuple[int, int] | None = None
 
     @property
     def n_entries(self) -> int:
@@ -160,19 +77,79 @@ class Record:
     def of(cls, target: Target, splits: Splits, models: dict[str, ModelRecord]) -> "Record":
         return cls(target, splits, models, read_design(splits, target.groups))
 
-    def metric(self, scoring: Scoring) -> Metric:
+    @classmethod
+    def of_runs(cls, target: Target, models: dict[str, ModelRecord]) -> "Record":
+        """Of fitted models. There are as many splits as any of them has runs."""
+        n_splits = max(model.n_entries for model in models.values())
+
+        def among_all(model: ModelRecord) -> ModelRecord:
+            failed = np.ones(n_splits, dtype=bool)
+            failed[: model.n_entries] = model.failed[: model.n_entries]
+            return replace(model, failed=read_only(failed), n_runs=model.n_entries)
+
+        design = Design("items" if target.scores else "fitted", n_splits, 1, 0.0)
+        models = {name: among_all(model) for name, model in models.items()}
+        return cls(target, Splits.fitted(len(target.y), n_splits), models, design)
+
+    def metrics(self, scoring: Any) -> list[Metric]:
+        return [self.metric(each, name) for name, each in named_scorings(scoring).items()]
+
+    def metric(self, scoring: Any, name: str | None = None) -> Metric:
+        """From a user's ``scoring``, or from one that is taken apart already."""
         target = self.target
+        if target.scores:
+            return self._item_metric(scoring, name)
+        scoring = scoring if isinstance(scoring, Scoring) else Scoring.of(scoring, name)
         if target.classes is None and scoring.needs_classes and not (target.y % 1).any():
             raise ValueError(
                 f"{scoring.name} scores classifiers, but this is a regression. Use a regression "
                 "scoring, such as 'r2'; or, if these are imported predictions of labels, pass "
                 "classes=[...] when making the Evaluation."
             )
-        metric = scoring.metric(
-            target.y, target.classes, target.pos_label, _BIND_POSITIVE, target.weight is not None
+        is_weighted = target.weight is not None
+        metric: Metric = scoring.metric(
+            target.y, target.classes, target.pos_label, BIND_POSITIVE, is_weighted, target.order
         )
         self.check_responses(metric.name, metric.methods)
-        return metric
+        if not (metric.scores_labels and self.strays):
+            return metric
+        kernel = metric.kernel.with_strays()
+        if kernel is None:
+            self.check_no_strays(metric.name)
+        return replace(metric, kernel=kernel or metric.kernel)
+
+    def _item_metric(self, column: Any, name: str | None) -> Metric:
+        scores = self.target.scores or {}
+        if not isinstance(column, str) or column not in scores:
+            raise ValueError(
+                f"ev holds scores of items, with no labels or predictions for a scorer to read. "
+                f"scoring must name one of them, {list(scores)}; got {column!r}."
+            )
+        greater_is_better, *bounds = scores[column]
+        given = (model.responses["test"][column] for model in self.models.values())
+        are_grades = bounds == [0, 1] and all(((each == 0) | (each == 1)).all() for each in given)
+        kernel = MeanKernel((bounds[0], bounds[1]), are_grades)
+        return Metric(name or column, kernel, 1 if greater_is_better else -1, (column,))
+
+    @cached_property
+    def strays(self) -> dict[str, int]:
+        """For each model that has any, how many of its answers are of no class."""
+        if self.target.classes is None:
+            return {}
+        counts = {
+            name: int(np.count_nonzero(labels == len(self.target.classes)))
+            for name, model in self.models.items()
+            if (labels := model.responses["test"].get("predict")) is not None
+        }
+        return {name: count for name, count in counts.items() if count}
+
+    def check_no_strays(self, asker: str, *names: str) -> None:
+        for name in self.strays.keys() & (names or self.strays):
+            raise ValueError(
+                f"{asker} has no value for an answer outside the classes, and the model {name!r} "
+                f"gave {self.strays[name]:,}. Replace them by the class that you would act on, or "
+                "ask for a score that counts errors, such as 'accuracy'."
+            )
 
     def seen_by(self, metric: Metric) -> "Record":
         if not metric.declines_weights:
@@ -218,7 +195,7 @@ class Record:
     @property
     def has_plain_rows(self) -> bool:
         """Whether the rows weigh alike, and no two share a group."""
-        weight, groups = self.target.weight, self.target.groups
+        weight, groups = self.target.weight, self.target.units
         are_equal = weight is None or not np.ptp(weight)
         return are_equal and (groups is None or bool(groups.max() == len(groups) - 1))
 
@@ -238,7 +215,7 @@ class Record:
     ) -> tuple[Array, Batch]:
         """The rows and the test predictions of the ``chosen`` splits, all at once."""
         test = self.splits.test
-        kept = slice(None) if chosen.all() else np.repeat(chosen, test.sizes)
+        kept = test.places(chosen)
         rows, response = test.values[kept], self.responses(name, "test")[method][kept]
         return rows, self.batch(rows, method, response, None if pooled else test.sizes[chosen])
 

@@ -1,27 +1,24 @@
 """Bringing predictions, a model's or a user's, into the stored form."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from .._validation import (
     Array,
-    as_array,
     check_labels,
     check_numbers,
     check_probabilities,
     codes_in,
     read_only,
 )
-from ._record import Responses, Target, code_type
+from ._record import Responses
 from ._splits import Ragged
+from ._target import code_type
 
 SCORE_METHODS = ("predict_proba", "decision_function")
 METHODS = ("predict", *SCORE_METHODS)
-
-# scikit-learn refuses probabilities whose sum is ten times as far from 1.
-_ROUNDING_OF_A_SUM = 1e-6
 
 
 def respond(
@@ -46,7 +43,7 @@ def respond(
         stored = stored_form(method, values, classes, columns, f"the output of {method}")
         if len(stored) != n_rows:
             raise ValueError(f"{method} returned {len(stored)} rows for {n_rows}.")
-        if method == "predict_proba" and _is_lone_column(values) and not _orders(model, classes):
+        if method == "predict_proba" and is_lone_column(values) and not _orders(model, classes):
             raise ValueError("It is one column, and the model has no classes_ to say whose.")
         return stored
 
@@ -71,7 +68,7 @@ def _scores_pairs(model: Any) -> bool:
     return getattr(model, "decision_function_shape", None) == "ovo"
 
 
-def _is_lone_column(values: Any) -> bool:
+def is_lone_column(values: Any) -> bool:
     return np.shape(values)[1:] in ((), (1,))
 
 
@@ -154,82 +151,3 @@ class ResponseWriter:
         proba = self._arrays["predict_proba"][rows]
         scores[rows] = proba[:, 1] if scores.ndim == 1 else proba
         return scores
-
-
-def gather(
-    given: Any, rows: Ragged, target: Target, columns: Array | None, name: str
-) -> tuple[Responses, Array]:
-    """A user's ``{method: [array a split]}`` in stored form, and the splits given as None."""
-    classes = target.classes
-    allowed = METHODS[: 1 if classes is None else None]
-    if not isinstance(given, Mapping) or not set(given) <= set(allowed):
-        raise ValueError(
-            f"{name} must be a dict with keys among {allowed}."
-            + (" For classifiers, pass classes=[...]." if classes is None else "")
-        )
-    responses, failed = {}, np.zeros(len(rows.sizes), dtype=bool)
-    for method, vectors in given.items():
-        failed |= _gaps(vectors, len(failed), f"{name}[{method!r}]")
-    present = np.flatnonzero(~failed & (rows.sizes > 0))
-    if not given or not len(present):
-        return {}, np.ones_like(failed)
-    for method, vectors in given.items():
-        label = f"{name}[{method!r}]"
-        parts = [as_array(vectors[split], label) for split in present]
-        wrong = np.flatnonzero(rows.sizes[present] != [*map(len, parts)])
-        if len(wrong):
-            split = present[wrong[0]]
-            raise ValueError(
-                f"{label} has {len(parts[wrong[0]])} rows for split {split}, which has "
-                f"{rows.sizes[split]}. Pass one prediction for each row, in the split's order."
-            )
-        if method == "predict_proba" and _is_lone_column(parts[0]):
-            _check_lone_column(target, columns, label)
-        # NumPy would join signed and unsigned integers as floats, and numbers and text as text.
-        kinds = {part.dtype.kind for part in parts}
-        joined = np.concatenate(parts, dtype=object if len(kinds) > 1 else None)
-        responses[method] = stored_form(method, joined, classes, columns, label)
-    if classes is not None:
-        responses = _completed(responses, classes)
-    for method, values in responses.items():
-        if failed.any():
-            known, values = values, np.zeros((len(rows.values), *values.shape[1:]), values.dtype)
-            values[np.repeat(~failed, rows.sizes)] = known
-        responses[method] = read_only(values)
-    return responses, failed
-
-
-def _completed(responses: Responses, classes: Array) -> Responses:
-    """With predicted labels, and with rounded probabilities scaled to sum to 1 again."""
-    proba = responses.get("predict_proba")
-    if proba is not None and len(classes) > 2:
-        total = proba.sum(axis=1, dtype=np.float64)
-        rounded = np.abs(total - 1) > _ROUNDING_OF_A_SUM
-        proba[rounded] /= total[rounded, None]
-    labels = responses["predict"] if "predict" in responses else _most_probable(responses)
-    if labels is None:
-        return responses
-    return {"predict": labels.astype(code_type(classes), copy=False)} | responses
-
-
-def _most_probable(responses: Responses) -> Array | None:
-    scores = next(responses[method] for method in SCORE_METHODS if method in responses)
-    if scores.ndim == 1:
-        # Scores that are all of one sign are not margins, so 0 is not their threshold.
-        return scores > 0 if scores.min() < 0 < scores.max() else None
-    return scores[:, 1] > scores[:, 0] if scores.shape[1] == 2 else scores.argmax(axis=1)
-
-
-def _check_lone_column(target: Target, columns: Array | None, name: str) -> None:
-    last = 1 if columns is None else columns[-1]
-    if target.pos_label is not None and target.positive() != last:
-        raise ValueError(
-            f"{name} has one column, which could be the probability of pos_label or of the last "
-            "of classes. Pass both columns, or put pos_label last in classes."
-        )
-
-
-def _gaps(vectors: Any, n_splits: int, name: str) -> list[bool]:
-    if not isinstance(vectors, Sequence | np.ndarray) or len(vectors) != n_splits:
-        raise ValueError(f"{name} must be a list of {n_splits} arrays, one for each split.")
-    return [vector is None for vector in vectors]

@@ -1,5 +1,7 @@
 """Each split's score and confusion matrix, as scikit-learn would give them."""
 
+from typing import Any
+
 import numpy as np
 from sklearn import metrics
 from sklearn.exceptions import UndefinedMetricWarning
@@ -26,7 +28,7 @@ _RELATIVE_TO_SPREAD = (
 )
 
 
-def split_scores(record: Record, scoring: Scoring, on: str) -> dict[str, Array]:
+def split_scores(record: Record, scoring: Any, on: str) -> dict[str, Array]:
     metric = record.metric(scoring)
     record.check_responses(metric.name, metric.methods, on)
     measured = {name: measure(record, name, metric, on=on) for name in record.models}
@@ -45,10 +47,10 @@ def split_scores(record: Record, scoring: Scoring, on: str) -> dict[str, Array]:
     return {name: each.scores[: record.models[name].n_entries] for name, each in measured.items()}
 
 
-def _constant_targets(record: Record, scoring: Scoring, on: str) -> Array:
+def _constant_targets(record: Record, scoring: Any, on: str) -> Array:
     """The splits whose target does not vary, if the metric is relative to that variation."""
     constant = np.zeros(len(record.splits), dtype=bool)
-    if scoring.parts.metric in _RELATIVE_TO_SPREAD:
+    if not record.target.scores and Scoring.of(scoring).parts.metric in _RELATIVE_TO_SPREAD:
         rows, target = record.splits.rows(on), record.target
         for split in np.flatnonzero(rows.sizes).tolist():
             own = rows[split]
@@ -62,17 +64,19 @@ def confusion_matrices(record: Record) -> dict[str, Array]:
     if classes is None:
         raise ValueError("Confusion matrices need classifiers, but the models are regressors.")
     k, matrices = len(classes), {}
+    n_columns = k + bool(record.strays)
     for name, model in record.models.items():
         failed = model.failed[: model.n_entries]
         exact = record.target.weight is None and not failed.any()
-        cells = np.zeros((len(failed), k * k), dtype=np.int64 if exact else np.float64)
+        cells = np.zeros((len(failed), k * n_columns), dtype=np.int64 if exact else np.float64)
         for split in np.flatnonzero(record.usable(name)).tolist():
             if "predict" not in model.responses["test"]:
                 raise ValueError(f"The model {name!r} has no predicted labels. Store 'predict'.")
             predicted = model.responses["test"]["predict"][test.span(split)]
             batch = record.batch(test[split], "predict", predicted)
-            cells[split] = np.bincount(batch.y.astype(int) * k + predicted, batch.weight, k * k)
+            pairs = batch.y.astype(int) * n_columns + predicted
+            cells[split] = np.bincount(pairs, batch.weight, k * n_columns)
         if failed.any():
             cells[failed] = np.nan
-        matrices[name] = cells.reshape(-1, k, k)
+        matrices[name] = cells.reshape(-1, k, n_columns)
     return matrices

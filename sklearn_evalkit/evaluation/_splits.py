@@ -35,6 +35,13 @@ class Ragged:
         """Where the vectors from ``start`` to before ``stop`` lie; by default just one."""
         return slice(self.offsets[start], self.offsets[start + 1 if stop is None else stop])
 
+    def places(self, chosen: Array) -> slice | Array:
+        """Where the ``chosen`` vectors lie."""
+        n_chosen = int(chosen.sum())
+        if chosen[:n_chosen].all():
+            return self.span(0, n_chosen)
+        return np.flatnonzero(chosen.repeat(self.sizes))
+
     def __getitem__(self, position: int) -> Array:
         return self.values[self.span(position)]
 

@@ -1,16 +1,19 @@
 """From a user's ``by`` to the rows of each subgroup."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import narwhals.stable.v2 as nw
 import numpy as np
 
-from .._validation import Array, as_vector
+from .._validation import Array, Column, column_names, index_of
+
+if TYPE_CHECKING:
+    from ._target import Target
 
 MISSING = "(missing)"
 MOST_SUBGROUPS = 1000
-#: A numeric column with more distinct values is cut at its quartiles.
+#: A column of numbers or times with more distinct values is cut at its quartiles.
 _MOST_NUMBERS = 20
 
 
@@ -19,68 +22,90 @@ class Subgroup(NamedTuple):
     column: str | None
     label: Any
     rows: Array
+    #: How many distinct values its column has, if that was cut into ranges.
+    n_cut: int = 0
 
 
-def subgroups_of(by: Any, n_rows: int) -> list[Subgroup]:
-    """Those of each column in turn, in sorted order, with the missing values last."""
-    if not isinstance(by, Mapping) and not hasattr(by, "columns"):
-        return _of_column(by, None, n_rows)
-    keys = list(getattr(by, "columns", by))
+def columns_of(given: Any, argument: str) -> dict[str | None, Any]:
+    """Those of a frame or a dict by name, or a lone one under None."""
+    keys = list(given) if isinstance(given, Mapping) else column_names(given)
+    if keys is None:
+        return {None: given}
     if not keys or len(set(map(str, keys))) < len(keys):
-        raise ValueError(f"by must have one or more columns with distinct names; got {keys}.")
-    return [each for key in keys for each in _of_column(by[key], str(key), n_rows)]
-
-
-def _of_column(column: Any, name: str | None, n_rows: int) -> list[Subgroup]:
-    argument = "by" if name is None else f"by[{name!r}]"
-    values = _as_column(column, argument, n_rows)
-    labels, codes = _distinct(values)
-    is_missing = (
-        np.array([*map(_is_missing, labels)]) if labels.dtype == object else labels != labels
-    )
-    present = np.flatnonzero(~is_missing)
-    known = labels[:0] if is_missing.all() else as_vector(labels[present], argument)
-    order = _order_of(known, column)
-    is_category = str(getattr(column, "dtype", "")) == "category"
-    is_many = len(known) > _MOST_NUMBERS and not is_category
-    if is_many and (known.dtype.kind in "iufmM" or isinstance(known[0], date | timedelta)):
-        sizes = np.bincount(codes)[present[order]]
-        names, part = _quartiles(known[order], sizes)
-    elif len(known) > MOST_SUBGROUPS:
         raise ValueError(
-            f"{argument} has {len(known):,} distinct values, and the limit is {MOST_SUBGROUPS:,}. "
-            "Such a column is an id: pass it to evaluate as groups, or merge its values."
+            f"{argument} must have one or more columns with distinct names; got {keys}."
+        )
+    if isinstance(given, Mapping):
+        return {str(key): given[key] for key in keys}
+    frame = nw.from_native(given, eager_only=True)
+    return {str(key): frame.get_column(key).to_native() for key in keys}
+
+
+def columns_by(by: Any, target: "Target") -> dict[str | None, Column]:
+    kept = target.kept or {}
+    is_list = isinstance(by, list | tuple) and 0 < len(by) <= len(kept)
+    names_columns = is_list and all(isinstance(each, str) and each in kept for each in by)
+    columns = columns_of(dict(zip(by, by, strict=True)) if names_columns else by, "by")
+    return {name: _column(each, _argument(name), target) for name, each in columns.items()}
+
+
+def subgroups_of(by: Any, target: "Target") -> list[Subgroup]:
+    """Those of each column in turn, in order, with the missing values last."""
+    columns = columns_by(by, target)
+    return [each for name, column in columns.items() for each in _of_column(column, name)]
+
+
+def _argument(name: str | None) -> str:
+    return "by" if name is None else f"by[{name!r}]"
+
+
+def _column(given: Any, argument: str, target: "Target") -> Column:
+    kept, n_rows = target.kept or {}, len(target.y)
+    if isinstance(given, str):
+        if given in kept:
+            return kept[given]
+        raise TypeError(
+            f"The Evaluation keeps no column {given!r}{f', only {list(kept)}' if kept else ''}. So "
+            f"{argument} must hold its values, as in X[{given!r}], not its name; or make the "
+            f"Evaluation with keep={given!r}."
+        )
+    column = Column.of(given, argument)
+    if len(column) != n_rows:
+        fix = "Pass one value for each row of y, in its order."
+        if target.scores:
+            fix = "Give from_scores the column's name as keep, and then pass that name as by."
+        raise ValueError(
+            f"{argument} has shape ({len(column)},), but the Evaluation has {n_rows:,} "
+            f"{target.noun}s. {fix}"
+        )
+    index = index_of(given)
+    # Items have no order of their own, and groupby sorts them.
+    if target.scores and index is not None and index.name is not None and index.is_unique:
+        positions = index.get_indexer(target.row_ids)
+        return column.take(positions) if positions.min() >= 0 else column
+    return column
+
+
+def _of_column(column: Column, name: str | None) -> list[Subgroup]:
+    levels, n_cut = column.levels, 0
+    if column.is_scale and len(levels) > _MOST_NUMBERS:
+        names, part = _quartiles(levels, np.bincount(column.codes[column.codes >= 0]))
+        n_cut = len(levels)
+    elif len(levels) > MOST_SUBGROUPS:
+        raise ValueError(
+            f"{_argument(name)} has {len(levels):,} distinct values, and the limit is "
+            f"{MOST_SUBGROUPS:,}. Such a column is an id: pass it to evaluate as groups, or merge "
+            "its values."
         )
     else:
-        names, part = _plain(known[order]), np.arange(len(known))
-    part_of_label = np.full(len(labels), len(names), dtype=np.int16)
-    part_of_label[present[order]] = part
-    part_of_row = part_of_label[codes]
+        names, part = _plain(levels), np.arange(len(levels))
+    part_of_row = np.append(part, len(names)).astype(np.int16)[column.codes]
     ends = np.bincount(part_of_row).cumsum()
     members = np.split(part_of_row.argsort(kind="stable"), ends[:-1])
-    return [Subgroup(name, *each) for each in zip([*names, MISSING], members, strict=False)]
+    return [Subgroup(name, *each, n_cut) for each in zip([*names, MISSING], members, strict=False)]
 
 
-def _as_column(column: Any, argument: str, n_rows: int) -> Array:
-    if isinstance(column, str):
-        raise TypeError(
-            f"{argument} must hold the column's values, as in X[{column!r}], not its name: an "
-            "Evaluation does not keep X."
-        )
-    # As objects, since NumPy would turn the NaN in ["a", nan] into text, and round huge integers.
-    is_boxed = isinstance(column, list | tuple) or np.ma.isMaskedArray(column)
-    values = np.array(_plain(column), dtype=object) if is_boxed else np.asarray(column)
-    if values.shape not in ((n_rows,), (n_rows, 1)):
-        raise ValueError(
-            f"{argument} has shape {values.shape}, but the Evaluation has {n_rows:,} rows. Pass "
-            "one value for each row of y, in its order; for several columns, a frame or a dict."
-        )
-    return values.ravel()
-
-
-def _plain(values: Any) -> list[Any]:
-    if isinstance(values, list | tuple):
-        return list(values)
+def _plain(values: Array) -> list[Any]:
     if values.dtype.kind == "M":
         return np.datetime_as_string(values, unit="auto").tolist()  # type: ignore[no-any-return]
     if values.dtype.kind == "m":
@@ -88,33 +113,11 @@ def _plain(values: Any) -> list[Any]:
     return list(values.tolist())
 
 
-def _distinct(values: Array) -> tuple[Array, Array]:
-    if values.dtype != object:
-        labels = np.unique(values)
-        return labels, labels.searchsorted(values)
-    # Hashing is far quicker than sorting objects, and takes None beside text.
-    items = values.tolist()
-    code_of = {label: code for code, label in enumerate(dict.fromkeys(items))}
-    codes = np.fromiter(map(code_of.__getitem__, items), np.intp, len(items))
-    return np.fromiter(code_of, object, len(code_of)), codes
-
-
-def _is_missing(value: Any) -> bool:
-    return value is None or type(value).__name__ == "NAType" or bool(value != value)
-
-
-def _order_of(labels: Array, column: Any) -> Array:
-    categories = getattr(getattr(column, "dtype", None), "categories", None)
-    if hasattr(categories, "get_indexer"):
-        return np.argsort(categories.get_indexer(labels))  # type: ignore[union-attr]
-    return labels.argsort()
-
-
 def _quartiles(values: Array, sizes: Array) -> tuple[list[str], Array]:
     """The names of up to four ranges, and the range of each sorted value. A tie stays whole."""
-    rows_below = sizes.cumsum() - sizes
+    middle_row = sizes.cumsum() - (sizes + 1) / 2
     _, starts, part = np.unique(
-        4 * rows_below // sizes.sum(), return_index=True, return_inverse=True
+        4 * middle_row // sizes.sum(), return_index=True, return_inverse=True
     )
     ends = np.append(starts[1:], len(values)) - 1
     edges = np.unique([starts, ends])

@@ -28,20 +28,17 @@ class RowView(Record):
 
 
 def _with_predictions(model: ModelRecord, positions: Array) -> ModelRecord:
+    """The ``positions`` rise, and may run past the model's last run."""
     kept = {
-        method: values.take(positions, axis=0) for method, values in model.responses["test"].items()
+        method: values.take(positions[: positions.searchsorted(len(values))], axis=0)
+        for method, values in model.responses["test"].items()
     }
     return replace(model, responses={"test": kept})
 
 
-def _renumbered(codes: Array | None, rows: Array) -> Array | None:
-    """The codes of some rows, without gaps."""
-    return None if codes is None else np.unique(codes[rows], return_inverse=True)[1]
-
-
 def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
     """A view of each part. The parts share no row, so one pass sorts out all the predictions."""
-    target, test = record.target, record.splits.test
+    target, test = replace(record.target, ids=None, kept=None), record.splits.test
     part_of_row = np.full(len(target.y), len(parts), dtype=np.min_scalar_type(len(parts)))
     number_in_part = np.zeros(len(target.y), dtype=test.values.dtype)
     for number, rows in enumerate(parts):
@@ -57,15 +54,8 @@ def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
     for rows, positions in zip(parts, of_parts, strict=False):
         sizes = np.diff(positions.searchsorted(test.offsets))
         tested = Ragged(number_in_part[test.values[positions]], sizes)
-        weight = None if target.weight is None else target.weight[rows]
         yield RowView(
-            replace(
-                target,
-                y=target.y[rows],
-                weight=weight,
-                unlabelled=None,
-                groups=_renumbered(target.groups, rows),
-            ),
+            target.take(rows),
             Splits(len(rows), no_training, tested),
             {name: _with_predictions(model, positions) for name, model in record.models.items()},
             record.design,

@@ -71,6 +71,8 @@ def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
 
 def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:
     """Labels and grades can agree by chance. Real values cannot."""
+    if inquiry.record.target.scores:
+        return False
     first, second = (inquiry.root.record.responses(side.name, "test") for side in (a, b))
     shared = first.keys() & second.keys()
     if not all(np.array_equal(first[method], second[method]) for method in shared):

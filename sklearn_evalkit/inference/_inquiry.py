@@ -132,7 +132,7 @@ class Inquiry:
         target = self.record.target
         if target.classes is None or not self.rule.hides_class_shares(target.y):
             return 0.0
-        units = np.arange(len(target.y)) if target.groups is None else target.groups
+        units = np.arange(len(target.y)) if target.units is None else target.units
         share = float(np.clip(np.mean(target.y > 0), 1 / len(units), 1 - 1 / len(units)))
         surplus = np.bincount(units, (target.y > 0) - share)
         return math.sqrt(max(float(surplus @ surplus), 1)) / (len(units) * share * (1 - share))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from ..analysis import compare
 from ..evaluation import Evaluation
-from ..metrics import Scoring
+from ..metrics import name_of
 from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Style, literal
@@ -162,7 +162,7 @@ class ComparisonDisplay(Display):
         table = compare(
             ev, scoring, alpha=alpha, method=method, rope=rope, baseline=baseline, by=by
         )
-        return cls(table=table, name=Scoring.of(scoring).name, rope=rope).plot(ax, **plot_options)
+        return cls(table=table, name=name_of(scoring), rope=rope).plot(ax, **plot_options)
 
 
 def _pair_label(a: str, b: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..analysis import Confusion, confusions
 from ..evaluation import Evaluation
+from ..metrics import NO_CLASS
 from . import _canvas as canvas
 from ._base import WIDTH, Display, Grid
 from ._canvas import Names, Style, literal, unless_single
@@ -95,8 +96,8 @@ class ConfusionDisplay(FromTestSet, Display):
         from matplotlib.colors import PowerNorm
 
         names = canvas.renamed([each.model for each in self.confusions], name)
-        k, total = len(self.classes), len(self.confusions)
-        labels = _short_labels(self.classes)
+        k, total = self.confusions[0].counts.shape[1], len(self.confusions)
+        labels = _short_labels([*self.classes, NO_CLASS][:k])
         longest = max(map(len, labels))
         fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
         grid = Grid(total, 2 if fits_twice else 1)
@@ -124,7 +125,8 @@ class ConfusionDisplay(FromTestSet, Display):
             panel.set_title(title, fontsize="medium")
             ticks = range(0, k, step), [*map(literal, labels[::step])]
             canvas.name_ticks(panel.xaxis, *ticks, size=size, rotation=90 * (is_upright or k > 25))
-            canvas.name_ticks(panel.yaxis, *ticks, size=size)
+            true = range(0, len(self.classes), step)
+            canvas.name_ticks(panel.yaxis, true, ticks[1][: len(true)], size=size)
             panel.tick_params(length=2, labelleft=grid.is_left(i))
             panel.set_xlabel("Predicted class" if grid.is_lowest(i) or not fits_twice else None)
             panel.set_ylabel("True class" if grid.is_left(i) else None)

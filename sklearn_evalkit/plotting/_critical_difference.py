@@ -87,9 +87,10 @@ class CriticalDifferenceDisplay(Display):
             This display.
         """
         ranks = {row.model: row.average_rank for row in self.table}
+        posthoc = self.table.posthoc
         groups = {
             group_letter(number): group
-            for number, group in enumerate(self.table.posthoc.groups)
+            for number, group in enumerate(posthoc.groups if posthoc else ())
             if len(group) > 1
         }
         skips = any(_passed(group, ranks) for group in groups.values())
@@ -98,7 +99,7 @@ class CriticalDifferenceDisplay(Display):
             + (f" [{' '.join(row.groups)}]" if skips else "")
             for row in self.table
         ]
-        critical, k = self.table.posthoc.critical_difference, len(ranks)
+        critical, k = posthoc.critical_difference if posthoc else None, len(ranks)
         top = _BAR_SPACING * (len(groups) + 1)
         left, right = labels[: math.ceil(k / 2)], labels[math.ceil(k / 2) :]
         (down_left, left_end), (down_right, right_end) = _stack(left, top), _stack(right[::-1], top)
@@ -138,6 +139,8 @@ class CriticalDifferenceDisplay(Display):
             f"A bar joins models that {words.test} cannot tell apart on "
             f"{len(self.table.data_sets)} data sets."
         )
+        if not words.test:
+            caption = ""
         if skips:
             caption += " Where dotted, it passes models outside its group: see the letters."
         return "\n".join(

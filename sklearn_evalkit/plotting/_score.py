@@ -156,6 +156,7 @@ class ScoreDisplay(FromTestSet, Display):
         """
         table = summarize(ev, scoring, by=by, confidence_level=confidence_level)
         # A scorer that is bound to a class of its own would belie the Evaluation's.
-        is_bound = any(each.bound_to is not None for each in several_scorings(scoring))
-        pos_label = None if is_bound else record_of(ev).target.pos_label
+        pos_label = record_of(ev, takes_items=True).target.pos_label
+        if pos_label is not None and any(s.bound_to is not None for s in several_scorings(scoring)):
+            pos_label = None
         return cls(table=table, models=ev.names, pos_label=pos_label).plot(ax, **plot_options)

@@ -1,6 +1,9 @@
 """The sections on where the errors fall: in which classes, at which values, on which rows."""
 
+import textwrap
+
 from ..analysis import hard_rows, summarize_classes
+from ..metrics import NO_CLASS
 from ..plotting import ConfusionDisplay, ResidualDisplay
 from ._figures import add_figure, drawing
 from ._page import Cell, Column, Section, Tabular, estimate_cells, text_column
@@ -13,6 +16,7 @@ _MOST_PANELS = 4
 _MOST_CLASSES_SIDE_BY_SIDE = 4
 _MOST_CLASSES_LISTED = 20
 _HARD_ROWS = 10
+_LONGEST_ID = 200
 _LOSSES = {"brier": "Brier loss", "zero_one": "Share wrong", "absolute": "Absolute error"}
 _CLASS_METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -103,7 +107,7 @@ def hardest_rows(subject: Subject, ranked: list[str]) -> Section:
         if is_numeric:
             cells = estimate_cells([*map(Estimate, values)])
         else:
-            cells = [Cell(str(value)) for value in values]
+            cells = [Cell(NO_CLASS if value is None else str(value)) for value in values]
         columns = [
             text_column("Row", [str(row.row) for row in rows]),
             Column(Cell("True"), cells[: len(rows)], is_numeric),
@@ -115,4 +119,21 @@ def hardest_rows(subject: Subject, ranked: list[str]) -> Section:
             "for wrong labels and missing features."
         )
         section.blocks.append(Tabular(caption, columns))
+    return section
+
+
+def hardest_items(subject: Subject, ranked: list[str]) -> Section:
+    section, lead = Section("Hardest items"), subject.measures[0]
+    table = section.ask(
+        hard_rows, subject.view(subject.ev.names), loss=lead.metric.methods[0], n=_HARD_ROWS
+    )
+    columns = [
+        text_column("Item", [textwrap.shorten(str(row.id), _LONGEST_ID) for row in table]),
+        Column(Cell(lead.label), estimate_cells([Estimate(row.score) for row in table])),
+    ]
+    caption = (
+        "The items on which the models do worst on average. Look here for wrong answer keys and "
+        "unclear items."
+    )
+    section.blocks.append(Tabular(caption, columns))
     return section

@@ -41,9 +41,13 @@ class Opening:
 def facts(subject: Subject) -> list[str]:
     """For the line under the title."""
     ev, target = subject.ev, subject.record.target
-    rows = counted(len(target.y), "row" if target.weight is None else "weighted row")
+    rows = counted(len(target.y), ("" if target.weight is None else "weighted ") + target.noun)
+    if target.scores:
+        return [counted(len(ev.names), "model"), rows]
     task = "regression" if ev.classes is None else f"{len(ev.classes):,} classes"
-    if target.pos_label is not None:
+    if target.singled_out is not None:
+        task = f"{target.singled_out} against the rest"
+    elif target.pos_label is not None:
         task += f" (positive: {target.pos_label})"
     return [counted(len(ev.names), "model"), rows, task, str(subject.inquiry.record.design)]
 

@@ -103,8 +103,9 @@ def report(
         The stored predictions.
     scoring : str, scorer, or a list or dict of them, optional
         The first ranks the models. By default that is ROC AUC for two classes, if every model
-        gives scores, and otherwise balanced accuracy; for a regression, root mean squared error.
-    by : array-like of shape (n_samples,), DataFrame or dict, optional
+        gives scores, and otherwise balanced accuracy; for a regression, root mean squared error;
+        for items, all their scores.
+    by : str, array-like of shape (n_samples,), DataFrame or dict, optional
         Each row's subgroup, as in :func:`summarize`. Adds a section on subgroups.
     cost_matrix : mapping, DataFrame or array-like, optional
         As in :meth:`Evaluation.decide`. Adds a section on what each model costs.
@@ -177,6 +178,8 @@ def _template() -> Any:
 
 def _further_sections(subject: Subject) -> list[Callable[[Subject, list[str]], Section]]:
     classes = subject.ev.classes
+    if subject.record.target.scores:
+        return [*([] if subject.by is None else [subgroups]), _errors.hardest_items]
     is_binary = classes is not None and len(classes) == 2
     applies = {
         _decisions.known_costs: bool(subject.costs),

@@ -65,6 +65,8 @@ def _fill_scores(section: Section, subject: Subject, standing: Standing, tables:
         notes.append(subject.left_out(measure.models, measure.needs))
         notes += table.footer.splitlines()[1:]
     caption = "Each model's scores on rows that it was not trained on"
+    if subject.record.target.scores:
+        caption = "Each model's mean score over the items"
     if subject.inquiry.record.design.leak:
         caption = "Each model's scores, which the leak makes too good"
     notes = list(dict.fromkeys(filter(None, notes)))

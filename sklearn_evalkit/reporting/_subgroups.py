@@ -44,7 +44,7 @@ def subgroups(subject: Subject, ranked: list[str]) -> Section:
             section,
             lambda: draw_scores(subject, measure, rows),
             "Each mark is a model's score within a subgroup and its line the 95% interval, which "
-            "is long where the rows are few.",
+            f"is long where the {subject.noun}s are few.",
             f"Dot plot of {measure.label} in {len(shown)} subgroups for {joined(names)}.",
         )
     return section
@@ -70,7 +70,7 @@ def _gap_table(subject: Subject, by_model: list[list[Any]], shown: list[int]) ->
     first = [by_model[0][position] for position in shown]
     columns = [
         text_column("Subgroup", [*map(_title, first)]),
-        text_column("Rows", [f"{row.n:,}" for row in first], is_numeric=True),
+        text_column(f"{subject.noun.title()}s", [f"{row.n:,}" for row in first], is_numeric=True),
     ]
     rows = [of_model[position] for of_model in by_model for position in shown]
     gaps = [Estimate(row.difference, row.low, row.high) for row in rows]
@@ -80,7 +80,7 @@ def _gap_table(subject: Subject, by_model: list[list[Any]], shown: list[int]) ->
         columns.append(Column(model_cell(rows[start].model), cells[start : start + len(shown)]))
     caption = (
         f"How much better the {subject.measures[0].label} is in each subgroup than on all other "
-        "rows; below zero it is worse."
+        f"{subject.noun}s; below zero it is worse."
     )
     if n_tests := sum(row.pvalue is not None for of_model in by_model for row in of_model):
         caption += (
@@ -105,10 +105,10 @@ def _warn_of_weak_subgroups(section: Section, subject: Subject, gaps: list[Any])
     worst = own[0]
     shortfall = Estimate(worst.difference, worst.low, worst.high).negated()
     words = (
-        f"In the subgroup {named(_title(worst))} ({counted(worst.n, 'row')}), the "
-        f"{subject.measures[0].label} of {named(model)} is worse than on the other rows by "
-        f"{with_interval(shortfall, decimals_for([shortfall], 2))}, with {p_equals(worst.pvalue)} "
-        "after allowing for all the subgroups."
+        f"In the subgroup {named(_title(worst))} ({counted(worst.n, subject.noun)}), the "
+        f"{subject.measures[0].label} of {named(model)} is worse than on the other "
+        f"{subject.noun}s by {with_interval(shortfall, decimals_for([shortfall], 2))}, with "
+        f"{p_equals(worst.pvalue)} after allowing for all the subgroups."
     )
     if own[1:]:
         words += f" It also does worse in {all_named([*map(_title, own[1:])])}."

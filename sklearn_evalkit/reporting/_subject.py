@@ -7,7 +7,7 @@ from typing import Any
 from .._validation import check_costs
 from ..evaluation import Evaluation, Record, record_of, subgroups_of
 from ..inference import Inquiry
-from ..metrics import Metric, Scoring, several_scorings
+from ..metrics import Metric, Scoring, named_scorings
 from ._page import Argument
 from ._words import Estimate, all_named
 
@@ -69,18 +69,24 @@ class Subject:
 
     @classmethod
     def of(cls, ev: Evaluation, scoring: Any, by: Any, cost_matrix: Any, labels: Any) -> "Subject":
-        record = record_of(ev)
+        record = record_of(ev, takes_items=True)
         if not record.fitted_names:
             raise ValueError("Every fit failed, so there is nothing to report. Mend the models.")
         if by is not None:
-            subgroups_of(by, record.splits.n_rows)
+            subgroups_of(by, record.target)
         costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
+        if scoring is None and record.target.scores:
+            scoring = list(record.target.scores)
         measures = _default_measures(ev, inquiry) if scoring is None else _measures(ev, scoring)
         return cls(ev, inquiry, measures, None if by is None else Argument(by, "by"), costs)
 
     @property
     def record(self) -> Record:
         return self.inquiry.given
+
+    @property
+    def noun(self) -> str:
+        return self.record.target.noun
 
     def with_intervals(self, caption: str) -> str:
         return caption if self.inquiry.rule.obstacle else f"{caption}, with 95% intervals"
@@ -116,7 +122,8 @@ def _checked_costs(record: Record, cost_matrix: Any, labels: Any) -> dict[str, A
             raise ValueError("labels gives the order of a cost_matrix. Pass that too, or neither.")
         return {}
     if record.target.classes is None:
-        raise ValueError("cost_matrix needs classifiers, but the models are regressors.")
+        have = "ev holds scores of items" if record.target.scores else "the models are regressors"
+        raise ValueError(f"cost_matrix needs classifiers, but {have}.")
     costs = check_costs(cost_matrix, labels, by_row=True)
     costs.for_data(record.target.classes, record.splits.n_rows)
     return {"cost_matrix": cost_matrix} | ({} if labels is None else {"labels": labels})
@@ -124,7 +131,11 @@ def _checked_costs(record: Record, cost_matrix: Any, labels: Any) -> dict[str, A
 
 def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Measure:
     """``name`` is the user's own for it, if there is one."""
-    record, parsed = record_of(ev), Scoring.of(scoring.value, name)
+    record = record_of(ev, takes_items=True)
+    if record.target.scores:
+        metric = record.metric(scoring.value, name)
+        return Measure(scoring, metric.name, metric, ev.names)
+    parsed = Scoring.of(scoring.value, name)
     models = _having(record, parsed.parts.methods)
     metric = record_of(ev.select(models or record.fitted_names)).metric(parsed)
     if not models:
@@ -137,7 +148,7 @@ def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Me
 
 
 def _measures(ev: Evaluation, scoring: Any) -> list[Measure]:
-    several_scorings(scoring)  # refuses an empty list, and one name twice
+    named_scorings(scoring)  # refuses an empty list, and one name twice
     if isinstance(scoring, set):
         raise TypeError("The first scoring leads the report, and a set has no first. Pass a list.")
     if isinstance(scoring, Mapping):

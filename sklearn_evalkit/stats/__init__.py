@@ -32,6 +32,7 @@ from ._results import (
     holm as holm,
 )
 from ._score_table import (
+    check_data_sets as check_data_sets,
     check_score_columns as check_score_columns,
     check_score_table as check_score_table,
 )

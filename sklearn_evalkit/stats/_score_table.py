@@ -1,13 +1,16 @@
 """A table of data sets x models, told apart from what else a results file holds."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import date
 from numbers import Number
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 
-from .._validation import Array, check_numbers
+from .._validation import Array, check_numbers, column_names, index_of
 
 _MODEL_WORDS = "(model|algorithm|algo|method|classifier|clf|learner|estimator)s?( ?(name|id))?"
 _ID_WORDS = (
@@ -15,8 +18,13 @@ _ID_WORDS = (
     r"( (no|number))?|data( ?set)?( ?(name|no|number|id))?|task|problem|benchmark|iter(ation)?"
     r"|random state|unnamed \d+|level \d+|no|row|"
 )
-_SUMMARY_WORDS = r"(average|avg|mean|median)( (ranks?|scores?|accuracy|error))?|total|wins"
+_SUMMARY_WORDS = (
+    r"(average|avg|mean|median)( (ranks?|scores?|accuracy|error))?|total|wins|overall|all"
+)
+_FOLD_WORDS = r"(.* )?(fold|split|seed|run|rep|repeat|repetition|trial)( (id|no|number))?"
+_SPREAD_WORDS = "std|sd|stdev|std dev|se|sem|stderr|var|ci"
 
+_AVERAGE_FOLDS = "Average them first, as with table.groupby(level=<the data sets' level>).mean()."
 _PIVOT = (
     "table.pivot_table(index=<the data sets' column>, columns=<the models' column>, "
     "values=<the scores' column>), which also averages over folds and seeds"
@@ -25,8 +33,8 @@ _PIVOT = (
 
 def check_score_table(scores: Any, greater_is_better: bool) -> Array:
     """Data sets x models, turned so that greater is better."""
-    if hasattr(scores, "iloc"):
-        _check_index(scores.index)
+    if (index := index_of(scores)) is not None:
+        _check_index(index)
     check_score_columns(_columns_of(scores))
     table = check_numbers(scores, "scores", vector=False)
     if table.ndim != 2 or min(table.shape) < 2:
@@ -38,10 +46,11 @@ def check_score_table(scores: Any, greater_is_better: bool) -> Array:
 
 
 def _columns_of(scores: Any) -> Mapping[Any, Array]:
-    if hasattr(scores, "iloc") and scores.ndim == 2:
-        return {name: np.array(column.tolist(), dtype=object) for name, column in scores.items()}
-    if hasattr(scores, "get_columns"):  # polars
-        return {each.name: np.array(each.to_list(), dtype=object) for each in scores.get_columns()}
+    if (names := column_names(scores)) is not None:
+        if len(set(names)) < len(names):
+            raise ValueError(f"The table repeats a model's name among {names}. Rename one.")
+        columns = nw.from_native(scores, eager_only=True).to_dict(as_series=False)
+        return {name: np.fromiter(values, object) for name, values in columns.items()}
     if isinstance(scores, np.ndarray) and scores.dtype.kind in "iuf" and scores.ndim == 2:
         return dict(enumerate(scores.T))
     cells = np.array(scores, dtype=object)
@@ -49,9 +58,11 @@ def _columns_of(scores: Any) -> Mapping[Any, Array]:
 
 
 def _is_called(name: Any, words: str) -> bool:
-    if not isinstance(name, str):
-        return False
-    return re.fullmatch(words, re.sub(r"[\W_]+", " ", name).strip().lower()) is not None
+    return isinstance(name, str) and re.fullmatch(words, _in_words(name)) is not None
+
+
+def _in_words(name: Any) -> str:
+    return re.sub(r"[\W_]+", " ", str(name)).strip().lower()
 
 
 def _check_index(index: Any) -> None:
@@ -62,11 +73,49 @@ def _check_index(index: Any) -> None:
                 f"The table has a row for each {name!r}, but models must be its columns and data "
                 f"sets its rows. Pass {fix}."
             )
-    for label in index:
-        if _is_called(label, _SUMMARY_WORDS):
+        if _is_called(name, _FOLD_WORDS):
+            raise ValueError(
+                f"The table has a row for each {name!r}, but those of one data set are not "
+                f"independent. {_AVERAGE_FOLDS} For one data set, use compare."
+            )
+    check_data_sets(list(index))
+
+
+def check_data_sets(labels: list[Any]) -> None:
+    """Refuse the rows that are not data sets of their own."""
+    for label in labels:
+        first = label[0] if isinstance(label, tuple) else label
+        if _is_called(first, _SUMMARY_WORDS):
             raise ValueError(
                 f"The row {label!r} sums up the others, and would count as one more data set. "
-                f"Pass table.drop({label!r}), or rename it if it is a data set."
+                f"Leave it out, as with table.drop({label!r}), or rename it if it is a data set."
+            )
+    counts = Counter(label for label in labels if isinstance(label, str))
+    if repeated := [label for label, count in counts.items() if count > 1]:
+        raise ValueError(
+            f"The data set {repeated[0]!r} has {counts[repeated[0]]} rows, as of folds, and each "
+            f"would count as a data set. {_AVERAGE_FOLDS}"
+        )
+
+
+def _check_no_summaries(columns: Mapping[Any, Array]) -> None:
+    """A model may be called "mean", so the values must bear the name out."""
+    words = {name: _in_words(name) for name in columns}
+    for name, values in columns.items():
+        others = [each for key, each in columns.items() if key != name]
+        is_summary = len(others) > 1 and _is_called(name, _SUMMARY_WORDS)
+        rounding = 0.005 * np.abs(values).max(initial=0)
+        is_summary = is_summary and any(
+            np.allclose(values, summary(others, axis=0), rtol=0, atol=rounding)
+            for summary in (np.mean, np.median, np.sum)
+        )
+        is_spread = re.search(rf"(^| )({_SPREAD_WORDS})( |$)", words[name]) and all(
+            (values >= 0) & (2 * values < np.abs(others).max(axis=0, initial=0))
+        )
+        if is_summary or is_spread:
+            raise ValueError(
+                f"The column {name!r} sums up scores, and would count as one more model. Pass "
+                f"table.drop(columns={name!r}), or rename it if it is a model."
             )
 
 
@@ -91,10 +140,13 @@ def check_score_columns(columns: Mapping[Any, Array]) -> None:
                 f"row {np.isfinite(values).argmin()}. Every model needs a score on every data "
                 "set: fill it in, or leave out the model or the data set."
             )
+    _check_no_summaries(numeric)
 
 
 def _texts_in(values: Array) -> list[str]:
-    return [each for each in values if isinstance(each, str)] if values.dtype == object else []
+    if values.dtype != object:
+        return []
+    return [str(each) for each in values if isinstance(each, str | date)]
 
 
 def _as_floats(values: Array) -> Array:

@@ -20,7 +20,7 @@ def test_models_count_alike_however_often_they_saw_a_row():
 
 def test_classes_come_back_as_labels_and_weightless_rows_do_not():
     y, given = ["bad", "good", "bad", "bad"], {"m": {"predict_proba": [0.9, 0.4, 0.1, 1.0]}}
-    ev = ek.Evaluation.from_test_set(y, given, sample_weight=[1, 1, 1, 0])
+    ev = ek.Evaluation.from_test_set(y, given, sample_weight=[1, 1, 1, 0], pos_label="good")
     assert [(r.row, r.y_true, r.predicted, r.loss) for r in ek.hard_rows(ev, n=2)] == [
         (0, "bad", "good", close(0.81)),
         (1, "good", "bad", close(0.36)),

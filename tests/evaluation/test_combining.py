@@ -58,7 +58,9 @@ def test_a_frame_and_a_merge_give_the_same_tables(models, X, y, cv, rows, scorin
 
 def test_rows_that_no_split_tests_are_masked(tmp_path):
     ev = ek.evaluate(two_models(), X, y, cv=ms.TimeSeriesSplit(3))
-    Evaluation.from_frame(ev.to_frame(), splits=ev.splits).save(tmp_path / "ev")
+    Evaluation.from_frame(ev.to_frame().drop(columns="about"), splits=ev.splits).save(
+        tmp_path / "ev"
+    )
     again = Evaluation.load(tmp_path / "ev")
     assert again.y.tolist() == [None] * 15 + y[15:].tolist()
     assert again._record.target.prevalence() == close(y[15:].mean())

@@ -54,8 +54,9 @@ def test_none_is_a_failed_fit():
     [
         ({"predict": [[0, 1]]}, {}, "list of 2 arrays"),
         ({"predict": [[0, 1, 1], [1]]}, {}, "3 rows for split 0"),
-        ({"predict": [[0, 1], [1, 2]]}, {}, "label 2"),
-        ({"predict": [["0", "1"], ["1", "1"]]}, {}, "label '0'"),
+        ({"predict": [[2, 1], [1, 2]]}, {}, "label 2"),
+        ({"predict": [["no", "yes"], ["yes", "yes"]]}, {}, "label 'no'"),
+        ({"predict": [[0, 1], [1, 0.5]]}, {}, "continuous"),
         ({"proba": []}, {}, "keys among"),
         ({"decision_function": [np.ones((2, 2))] * 2}, {"classes": [0, 1, 2]}, "column for each"),
         ({"predict": [[0, 1]] * 2}, {"classes": [0, 1, 1]}, "repeats"),
@@ -76,8 +77,9 @@ def test_refuses(predictions, options, message):
         ([True, False] * 2, {"predict": [True] * 4}, [False, True], [True] * 4),
         ([True, False] * 2, {"predict": [0.25] * 4}, None, [0.25] * 4),
         ([1, 2, 1, 2], {"predict": [1, 1, 2, 2]}, None, [1, 1, 2, 2]),
-        ([1, 2, 1, 2], {"predict_proba": [0.1, 0.5, 0.6, 1]}, [1, 2], [1, 1, 2, 2]),
-        ([1, 2, 1, 2], {"decision_function": [3, -1, 0, 2]}, [1, 2], [2, 1, 1, 2]),
+        ([0, 1, 0, 1], {"predict": [0, 0, 1, 1]}, [0, 1], [0, 0, 1, 1]),
+        ([0, 1, 0, 1], {"predict_proba": [0.1, 0.5, 0.6, 1]}, [0, 1], [0, 0, 1, 1]),
+        ([-1, 1, -1, 1], {"decision_function": [3, -1, 0, 2]}, [-1, 1], [1, -1, -1, 1]),
         ([5, 6, 7, 7], {"predict_proba": np.eye(3)[[2, 0, 1, 1]]}, [5, 6, 7], [7, 5, 6, 6]),
         ([5, 6, 7, 7], {"decision_function": np.eye(3)[[2, 0, 1, 1]]}, [5, 6, 7], [7, 5, 6, 6]),
     ],
@@ -101,14 +103,6 @@ def test_scores_of_one_sign_name_no_threshold():
 def test_splits_that_are_not_pairs(splits):
     with pytest.raises((TypeError, ValueError), match=r"\(train, test\)"):
         Evaluation.from_predictions([0, 1, 0, 1], splits, {"m": {"predict": [[0, 1]] * 2}})
-
-
-def test_a_lone_column_must_not_be_ambiguous():
-    given = ["bad", "good"] * 2, FOLDS, {"m": {"predict_proba": [[0.9, 0.2]] * 2}}
-    with pytest.raises(ValueError, match="both columns"):
-        Evaluation.from_predictions(*given, classes=["bad", "good"], pos_label="bad")
-    ev = Evaluation.from_predictions(*given, classes=["good", "bad"], pos_label="bad")
-    assert ev.scores("roc_auc")["m"].tolist() == [1, 1]
 
 
 @pytest.mark.filterwarnings("error")

@@ -208,7 +208,7 @@ def test_what_is_not_frozen():
 
 
 def test_questions_that_a_test_set_cannot_answer_say_why():
-    ev = Evaluation.from_test_set([0, 1], {"m": {"predict": [0, 1]}})
+    ev = Evaluation.from_test_set([1, 2], {"m": {"predict": [1, 2]}})
     with pytest.raises(ValueError, match=r"regression.*pass classes="):
         ev.scores("accuracy")
     with pytest.raises(ValueError, match="no training rows"):

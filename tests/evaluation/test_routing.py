@@ -70,7 +70,7 @@ def test_what_nobody_requests_is_an_error():
     with pytest.raises(TypeError, match=r"\['wieght'\].*set_fit_request"):
         ek.evaluate(bayes("weight"), X, y, params={"wieght": WEIGHT})
     with pytest.raises(UnsetMetadataPassedError):
-        ek.evaluate(GaussianNB(), X, y, params={"sample_weight": WEIGHT})
+        ek.evaluate(bayes(None), X, y, params={"sample_weight": WEIGHT})
 
 
 @pytest.mark.parametrize(

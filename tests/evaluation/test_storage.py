@@ -134,6 +134,7 @@ def test_every_field_of_a_model_is_stored(ev, tmp_path):
         "best_params": ({"a": (1, [2.5, None]), "b": {0: np.inf}}, None, {}, {"dict": "x"}),
         "faults": {"decision_function": "A reason."},
         "mixed_scores": True,
+        "samples": (1, 3),
     }
     model = dataclasses.replace(ev._record.models["bayes"], **facts)
     assert vars(model).keys() - facts.keys() == {"responses", "failed", "fit_times"}

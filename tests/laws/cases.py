@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 from scipy.special import softmax
 from sklearn import model_selection as ms
@@ -21,6 +22,8 @@ SPLITTERS = {
     "leave one out": ms.LeaveOneOut(),
     "forward": ms.TimeSeriesSplit(4),
 }
+#: In place of a number of classes: there are only scores of items, of which the runs are samples.
+ITEMS = -1
 DESIGNS = (ONE_TEST_SET, ONE_TEST_SET, ONE_TEST_SET, *SPLITTERS)
 
 
@@ -37,6 +40,7 @@ OWN_ERROR = make_scorer(own_absolute_error, greater_is_better=False)
 SHARE, LOSS = (0, 1), (-np.inf, 0)
 #: By the number of classes, each metric and its range.
 METRICS = {
+    ITEMS: {"passed": SHARE, "grade": SHARE, "seconds": (-np.inf, np.inf)},
     0: {
         "neg_mean_squared_error": LOSS,
         "neg_mean_absolute_error": LOSS,
@@ -79,6 +83,7 @@ class Case:
     by: np.ndarray | None = None
     labels: tuple = (0, 1, 2)
     seed: int = 0
+    are_items: bool = False
 
     def _repr_pretty_(self, printer, cycle):
         printer.text(repr(self))
@@ -103,7 +108,26 @@ class Case:
             mask[test] = True
         return mask
 
+    def _of_items(self):
+        """They come from a regressor's errors, so that a change to those changes them alike."""
+        frames = []
+        for name, each in self.said.items():
+            for errors in np.abs(each["predict"] - self.y):
+                scores = {"passed": errors < 0.4, "grade": np.exp(-errors), "seconds": errors}
+                rows = {"groups": self.groups, "sample_weight": self.weight}
+                rows = {key: values for key, values in rows.items() if values is not None}
+                frames.append(pd.DataFrame(scores | rows).assign(model=name).reset_index())
+        return ek.Evaluation.from_scores(
+            pd.concat(frames),
+            score=list(METRICS[ITEMS]),
+            item="index",
+            greater_is_better={"seconds": False},
+            bounds={"grade": (0, 1)},
+        )
+
     def evaluation(self):
+        if self.are_items:
+            return self._of_items()
         names = np.array(self.labels)
         options = {"groups": self.groups, "sample_weight": self.weight}
         if self.n_classes:
@@ -165,7 +189,7 @@ def make_case(
     design, n_classes, metric, n_units, size=1, skills=(2, 1), runs=1, *, seed=0, **options
 ):
     """Rows of a group share their luck. ``options`` say whether there are ``weight`` and ``by``."""
-    rng = np.random.default_rng(seed)
+    rng, are_items, n_classes = np.random.default_rng(seed), n_classes == ITEMS, max(n_classes, 0)
     unit = np.repeat(np.arange(n_units), rng.integers(1, 2 * size, n_units))
     n, n_fits = len(unit), len(splits_of(design, unit)) or runs
 
@@ -194,12 +218,15 @@ def make_case(
         weight=rng.uniform(0.5, 2, n) if options.get("weight") else None,
         by=rng.integers(2, size=n) if options.get("by") else None,
         seed=seed,
+        are_items=are_items,
     )
 
 
 @st.composite
-def cases(draw, designs=DESIGNS, n_classes=(2, 2, 2, 3, 0), metrics=None, **fixed):
-    k, design = draw(st.sampled_from(n_classes)), draw(st.sampled_from(designs))
+def cases(draw, designs=DESIGNS, n_classes=(2, 2, 2, 3, 0, ITEMS), metrics=None, **fixed):
+    design = draw(st.sampled_from(designs))
+    possible = [k for k in n_classes if k != ITEMS or design == ONE_TEST_SET]
+    k = draw(st.sampled_from([k for k in possible if not metrics or METRICS[k].keys() & metrics]))
     choices = {
         "n_units": st.sampled_from((12, 20, 36, 60)),
         "size": st.sampled_from((1, 1, 3, 8)),

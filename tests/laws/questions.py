@@ -8,7 +8,7 @@ from hypothesis import assume, strategies as st
 from matplotlib.figure import Figure
 
 import sklearn_evalkit as ek
-from tests.laws.cases import DRAWN, cases
+from tests.laws.cases import DRAWN, ITEMS, cases
 
 
 def _of_table(table, field):
@@ -82,7 +82,7 @@ OF_ANY_METRIC = (summarize, compare, compare_subgroups, select_best)
 OF_CURVES = (roc_curves, decision_curves, decision_gaps, reliability_curves, cost_curves)
 #: Each question, and the numbers of classes that it takes.
 QUESTIONS = {
-    **dict.fromkeys(OF_ANY_METRIC, (2, 2, 3, 0)),
+    **dict.fromkeys(OF_ANY_METRIC, (2, 2, 3, 0, ITEMS, ITEMS)),
     summarize_classes: (2, 3),
     calibration: (2, 3),
     **dict.fromkeys(OF_CURVES, (2,)),

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings, strategies as st
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import DESIGNS, ONE_TEST_SET, OWN_ACCURACY, cases, make_case
+from tests.laws.cases import DESIGNS, ITEMS, ONE_TEST_SET, OWN_ACCURACY, cases, make_case
 from tests.laws.questions import answer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -48,7 +48,7 @@ def agreeing(case):
 def test_no_interval_of_zero_width(asked, change):
     question, case = asked
     # Regressors that are both perfect agree on every real value, and so are one model.
-    assume(case.n_classes or change is not perfect)
+    assume(case.n_classes or case.are_items or change is not perfect)
     estimate, low, high = answer(question, change(case)).T
     assert not (high - low < 1e-6).any()
     if question in (ask.summarize, ask.compare) and case.metric in OF_LABELS and case.by is None:
@@ -100,8 +100,9 @@ def test_a_right_label_turned_wrong_raises_no_lower_limit(case, question, change
 def test_four_times_the_rows_halve_the_width(case, question):
     assume(case.design not in ("leave one out", "forward", "k-fold"))  # slow, or of few scores
     options = {"size": 1 if case.groups is None else 2, "weight": case.weight is not None}
+    kind = ITEMS if case.are_items else case.n_classes
     few, many = (
-        answer(question, make_case(case.design, case.n_classes, case.metric, n, **options))[0]
+        answer(question, make_case(case.design, kind, case.metric, n, **options))[0]
         for n in (600, 2400)
     )
     assert 0.35 < (many[2] - many[1]) / (few[2] - few[1]) < 0.65

@@ -3,9 +3,11 @@
 Nearly the same data give nearly the same answer.
 """
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given, settings, strategies as st
 
@@ -117,28 +119,30 @@ test_a_metric_in_a_function_of_one_s_own = each_question(
 
 
 @pytest.mark.parametrize("question", ask.OF_ANY_METRIC, ids=lambda each: each.__name__)
-@given(cases(designs=[ONE_TEST_SET, "single split"], n_classes=[2, 3], metrics=["accuracy"]))
+@given(cases(designs=[ONE_TEST_SET], n_classes=[2, 3], metrics=["accuracy"], runs=1))
 def test_accuracy_is_the_mean_of_grades(question, case):
     said = {
-        name: {"predict": 1.0 * (each["predict"] == case.y)} for name, each in case.said.items()
+        name: {"predict": 1.0 * (each["predict"] != case.y)} for name, each in case.said.items()
     }
-    grades = replace(
-        case, n_classes=0, y=np.ones(len(case.y)), said=said, metric="neg_mean_absolute_error"
-    )
+    y = np.zeros(len(case.y))
+    grades = replace(case, n_classes=0, are_items=True, y=y, said=said, metric="passed")
     assume(not np.array_equal(*(each["predict_proba"] for each in case.said.values())))
-    is_score = question in (ask.summarize, ask.select_best)
-    assert_alike(answer(question, case), answer(question, grades) + is_score)
+    assert_alike(answer(question, case), answer(question, grades))
 
 
-@given(ask.any_question(ask.OF_ANY_METRIC))
-def test_a_trip_through_a_file_or_a_frame(tmp_path_factory, asked):
+@settings(max_examples=2 * settings().max_examples)
+@given(ask.any_question(ask.OF_ANY_METRIC), st.sampled_from([(0, 1, 2), ("ok", "bad", "07")]))
+def test_a_trip_through_a_file_a_pickle_or_a_csv_file(tmp_path_factory, asked, labels):
     question, case = asked
-    ev, path = case.evaluation(), tmp_path_factory.mktemp("laws") / "ev.npz"
-    ev.save(path)
-    options = {"groups": case.groups, "sample_weight": case.weight, "classes": ev.classes}
-    if case.design != ONE_TEST_SET:
-        options |= {"splits": case.splits, "y": case.y}
-    for again in (ek.Evaluation.load(path), ek.Evaluation.from_frame(ev.to_frame(), **options)):
+    ev, folder = replace(case, labels=labels).evaluation(), tmp_path_factory.mktemp("laws")
+    ev.save(folder / "ev.npz")
+    ev.to_frame().to_csv(folder / "ev.csv", index=False)
+    splits = ev.splits if case.design in ("bootstrap", "forward") else None
+    for again in (
+        ek.Evaluation.load(folder / "ev.npz"),
+        pickle.loads(pickle.dumps(ev)),
+        ek.Evaluation.from_frame(pd.read_csv(folder / "ev.csv"), splits=splits),
+    ):
         assert_alike(answer(question, case, ev), answer(question, case, again))
 
 

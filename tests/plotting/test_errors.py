@@ -83,6 +83,6 @@ def test_several_columns_and_few_numbers():
 def test_each_names_the_display_for_the_other_task():
     said = {"m": {"predict": [0, 1]}}
     with pytest.raises(ValueError, match="ResidualDisplay"):
-        ConfusionDisplay.from_evaluation(Evaluation.from_test_set([0, 1], said))
+        ConfusionDisplay.from_evaluation(Evaluation.from_test_set([0, 2], said))
     with pytest.raises(ValueError, match="ConfusionDisplay"):
         ResidualDisplay.from_evaluation(Evaluation.from_test_set([0, 1], said, classes=[0, 1]))

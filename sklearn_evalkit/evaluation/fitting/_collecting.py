@@ -25,6 +25,8 @@ class ModelWriter:
     def __init__(self, splits: Splits, n_fits: int, include_train: bool = False) -> None:
         self._n_runs = n_fits if splits.is_fitted else None
         unit = "run" if splits.is_fitted else "split"
+        if splits.is_fitted:
+            splits = Splits.fitted(splits.n_rows, n_fits)
         sides = ("test", "train") if include_train else ("test",)
         self._writers = {on: ResponseWriter(splits.rows(on), unit) for on in sides}
         self._full: dict[str, Responses] = {}

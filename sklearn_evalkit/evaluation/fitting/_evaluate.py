@@ -15,6 +15,7 @@ from ..._validation import Seed, as_vector, check_non_negative, check_same_lengt
 from .._design import read_design
 from .._evaluation import Evaluation
 from .._record import Record, Target
+from .._sheet import take_named
 from ._collecting import collect
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
@@ -33,6 +34,8 @@ def evaluate(
     cv: Any = None,
     groups: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
+    ids: ArrayLike | None = None,
+    keep: Any = None,
     params: Mapping[str, Any] | None = None,
     pos_label: Any = None,
     include_train: bool = False,
@@ -53,7 +56,9 @@ def evaluate(
         fitted models, which need only ``predict``, and a dict's value may be a list of them, one
         a training run.
     X : array-like of shape (n_samples, ...)
-        Anything that the estimators take. Rows go by position.
+        Anything that the estimators take. Rows go by position. If it is a frame, ``y``,
+        ``groups``, ``sample_weight`` and ``ids`` may name its columns, which the estimators then
+        do not see. To make such a column a feature too, pass its values.
     y : array-like of shape (n_samples,)
         The target.
     cv : int, splitter, iterable of (train, test) or "prefit", optional
@@ -65,6 +70,11 @@ def evaluate(
         Rows that belong together. They go to the splitter, and intervals allow for them.
     sample_weight : array-like of shape (n_samples,), optional
         Weights for the scores only. Weights for fitting go in ``params``.
+    ids : array-like of shape (n_samples,), optional
+        A label for each row, for :func:`hard_rows`. By default the index of a pandas X or y.
+    keep : str, list of str, DataFrame or dict, optional
+        Columns to store, so that ``by`` can name them: names of X's, which stay features, or
+        the columns themselves. Groups that are given by name are kept too.
     params : dict, optional
         Arguments of ``fit``; those with a value for each row are resampled with the rows. For
         arguments that differ by model, pass ``{model name: dict}``. Under scikit-learn's metadata
@@ -112,12 +122,13 @@ def evaluate(
     """
     raises = _check_options(error_score, progress)
     max_bytes = check_non_negative(max_bytes, "max_bytes")
+    about_rows = {"groups": groups, "sample_weight": sample_weight, "ids": ids, "keep": keep}
     if isinstance(cv, str):
         _check_prefit(cv, params, include_train)
         runs = check_runs(estimators)
-        target = target_of_runs(
-            runs, y, groups=groups, sample_weight=sample_weight, pos_label=pos_label
-        )
+        fitted = [model for own in runs.values() for model in own]
+        X, y, about_rows = take_named(X, y, about_rows, fitted)
+        target = target_of_runs(runs, y, pos_label=pos_label, **about_rows)
         data, splits = _data(X, y, target, {}), splits_of_runs(runs, target, max_bytes)
         tasks = (
             Task(name, number, model, *splits[number], raises)
@@ -126,13 +137,15 @@ def evaluate(
         )
         n_runs = {name: len(own) for name, own in runs.items()}
         records = collect(run(tasks, data, n_jobs), n_runs, splits, False, progress)
-        return Evaluation(Record.of(target, splits, records))
+        return Evaluation(Record.of_runs(target, records))
 
     models, memory = check_estimators(estimators), check_memory(memory)
-    fit_params, groups, sample_weight = route(params or {}, models, cv, groups, sample_weight)
-    target, data = target_and_data(
-        models, X, y, fit_params, groups=groups, sample_weight=sample_weight, pos_label=pos_label
+    X, y, about_rows = take_named(X, y, about_rows)
+    fit_params, groups, sample_weight = route(
+        params or {}, models, cv, about_rows["groups"], about_rows["sample_weight"]
     )
+    about_rows |= {"groups": groups, "sample_weight": sample_weight}
+    target, data = target_and_data(models, X, y, fit_params, pos_label=pos_label, **about_rows)
     splitter = choose_splitter(cv, models, target, random_state)
     groups = target.groups if cv is None else groups  # their names must not change the splits
     splits = make_splits(splitter, data, groups, Budget(models, target, include_train, max_bytes))

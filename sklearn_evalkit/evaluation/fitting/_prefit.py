@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._validation import Array, check_labels, encode
+from ..._validation import Array, check_labels, check_spellings, encode
 from ..._warn import warn
 from .._record import Target
 from .._splits import Splits
@@ -48,6 +48,7 @@ def _refuse_to_guess(y: Array) -> bool:
 def _classes(runs: Runs, y: ArrayLike) -> Array:
     """The labels of y, and those that the models know and this test set happens to lack."""
     labels = encode(check_labels(y, "y", if_continuous="For a numeric target, use regressors."))[0]
+    check_spellings(labels.tolist(), "y", by_case=True)
     classes, seen = labels, set(labels.tolist())
     for name, own in runs.items():
         for model in own:
@@ -67,8 +68,7 @@ def _classes(runs: Runs, y: ArrayLike) -> Array:
 
 
 def splits_of_runs(runs: Runs, target: Target, max_bytes: float) -> Splits:
-    rows, most_runs = np.arange(len(target.y)), max(map(len, runs.values()))
-    budget = Budget({name: own[0] for name, own in runs.items()}, target, False, max_bytes)
-    for _ in budget.watch([(rows[:0], rows)] * most_runs, most_runs):
-        pass
-    return Splits.fitted(len(rows), most_runs)
+    rows = np.arange(len(target.y))
+    every_run = {f"{name} {i}": run for name, own in runs.items() for i, run in enumerate(own)}
+    next(Budget(every_run, target, False, max_bytes).watch([(rows[:0], rows)], 1))
+    return Splits.fitted(len(rows), max(map(len, runs.values())))

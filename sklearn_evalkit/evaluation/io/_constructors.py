@@ -8,9 +8,24 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from .._record import Record
+from .._responses import METHODS
+from .._sheet import Sheet
+from ._cv_results import record_of_cv_results
 from ._frames import record_of_frame
-from ._imports import record_of_cv_results, record_of_predictions, record_of_test_set
+from ._imports import record_of_predictions, record_of_test_set
+from ._items import record_of_scores
 from ._storage import load_record
+from ._wide import record_of_columns
+
+
+def _about_rows(groups: Any, sample_weight: Any, time: Any, ids: Any, keep: Any) -> dict[str, Any]:
+    return {
+        "groups": groups,
+        "sample_weight": sample_weight,
+        "time": time,
+        "ids": ids,
+        "keep": keep,
+    }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +47,9 @@ class Constructors:
         name: str | None = None,
         groups: ArrayLike | None = None,
         pos_label: Any = None,
+        time: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        keep: Any = None,
         sample_weight: ArrayLike | None = None,
         trust_frozen: bool = False,
     ) -> Self:
@@ -42,10 +60,10 @@ class Constructors:
         cv_results : dict
             From ``cross_validate(..., return_estimator=True, return_indices=True)``.
         X, y : array-like
-            The data that it was given.
+            The data that it was given, in that order. They are checked against its test scores.
         name : str, optional
             The model's name; by default its class's.
-        groups, pos_label, sample_weight, trust_frozen : optional
+        groups, pos_label, sample_weight, time, ids, keep, trust_frozen : optional
             As in :func:`evaluate`.
 
         Returns
@@ -53,8 +71,10 @@ class Constructors:
         Evaluation
             Of one model.
         """
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_cv_results(cv_results, X, y, name, trust_frozen, **about_rows))
+        about_rows = _about_rows(groups, sample_weight, time, ids, keep)
+        return cls(
+            record_of_cv_results(cv_results, X, y, name, trust_frozen, pos_label, **about_rows)
+        )
 
     @classmethod
     def from_predictions(
@@ -67,6 +87,9 @@ class Constructors:
         groups: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
         pos_label: Any = None,
+        time: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        keep: Any = None,
         train_predictions: Mapping[str, Mapping[str, Any]] | None = None,
         full_predictions: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> Self:
@@ -80,13 +103,13 @@ class Constructors:
             Row positions.
         predictions : dict
             For each model's name, a dict as :meth:`predictions` returns, with any of the three
-            methods. For two classes ``predict_proba`` may be just the last class's column. A
-            missing ``predict`` is the most probable class.
+            methods. Columns that are named for their classes go by name. A lone column of scores
+            is the positive class's. A missing ``predict`` is the most probable class.
         classes : array-like, optional
-            The order of the columns; a two-class ``decision_function`` favours the last. By
-            default the sorted labels, if there are scores, a ``pos_label`` or labels that are not
-            numbers. Otherwise it is a regression.
-        groups, sample_weight, pos_label : optional
+            All the classes, in the order of the columns. Any other answer then counts as wrong,
+            and without ``pos_label`` a lone column is the last class's. By default the sorted
+            labels; but numbers other than 0 and 1 with only ``predict`` are a regression.
+        groups, sample_weight, pos_label, time, ids, keep : optional
             As in :func:`evaluate`.
         train_predictions : dict, optional
             As ``predictions``, on each split's training rows.
@@ -100,8 +123,10 @@ class Constructors:
             With its columns rearranged to the sorted classes.
         """
         given = {"test": predictions, "train": train_predictions, "full": full_predictions}
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_predictions(y, splits, given, classes, **about_rows))
+        about_rows = _about_rows(groups, sample_weight, time, ids, keep)
+        return cls(
+            record_of_predictions(y, splits, given, classes, pos_label=pos_label, **about_rows)
+        )
 
     @classmethod
     def from_test_set(
@@ -113,6 +138,9 @@ class Constructors:
         groups: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
         pos_label: Any = None,
+        time: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        keep: Any = None,
     ) -> Self:
         """Make an Evaluation from what fitted models said of one test set.
 
@@ -126,7 +154,7 @@ class Constructors:
             differ in their number of runs. A missing ``predict`` is the most probable class.
         classes : array-like, optional
             As in :meth:`from_predictions`.
-        groups, sample_weight, pos_label : optional
+        groups, sample_weight, pos_label, time, ids, keep : optional
             As in :func:`evaluate`.
 
         Returns
@@ -146,8 +174,8 @@ class Constructors:
         >>> ev.scores("accuracy")["network"].tolist()
         [1.0, 0.75]
         """
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_test_set(y, predictions, classes, **about_rows))
+        about_rows = _about_rows(groups, sample_weight, time, ids, keep)
+        return cls(record_of_test_set(y, predictions, classes, pos_label=pos_label, **about_rows))
 
     @classmethod
     def from_frame(
@@ -159,6 +187,9 @@ class Constructors:
         groups: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
         pos_label: Any = None,
+        time: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        keep: Any = None,
         y: ArrayLike | None = None,
     ) -> Self:
         """Make an Evaluation from a long table of predictions, as :meth:`to_frame` writes it.
@@ -169,14 +200,19 @@ class Constructors:
             A line for each prediction, in any order. The columns are ``model``, ``row`` (the
             position in the data), ``y_true``, the responses (``predict``,
             ``predict_proba_<class>``, ``decision_function``), and perhaps ``run`` or ``split``.
-            A response may be empty for a whole model. Other columns are ignored.
+            A response may be empty for a whole model. ``groups``, ``sample_weight``, ``ids`` and
+            the ``about`` of :meth:`to_frame` are read too.
         splits : iterable of (train, test), or "rest", optional
             Needed with a ``split`` column: the row positions, or "rest" if each split trained on
             all other rows. A split that a model lacks altogether is a failed fit.
         classes : array-like, optional
             As in :meth:`from_predictions`. The columns' names add to the default.
-        groups, sample_weight, pos_label : optional
-            As in :func:`evaluate`: one value for each row of the data, not of the frame.
+        groups, sample_weight, time, ids : str or array-like, optional
+            As in :func:`evaluate`: a column's name, or one value for each row of the data.
+        pos_label : label, optional
+            As in :func:`evaluate`.
+        keep : str or list of str, optional
+            Further columns to store, so that ``by`` can name them.
         y : array-like of shape (n_samples,), optional
             The whole target, where some rows are in no test set. Without it they are masked in
             :attr:`y`, and class shares are those of the tested rows.
@@ -199,5 +235,138 @@ class Constructors:
         >>> Evaluation.from_frame(frame).predictions("mine")["predict"][0].tolist()
         ['a', 'a', 'b']
         """
-        about_rows = {"groups": groups, "pos_label": pos_label, "sample_weight": sample_weight}
-        return cls(record_of_frame(frame, splits, classes, y, **about_rows))
+        about_rows = _about_rows(groups, sample_weight, time, ids, keep)
+        sheet = Sheet.without_blank_lines(frame)
+        return cls(record_of_frame(sheet, splits, classes, y, pos_label, **about_rows))
+
+    @classmethod
+    def from_columns(
+        cls,
+        frame: Any,
+        y: Any,
+        *,
+        predict: Any = None,
+        predict_proba: Any = None,
+        decision_function: Any = None,
+        classes: ArrayLike | None = None,
+        pos_label: Any = None,
+        groups: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        keep: Any = None,
+    ) -> Self:
+        """Make an Evaluation from a wide table: a line for each test row, a column for each model.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Of pandas, polars or pyarrow. Blank lines are skipped.
+        y : str or array-like
+            The target's column, or its values.
+        predict, predict_proba, decision_function : list of str or dict, optional
+            Columns, one a model and named for it; or ``{model: column or columns}``. A lone column
+            of scores is the positive class's. Several go by the classes that they are named for,
+            as "p_cat" is, or else in the order of ``classes``.
+        classes : array-like, optional
+            All the classes. Any other answer, or none, then counts as wrong.
+        pos_label : label, optional
+            The positive class. Text labels beside a lone column of scores need it.
+        groups : str or array-like, optional
+            Rows that belong together, such as a patient's visits.
+        time : str or array-like, optional
+            Each row's date or number. Rows of one time are one period.
+        sample_weight : str or array-like, optional
+            Weights for the scores.
+        ids : str or array-like, optional
+            A label for each row. By default a pandas frame's index.
+        keep : str or list of str, optional
+            Further columns to store, so that ``by`` can name them.
+
+        Returns
+        -------
+        Evaluation
+            Of fitted models on one test set.
+
+        See Also
+        --------
+        Evaluation.from_scores : For scores of items, with no labels.
+        Evaluation.from_frame : For a long table, with several runs or splits.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from sklearn_evalkit import Evaluation
+        >>> frame = pd.DataFrame({"label": ["fraud", "ok", "ok"], "new": [0.9, 0.2, 0.6]})
+        >>> ev = Evaluation.from_columns(frame, "label", predict_proba=["new"], pos_label="fraud")
+        >>> ev.scores("precision")["new"].tolist()
+        [0.5]
+        """
+        given = dict(zip(METHODS, (predict, predict_proba, decision_function), strict=True))
+        about_rows = _about_rows(groups, sample_weight, time, ids, keep)
+        sheet = Sheet.without_blank_lines(frame)
+        return cls(record_of_columns(sheet, y, given, classes, pos_label, **about_rows))
+
+    @classmethod
+    def from_scores(
+        cls,
+        frame: Any,
+        *,
+        score: Any = "score",
+        model: str = "model",
+        item: Any = "item",
+        groups: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+        keep: Any = None,
+        greater_is_better: Any = True,
+        bounds: Any = None,
+    ) -> Self:
+        """Make an Evaluation from scores that models got item by item, such as graded answers.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            A line for each model and item, in any order. Further lines of a model and item are
+            repeated samples, and are averaged. Every model must have every item.
+        score : str or list of str, default="score"
+            The columns of scores. Their names are the metrics, as in ``summarize(ev, "score")``.
+        model : str, default="model"
+            The column of the models' names.
+        item : str or list of str, default="item"
+            The column that names the item, or several that do so together.
+        groups : str, optional
+            A column of items that belong together, such as the questions on one passage. The
+            intervals are then for new groups, so few groups make them wide.
+        time : str, optional
+            A column of each item's date or number. Items of one time are one period.
+        sample_weight : str, optional
+            A column of each item's weight.
+        keep : str or list of str, optional
+            Further columns to store, so that ``by`` can name them, as it can ``groups``.
+        greater_is_better : bool or dict of str to bool, default=True
+            False for a loss, which tables then show negated, as they do a scorer's.
+        bounds : (low, high) or dict of str to (low, high), optional
+            The least and the greatest possible score, or None for an open end. Intervals keep
+            within them, and allow for unseen items at either. A score of 0 or 1 has (0, 1).
+
+        Returns
+        -------
+        Evaluation
+            Its rows are the items, in order of appearance. Its ``y`` is None.
+
+        See Also
+        --------
+        Evaluation.from_columns : For predictions beside their labels.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> from sklearn_evalkit import Evaluation
+        >>> grades = pd.DataFrame({"model": "mine", "item": list("aab"), "score": [1, 0, 1]})
+        >>> Evaluation.from_scores(grades).scores("score")["mine"].tolist()
+        [0.75]
+        """
+        about_rows = _about_rows(groups, sample_weight, time, None, keep)
+        options = score, model, item, greater_is_better, bounds
+        return cls(record_of_scores(Sheet.without_blank_lines(frame), *options, **about_rows))

@@ -6,20 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._validation import Array, as_vector, check_labels, check_numbers, encode
+from ..._validation import Array, as_vector, check_labels, check_numbers, encode, spelling
 from .._responses import METHODS, SCORE_METHODS
-
-
-def column(frame: Any, name: str) -> Array:
-    return as_vector(frame[name], f"The column {name!r} of frame")
-
-
-def _with_gaps(series: Any) -> tuple[Array, Array]:
-    """A pandas or polars column's values, and where it has none."""
-    values = np.asarray(series)
-    if values.dtype.kind == "f":
-        return values, np.isnan(values)
-    return values, np.asarray(series.isna() if hasattr(series, "isna") else series.is_null())
+from .._sheet import Sheet
+from ._given import complement
 
 
 @dataclass(frozen=True)
@@ -30,10 +20,15 @@ class ResponseColumns:
     meanings: dict[str, tuple[str, int | None]]
     #: None where neither the user nor the columns name them.
     classes: Array | None
+    #: They are all the classes that there are, so any other answer is wrong.
+    are_listed: bool
 
     @classmethod
-    def of(cls, frame: Any, y: Array, classes: ArrayLike | None) -> "ResponseColumns":
-        names = [name for name in frame.columns if isinstance(name, str)]
+    def of(
+        cls, sheet: Sheet, y: Array, classes: ArrayLike | None, written: list[Any] | None
+    ) -> "ResponseColumns":
+        """``written`` are the classes that ``to_frame`` wrote."""
+        names = [name for name in sheet.names if isinstance(name, str)]
         meanings: dict[str, tuple[str, int | None]] = {
             name: (name, None) for name in names if name in METHODS
         }
@@ -44,10 +39,15 @@ class ResponseColumns:
             if name.startswith(f"{method}_")
         }
         named = [label for _, label in of_one_class.values()]
-        known = None if classes is None else check_labels(classes, "classes")
+        listed = written if classes is None else classes
+        known = None if listed is None else check_labels(listed, "classes")
         if known is None and named:
-            known = np.union1d(encode(check_labels(y, "y_true"))[0], named)
+            true = encode(check_labels(y, "y_true"))[0]
+            _check_no_near_miss({name: each[1] for name, each in of_one_class.items()}, true)
+            known = np.union1d(true, named)
         labels = [] if known is None else known.tolist()
+        if written and "decision_function" in meanings:
+            of_one_class["decision_function"] = "decision_function", written[-1]
         for name, (method, label) in of_one_class.items():
             if label not in labels:
                 raise ValueError(
@@ -60,7 +60,18 @@ class ResponseColumns:
                 f"frame has no predictions among its columns {names}. Name them predict, "
                 "predict_proba_<class> or decision_function."
             )
-        return cls({name: _with_gaps(frame[name]) for name in meanings}, meanings, known)
+        columns = {name: (np.asarray(sheet[name]), sheet.gaps(name)) for name in meanings}
+        return cls(columns, meanings, known, listed is not None)
+
+
+def _check_no_near_miss(label_of_column: dict[str, Any], true: Array) -> None:
+    near = {spelling(label): label for label in true.tolist()}
+    for name, label in label_of_column.items():
+        if label not in true and spelling(label) in near:
+            raise ValueError(
+                f"The column {name!r} of frame would add a class {label!r}, where y_true holds "
+                f"{near[spelling(label)]!r}. Spell them alike."
+            )
 
 
 def _label(name: str, text: str, y: Array) -> Any:
@@ -87,13 +98,16 @@ def response_values(
     for name, (values, gaps) in responses.columns.items():
         if gaps[lines].all():
             continue
+        method, position = responses.meanings[name]
+        if method == "predict" and responses.are_listed:  # no answer is a wrong one
+            by_method[method] = {None: values[lines]}
+            continue
         if gaps[lines].any():
             raise ValueError(
                 f"The column {name!r} of frame is missing for the model {model!r} on row "
                 f"{row[lines[gaps[lines].argmax()]]}, but not throughout. Fill it in, or empty it "
                 "for the whole model."
             )
-        method, position = responses.meanings[name]
         check = as_vector if method == "predict" else check_numbers
         own = check(values[lines], f"the column {name!r} of frame")
         by_method.setdefault(method, {})[position] = own
@@ -114,13 +128,9 @@ def _table(
         return columns[None]
     if len(classes) == 2 and len(columns) == 1:
         ((position, values),) = columns.items()
-        if method == "decision_function":
-            return values if position else -values
-        columns = {0: 1 - values, 1: 1 - values, position: values}
+        rest = np.zeros_like(values) if method == "decision_function" else complement(values)
+        columns = {0: rest, 1: rest, position: values}
     lacking = [f"{method}_{label}" for i, label in enumerate(classes) if i not in columns]
     if lacking:
         raise ValueError(f"For the model {model!r}, frame lacks the columns {lacking}. Add them.")
-    if method == "decision_function" and len(classes) == 2:
-        margin: Array = columns[1] - columns[0]
-        return margin
     return np.column_stack([columns[position] for position in range(len(classes))])

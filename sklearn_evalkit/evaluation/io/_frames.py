@@ -1,4 +1,4 @@
-"""A record as a long table with a line for each prediction, and back."""
+"""A record of a long table with a line for each prediction."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,37 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
-from ..._validation import Array, as_vector, check_labels, encode, read_only
+from ..._validation import Array, as_vector, check_labels, encode, read_only, spelling
 from ..._warn import warn
 from ...metrics import evenly_spaced
 from ...model_selection import rows_outside
 from .._record import Record
+from .._responses import METHODS
+from .._sheet import Sheet, some
 from .._splits import Splits, as_pair
-from ._frame_columns import ResponseColumns, column, response_values
+from ._about import About, as_written
+from ._frame_columns import ResponseColumns, response_values
+from ._frame_rows import describe_rows, kept_columns, named_by_default
 from ._imports import record_of_predictions, record_of_test_set
+from ._items import record_of_scores
+from ._to_frame import header_of
 
-_MOST_NAMED = 5
-
-
-def frame_of_record(record: Record) -> Any:
-    import pandas as pd
-
-    target, test, frames = record.target, record.splits.test, []
-    split = np.repeat(np.arange(len(test.sizes)), test.sizes)
-    for name, model in record.models.items():
-        columns = {
-            "model": name,
-            "run" if record.splits.is_fitted else "split": split,
-            "row": test.values,
-            "y_true": target.decode(target.y[test.values]),
-        }
-        for method, values in model.responses["test"].items():
-            if target.classes is not None and values.ndim == 2:
-                columns |= {f"{method}_{c}": values[:, i] for i, c in enumerate(target.classes)}
-            else:
-                columns[method] = target.decode(values) if method == "predict" else values
-        frames.append(pd.DataFrame(columns)[~model.failed[split]])
-    return pd.concat(frames, ignore_index=True)
+_HEADERS = ("model", "row", "y_true", "run", "split", *METHODS)
 
 
 @dataclass(frozen=True)
@@ -74,7 +59,7 @@ class _Lines:
                 "not in its test set": (counted > 0) & (wanted == 0),
             }
             listed = "; ".join(
-                f"{fault}: {_some(np.flatnonzero(marked))}"
+                f"{fault}: {some(np.flatnonzero(marked))}"
                 for fault, marked in faults.items()
                 if marked.any()
             )
@@ -89,25 +74,39 @@ class _Lines:
         return matched
 
 
-def _some(values: Array) -> str:
-    more = f" and {len(values) - _MOST_NAMED} more" if len(values) > _MOST_NAMED else ""
-    return f"{values[:_MOST_NAMED].tolist()}{more}"
-
-
 def record_of_frame(
-    frame: Any, splits: Any, classes: ArrayLike | None, y: ArrayLike | None, **about_rows: Any
+    sheet: Sheet,
+    splits: Any,
+    classes: ArrayLike | None,
+    y: ArrayLike | None,
+    pos_label: Any,
+    **about_rows: Any,
 ) -> Record:
+    about = About.of(sheet)
+    named = named_by_default(sheet, about, about_rows)
+    if "scores" in about.shared:
+        return about.applied_to(_record_of_items(sheet, about, named))
     if isinstance(splits, Splits) and splits.is_fitted:
         splits = None
-    lines = _read_lines(frame, splits)
+    if splits is None and "split" in sheet.names:
+        splits = about.shared.get("splits")
+    lines = _read_lines(sheet, splits, named)
     pairs = None if splits is None or isinstance(splits, str) else _as_pairs(splits)
-    per_row = (y, about_rows["groups"], about_rows["sample_weight"])
-    length = next((len(np.asarray(each)) for each in per_row if each is not None), None)
-    if pairs is None and _counts_from_one(lines.row, length):
+    per_row = (each for each in (y, named["groups"], named["sample_weight"]) if each is not None)
+    length = next((len(np.asarray(each)) for each in per_row if not isinstance(each, str)), None)
+    if "untested" in about.shared:
+        length = length or max(int(lines.row.max()), *about.shared["untested"]["row"]) + 1
+    elif pairs is None and _counts_from_one(lines.row, length):
         lines = replace(lines, row=lines.row - 1)
     n_rows = _count_rows(lines, pairs, length)
-    target, unlabelled = _read_target(column(frame, "y_true"), lines, n_rows, y)
-    responses = ResponseColumns.of(frame, target, classes)
+    target, unlabelled = _read_target(_y_true(sheet, about), lines, n_rows, y, about)
+    responses = ResponseColumns.of(sheet, target, classes, about.shared.get("classes"))
+    options = describe_rows(sheet, about, named, lines.row, n_rows) | {
+        "pos_label": about.shared.get("pos_label") if pos_label is None else pos_label,
+        "known": responses.classes,
+        "is_regression": "regression" in about.shared and classes is None,
+    }
+    listed = responses.classes if responses.are_listed else None
 
     if lines.unit == "run":
         rows, runs = np.arange(n_rows), {}
@@ -115,26 +114,57 @@ def record_of_frame(
             parts = [lines.in_order(own, rows) for own in fits.values()]
             given = response_values(responses, name, parts, lines.row)
             runs[name] = [{key: each[i] for key, each in given.items()} for i in range(len(parts))]
-        return record_of_test_set(target, runs, responses.classes, **about_rows)
+        return about.applied_to(record_of_test_set(target, runs, listed, **options))
 
     if pairs is None:
         lines = replace(lines, fit=encode(lines.fit)[1])
         pairs = _against_the_rest(lines, n_rows)
     checked = Splits.collect(pairs, n_rows, "splits")
-    predictions = _by_split(lines, checked, responses)
-    record = record_of_predictions(
-        target, checked, {"test": predictions}, responses.classes, **about_rows
+    predictions = _by_split(lines, checked, responses, about)
+    record = record_of_predictions(target, checked, {"test": predictions}, listed, **options)
+    return about.applied_to(replace(record, target=replace(record.target, unlabelled=unlabelled)))
+
+
+def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any]) -> Record:
+    scores = about.shared["scores"]
+    return record_of_scores(
+        sheet,
+        {name: header_of(name) for name in scores},
+        "model",
+        "item",
+        {name: each[0] for name, each in scores.items()},
+        {name: each[1:] for name, each in scores.items()},
+        **named | {"keep": named["keep"] or kept_columns(sheet, about)},
     )
-    return replace(record, target=replace(record.target, unlabelled=unlabelled))
 
 
-def _read_lines(frame: Any, splits: Any) -> _Lines:
-    if not hasattr(frame, "columns"):
-        raise TypeError(f"frame must be a pandas or polars DataFrame; got {type(frame).__name__}.")
-    names = list(frame.columns)
+def _y_true(sheet: Sheet, about: About) -> Array:
+    title = sheet.title("y_true")
+    if sheet.gaps("y_true").any():
+        raise ValueError(
+            f"{title} has missing values. Fill them in, or remove those rows; if a label is 'NA' "
+            "or 'None', give read_csv keep_default_na=False and na_values=['']."
+        )
+    if "classes" not in about.shared:
+        return as_vector(sheet["y_true"], title)
+    return as_vector(as_written(sheet["y_true"], about.shared["classes"], title).values, title)
+
+
+def _read_lines(sheet: Sheet, splits: Any, named: dict[str, Any]) -> _Lines:
+    names, used = sheet.names, [each for each in named.values() if isinstance(each, str)]
+    sheet.check_headers(_HEADERS, used)
+    folds = [name for name in names if spelling(name) == "fold" and name not in used]
+    if folds and "split" not in names:
+        raise ValueError(
+            f"{sheet.title(folds[0])} would be passed over, and several fits taken for one. Rename "
+            "it to 'split' and pass splits, or drop it."
+        )
     lacking = [name for name in ("model", "row", "y_true") if name not in names]
     if lacking:
-        raise ValueError(f"frame lacks the columns {lacking}; it has {names}. Add or rename them.")
+        raise ValueError(
+            f"frame lacks the columns {lacking}; it has {names}. Add or rename them. For a column "
+            "a model, use Evaluation.from_columns; for scores of items, Evaluation.from_scores."
+        )
     if "split" in names and "run" in names:
         raise ValueError(
             "frame has both a run and a split column. Keep run for training runs on one test "
@@ -148,14 +178,18 @@ def _read_lines(frame: Any, splits: Any) -> _Lines:
         )
     if "split" not in names and splits is not None:
         raise ValueError("frame has no split column. Add it, or leave out splits.")
-    unit, row = "split" if "split" in names else "run", column(frame, "row")
+
+    def column(name: str) -> Array:
+        return as_vector(sheet[name], sheet.title(name))
+
+    unit, row = "split" if "split" in names else "run", column("row")
     if row.dtype.kind not in "iuf" or not ((row >= 0) & (row < 2**53) & (row == row.round())).all():
         raise ValueError(
             "The column 'row' of frame must hold each row's position in the data: 0, 1, 2 and so "
             "on. Convert ids to positions."
         )
-    fit = column(frame, unit) if unit in names else np.zeros(len(row), dtype=int)
-    return _Lines(column(frame, "model"), unit, fit, row.astype(np.intp))
+    fit = column(unit) if unit in names else np.zeros(len(row), dtype=int)
+    return _Lines(as_vector(sheet.key("model").values, "model"), unit, fit, row.astype(np.intp))
 
 
 def _as_pairs(splits: Any) -> list[tuple[Any, Any]]:
@@ -194,7 +228,7 @@ def _count_rows(lines: _Lines, pairs: list[tuple[Any, Any]] | None, length: int 
 
 
 def _read_target(
-    y_true: Array, lines: _Lines, n_rows: int, y: ArrayLike | None
+    y_true: Array, lines: _Lines, n_rows: int, y: ArrayLike | None, about: About
 ) -> tuple[Array, Array | None]:
     """One value a row, and the rows for which it is a stand-in."""
     line_of = np.full(n_rows, -1)
@@ -207,12 +241,16 @@ def _read_target(
         line, row = differs[0], lines.row[differs[0]]
         source = "in y" if y is not None else f"for the model {str(lines.model[line_of[row]])!r}"
         raise ValueError(
-            f"y_true disagrees on the rows {_some(np.unique(lines.row[differs]))} of frame: row "
+            f"y_true disagrees on the rows {some(np.unique(lines.row[differs]))} of frame: row "
             f"{row} is {y_true[line]} for the model {str(lines.model[line])!r}, but {target[row]} "
             f"{source}. Number the rows in the same way throughout."
         )
     unlabelled = line_of < 0
     if y is not None or not unlabelled.any():
+        return target, None
+    if written := about.untested("y_true", np.flatnonzero(unlabelled)):
+        target = target.astype(np.result_type(target, np.array(written)))
+        target[unlabelled] = written
         return target, None
     known = np.sort(target[~unlabelled])
     target[unlabelled] = known[evenly_spaced(len(known), int(unlabelled.sum()))]
@@ -225,12 +263,14 @@ def _against_the_rest(lines: _Lines, n_rows: int) -> list[tuple[Array, Array]]:
     return [(rows_outside(test, n_rows), test) for test in tests]
 
 
-def _by_split(lines: _Lines, splits: Splits, responses: ResponseColumns) -> dict[str, Any]:
+def _by_split(
+    lines: _Lines, splits: Splits, responses: ResponseColumns, about: About
+) -> dict[str, Any]:
     numbers = check_labels(np.unique(lines.fit), "The column 'split' of frame").tolist()
     strays = [number for number in numbers if number not in range(len(splits))]
     if strays:
         raise ValueError(
-            f"The column 'split' of frame holds {_some(np.array(strays))}, but splits has "
+            f"The column 'split' of frame holds {some(np.array(strays))}, but splits has "
             f"{len(splits)} pairs. Number them from 0, in the order of splits."
         )
     predictions = {}
@@ -241,10 +281,10 @@ def _by_split(lines: _Lines, splits: Splits, responses: ResponseColumns) -> dict
             method: [each[position[j]] if j in position else None for j in range(len(splits))]
             for method, each in response_values(responses, name, parts, lines.row).items()
         }
-        absent = np.setdiff1d(np.flatnonzero(splits.test.sizes), list(fits))
+        absent = np.setdiff1d(np.flatnonzero(splits.test.sizes), [*fits, *about.failed(name)])
         if len(absent):
             warn(
-                f"In frame, the splits {_some(absent)} of the model {name!r} are missing. They "
+                f"In frame, the splits {some(absent)} of the model {name!r} are missing. They "
                 "count as failed fits.",
                 FitFailedWarning,
             )

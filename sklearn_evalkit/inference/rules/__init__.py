@@ -16,6 +16,7 @@ _RULES: dict[str, type[Rule]] = {
     "one_training_set": OneTrainingSet,
     "single_split": OneTestSet,
     "fitted": OneTestSet,
+    "items": OneTestSet,
     "disjoint": Disjoint,
     "other": Rule,
 }

@@ -22,6 +22,8 @@ class OneTestSet(Rule):
 
     @property
     def subject(self) -> str:
+        if self.design.kind == "items":
+            return "each model's mean score on more items like these"
         if len(self.splits) > 1:
             return (
                 "each training procedure's mean score over its runs, on its one training set; "

@@ -40,7 +40,12 @@ class ClassShares:
 
     @cached_property
     def _labels(self) -> tuple[Array, Array, Array | None]:
-        return self._stored("predict")
+        """An answer of no class counts as a wrong class."""
+        true, said, weight = self._stored("predict")
+        if self.name in self.record.strays:
+            k = len(np.asarray(self.record.target.classes))
+            said = np.where(said == k, (true + 1) % k, said)
+        return true, said, weight
 
     @cached_property
     def _flux(self) -> Array:

@@ -86,7 +86,8 @@ class Evidence:
 
     @property
     def is_right_or_wrong(self) -> bool:
-        return self.method == "predict" and self.extremes.are_labels
+        are_labels = self.method == "predict" and self.extremes.are_labels
+        return are_labels or self.metric.kernel.is_pass_or_fail
 
     def batch(self, tested: Tested | None = None, *, pooled: bool = True) -> Batch:
         """The scored predictions, or those of ``tested``."""
@@ -96,10 +97,12 @@ class Evidence:
     @cached_property
     def rightness(self) -> Array:
         """The share of each row's labels that are right."""
-        test, tested = self.record.splits.test, self.tested
-        said = self.record.responses(self.name, "test")["predict"]
-        is_right = (said == self.record.target.y[test.values]) & tested.splits.repeat(test.sizes)
-        return np.asarray(tested.by_row(1.0 * is_right) / np.maximum(tested.times, 1))
+        tested = self.tested
+        rows, batch = self.record.batch_of_splits(
+            self.name, self.method, tested.splits, pooled=True
+        )
+        n_right = np.bincount(rows, batch.response == batch.y, len(tested.times))
+        return np.asarray(n_right / np.maximum(tested.times, 1))
 
     @cached_property
     def reach(self) -> Reach:

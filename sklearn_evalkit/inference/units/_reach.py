@@ -6,6 +6,7 @@ to the test sets, and the metric itself says how far they move it.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,24 +45,41 @@ class Extremes:
         """Whether ``predict`` is right or wrong, as it also is where all values are 0 or 1."""
         if self.record.target.classes is not None:
             return True
+        if self.record.target.scores:
+            return False
         said = [self.record.responses(name, "test")["predict"] for name in self.record.fitted_names]
         return all(((each == 0) | (each == 1)).all() for each in (self.record.target.y, *said))
 
     @cached_property
     def _worst(self) -> dict[str, tuple[float, float]]:
         """The target of each regressor's greatest error, and that error; or else the widest one."""
-        worst, test = {}, self.record.splits.test
+        worst = {}
         for name in self.record.fitted_names:
             tested = Tested(self.record, self.record.usable(name))
-            counts = tested.splits.repeat(test.sizes) & (tested.times > 0)[test.values]
-            y = self.record.target.y[test.values]
-            errors = (self.record.responses(name, "test")["predict"] - y) * counts
+            rows, batch = self.record.batch_of_splits(name, "predict", tested.splits, pooled=True)
+            y, errors = batch.y, (batch.response - batch.y) * (tested.times > 0)[rows]
             place = np.abs(errors).argmax() if errors.any() else y.argmin()
             worst[name] = y[place], errors[place] or np.ptp(y)
         return worst
 
+    @cached_property
+    def _ends(self) -> dict[tuple[str, str], Array]:
+        """By model and score of items: its bounds, or else the least and the most that it got."""
+        ends, target = {}, self.record.target
+        counts = slice(None) if target.weight is None else target.weight > 0
+        for name, (column, (_, *bounds)) in product(
+            self.record.models, (target.scores or {}).items()
+        ):
+            seen = self.record.responses(name, "test")[column][counts]
+            ends[name, column] = np.where(np.isfinite(bounds), bounds, [seen.min(), seen.max()])
+        return ends
+
     def unseen_rows(self, name: str, kernel: Kernel, batch: Batch, tested: Tested) -> UnseenRows:
         y, classes = tested.record.target.y, self.record.target.classes
+        if self.record.target.scores:
+            return UnseenRows(
+                y[:1], self._ends[name, batch.method], np.zeros(len(y), dtype=np.intp)
+            )
         if not self.are_labels:
             true, error = self._worst[name]
             said = true + np.array([0, error, -error])

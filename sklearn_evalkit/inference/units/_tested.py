@@ -24,7 +24,7 @@ class Tested:
     @property
     def units(self) -> Array | None:
         """Each row's independent unit; None if it is its own."""
-        return self.record.target.groups
+        return self.record.target.units
 
     @cached_property
     def times(self) -> Array:

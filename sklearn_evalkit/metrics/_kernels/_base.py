@@ -126,6 +126,8 @@ class Kernel(ABC):
     is_optimistic = False
     #: It is the user's function, which may be a total, and fail on few rows.
     is_own = False
+    #: It is the mean of grades that are all 0 or 1.
+    is_pass_or_fail = False
     #: The test that compares two models on one plain test set: "mcnemar" or "delong".
     classic_test: str | None = None
 
@@ -166,6 +168,10 @@ class Kernel(ABC):
 
     def check_follows_rows(self, test_sizes: Array) -> None:  # noqa: B027
         """Refuse an argument that holds one value for each row of a test set, not of the data."""
+
+    def with_strays(self) -> "Kernel | None":
+        """The same for labels among which the code after the last class's is always wrong."""
+        return None
 
     def for_subgroups(self) -> "Kernel":
         """The same for rows that may lack a class, which must then not count against a model."""

@@ -119,10 +119,15 @@ class ConfusionKernel(SmoothKernel):
     classic_test: str | None = None
     #: scikit-learn's macro averages count a class that only rows without weight name, as 0.
     counts_weightless: bool = False
+    #: The last class stands for answers of no class, and has no part in a mean over the classes.
+    skips_last: bool = False
 
     @property
     def averages_classes(self) -> bool:  # type: ignore[override]
         return isinstance(self.formula, Averaged)
+
+    def with_strays(self) -> "ConfusionKernel":
+        return replace(self, n_classes=self.n_classes + 1, skips_last=self.averages_classes)
 
     def for_subgroups(self) -> "ConfusionKernel":
         formula = self.formula
@@ -152,7 +157,12 @@ class ConfusionKernel(SmoothKernel):
                 np.bincount(group * k + label, amount, n_groups * k).reshape(n_groups, k)
                 for label, amount in ((true, correct), (true, weight), (predicted, weight))
             ]
-        return np.stack(margins, axis=1, dtype=np.float64)
+        return self._counted(np.stack(margins, axis=1, dtype=np.float64))
+
+    def _counted(self, sums: Array) -> Array:
+        if self.skips_last:
+            sums[..., -1] = 0
+        return sums
 
     def _weightless(self, batch: Batch) -> Array:
         """The fourth row of each test set's sums; no row if the metric has none."""
@@ -161,7 +171,7 @@ class ConfusionKernel(SmoothKernel):
             rows = np.flatnonzero(batch.weight == 0)
             for codes in (batch.y, batch.response):
                 named[batch.split[rows], 0, codes[rows]] = 1
-        return named
+        return self._counted(named)
 
     def measure(self, batch: Batch) -> Measured:
         pairs = self._pairs(batch)

@@ -1,13 +1,13 @@
 """From a user's ``scoring`` to a metric that can score stored predictions."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import d2_log_loss_score, log_loss, top_k_accuracy_score
 
-from ..._sklearn import ScorerParts, requests_of, scorer_parts
+from ..._sklearn import ScorerParts, replace_metric, requests_of, scorer_parts
 from ..._validation import Array, positive_index
 from ..._warn import warn
 from ._base import Kernel
@@ -24,7 +24,7 @@ from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
 from ._replay import ReplayKernel, length_of
-from ._traps import traps_of, unmet_requests
+from ._traps import reads_order, traps_of, unmet_requests
 
 # Unless they are told the classes, they refuse a test set that lacks one.
 _READ_COLUMNS_BY_LABEL = (top_k_accuracy_score, log_loss, d2_log_loss_score)
@@ -115,7 +115,13 @@ class Scoring:
         return "predict" not in self.parts.methods or has_positive_class(self.parts)
 
     def metric(
-        self, y: Array, classes: Array | None, pos_label: Any, fix: str, is_weighted: bool = False
+        self,
+        y: Array,
+        classes: Array | None,
+        pos_label: Any,
+        fix: str,
+        is_weighted: bool = False,
+        order: Array | None = None,
     ) -> Metric:
         """Fit the scoring to a target. ``pos_label`` binds a scorer that has none of its own."""
         parts, declared, scorer, positive = self.parts, self.declared, self.scorer, 1
@@ -136,6 +142,9 @@ class Scoring:
             positive = 1 if symmetric else named
             if self.bound_to is None:
                 scorer = bind(scorer, classes[positive].item())
+        if order is not None and reads_order(parts):
+            parts = replace(parts, kwargs=parts.kwargs | {"labels": order})
+            scorer = replace_metric(scorer, parts.metric, parts.kwargs)
         kernel = declared and declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
         kernel = kernel or replayed(self.name, scorer, classes, len(y))
         cautions = traps_of(
@@ -193,19 +202,28 @@ def replayed(name: str, scorer: Any, classes: Array | None, n_rows: int) -> Repl
     )
 
 
-def several_scorings(scoring: Any) -> list[Scoring]:
+def name_of(scoring: Any) -> str:
+    """Also of an item's score, which no scorer knows."""
+    return scoring if isinstance(scoring, str) else Scoring.of(scoring).name
+
+
+def named_scorings(scoring: Any) -> dict[str, Any]:
     """A name or scorer, or a list or dict of them."""
     if isinstance(scoring, Mapping):
-        scorings = [Scoring.of(each, str(name)) for name, each in scoring.items()]
+        pairs = [(str(name), each) for name, each in scoring.items()]
     elif isinstance(scoring, list | tuple | set):
         ordered = sorted(scoring, key=repr) if isinstance(scoring, set) else scoring
-        scorings = [Scoring.of(each) for each in ordered]
+        pairs = [(name_of(each), each) for each in ordered]
     else:
-        scorings = [Scoring.of(scoring)]
-    names = [each.name for each in scorings]
+        pairs = [(name_of(scoring), scoring)]
+    names = [name for name, _ in pairs]
     if not names or len(set(names)) < len(names):
         raise ValueError(
             f"scoring must hold one or more scorers with distinct names; got {names}. Name them "
             "in a dict."
         )
-    return scorings
+    return dict(pairs)
+
+
+def several_scorings(scoring: Any) -> list[Scoring]:
+    return [Scoring.of(each, name) for name, each in named_scorings(scoring).items()]

@@ -15,8 +15,11 @@ from ..._validation import Array
 from ..._warn import warnings_held_back
 from .._score_functions import accepts
 from ._base import Batch, Cells, Kernel, Measured
+from ._catalogue import declaration_of
+from ._declaration import Takes
 from ._ranking import scores_of
 
+NO_CLASS = "(no class)"
 #: The no-information value pairs every label with every prediction up to this many pairs.
 _MOST_PAIRS = 250_000
 #: In a subgroup of fewer rows, a failure of the function means that it has no value there.
@@ -43,6 +46,8 @@ class ReplayKernel(Kernel):
     methods: tuple[str, ...]
     bounds: tuple[float, float] = (-np.inf, np.inf)
     in_subgroup: bool = False
+    #: What the function calls an answer of no class, if there are any.
+    stray: Any = None
     is_own = True
 
     @property
@@ -52,6 +57,16 @@ class ReplayKernel(Kernel):
     @property
     def row_arguments(self) -> list[Array]:
         return [np.asarray(each) for each in self.by_row.values()]
+
+    def with_strays(self) -> "ReplayKernel | None":
+        """A metric that weighs errors by their size has none for such an answer."""
+        assert self.labels is not None
+        declared = declaration_of(self.function)
+        if self.options.get("weights") or (declared and declared.takes is Takes.VALUES):
+            return None
+        if self.labels.dtype.kind == "U":
+            return replace(self, stray=NO_CLASS)
+        return replace(self, stray=int(self.labels.max()) + 1 if declared else np.nan)
 
     def for_subgroups(self) -> "ReplayKernel":
         return replace(self, in_subgroup=True)
@@ -74,7 +89,8 @@ class ReplayKernel(Kernel):
         if self.labels is None:
             return batch.y, batch.response
         if batch.method == "predict":
-            y_pred = self.labels.take(batch.response)
+            labels = self.labels if self.stray is None else np.append(self.labels, self.stray)
+            y_pred = labels.take(batch.response)
         elif len(self.labels) == 2:
             y_pred = scores_of(self.scored_class, batch.method, batch.response)
         else:
@@ -91,9 +107,13 @@ class ReplayKernel(Kernel):
             options["sample_weight"] = batch.weight.take(chosen)
             if not options["sample_weight"].any():
                 return math.nan
-        if self.in_subgroup and self.averages_classes and accepts(self.function, "labels"):
-            options = {"labels": np.unique(y_true), **options}
-        value = self.function(y_true, y_pred.take(chosen, axis=0), **options)
+        y_pred = y_pred.take(chosen, axis=0)
+        if self.averages_classes and accepts(self.function, "labels"):
+            if self.in_subgroup:
+                options = {"labels": np.unique(y_true), **options}
+            elif self.stray is not None:
+                options = {"labels": np.union1d(y_true, y_pred[y_pred != self.stray]), **options}
+        value = self.function(y_true, y_pred, **options)
         if isinstance(value, float):
             return value
         if np.ndim(value) or not hasattr(value, "__float__"):

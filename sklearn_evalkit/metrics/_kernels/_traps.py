@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from sklearn.metrics import cohen_kappa_score
+
 from ..._sklearn import ScorerParts
 from ..._validation import Array
 from ._base import Kernel
@@ -23,7 +25,10 @@ def traps_of(
     declared = declaration_of(parts.metric)
     if declared is not None:
         is_right = declared.greater_is_better == (parts.sign > 0)
-        return () if is_right else (_backwards(name, parts.sign),)
+        traps = () if is_right else (_backwards(name, parts.sign),)
+        if reads_order(parts) and classes is not None and classes.dtype.kind == "U":
+            return (*traps, _alphabetical(name)) if len(classes) > 2 else traps
+        return traps
 
     method = "predict_proba" if "predict_proba" in parts.methods else parts.methods[0]
     rewards = parts.sign * direction(kernel, method, y, classes)
@@ -44,6 +49,19 @@ def traps_of(
         return (_backwards(name, parts.sign),)
     other_cause = f"Or it is given {given}, and expects those of {lesser!r}. {fix}"
     return (f"{_backwards(name, parts.sign)} {other_cause}",)
+
+
+def reads_order(parts: ScorerParts) -> bool:
+    """Whether it weighs an error by how far apart the labels lie, and is not told their order."""
+    is_weighted = parts.metric is cohen_kappa_score and bool(parts.kwargs.get("weights"))
+    return is_weighted and parts.kwargs.get("labels") is None
+
+
+def _alphabetical(name: str) -> str:
+    return (
+        f"{name} ranks the labels alphabetically. Make y an ordered categorical, or give "
+        "make_scorer labels=[...] from the lowest to the highest."
+    )
 
 
 def unmet_requests(name: str, requests: dict[str, Any], is_weighted: bool) -> tuple[str, ...]:

@@ -1,0 +1,232 @@
+"""A column whose values sort rows into sets: subgroups, periods, items, models."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from ._arrays import Array, as_vector
+
+
+def as_series(values: Any) -> Any:
+    """A narwhals series, or None for a list or an array."""
+    pandas = nw.dependencies.get_pandas()
+    if pandas and isinstance(values, pandas.Index | pandas.api.extensions.ExtensionArray):
+        values = pandas.Series(values)
+    is_series = nw.dependencies.is_into_series(values)
+    return nw.from_native(values, series_only=True) if is_series else None
+
+
+def column_names(values: Any) -> list[Any] | None:
+    """None unless it is a frame. narwhals would refuse one that repeats a name."""
+    if nw.dependencies.is_pandas_like_dataframe(values):
+        return list(values.columns)
+    is_frame = nw.dependencies.is_into_dataframe(values)
+    return list(nw.from_native(values, eager_only=True).columns) if is_frame else None
+
+
+def index_of(values: Any) -> Any:
+    """A pandas object's index, or None."""
+    checks = nw.dependencies.is_pandas_like_dataframe, nw.dependencies.is_pandas_like_series
+    return values.index if any(check(values) for check in checks) else None
+
+
+def order_of_categories(values: Any) -> list[Any] | None:
+    """None unless it is a categorical whose order has a meaning."""
+    series = as_series(values)
+    if series is None or series.dtype != nw.Enum:
+        return None
+    return list(series.dtype.categories)
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
+def spelling(text: Any) -> str:
+    """What is left of a name when its case and its spacing do not count."""
+    return re.sub(r"[\s_\ufeff]+", " ", str(text)).strip().casefold()
+
+
+def check_spellings(texts: Iterable[Any], name: str, *, by_case: bool = False) -> None:
+    """Refuse distinct values that are one but for spaces around them, or a word's case."""
+    seen: dict[str, str] = {}
+    for text in texts:
+        if not isinstance(text, str):
+            return
+        key = text.strip()
+        first = seen.setdefault(key.casefold() if by_case and len(key) > 1 else key, text)
+        if first != text:
+            raise ValueError(
+                f"{name} holds both {first!r} and {text!r}. If they are one, spell them alike, as "
+                "with .str.strip().str.lower(); if not, rename one."
+            )
+
+
+def distinct(values: Array) -> tuple[Array, Array]:
+    """The distinct values, and each one's position among them."""
+    if values.dtype.kind not in "OT":
+        levels, codes = np.unique(values, return_inverse=True)
+        return levels, codes
+    # Hashing is far quicker than sorting objects, and takes None beside text.
+    items = values.tolist()
+    code_of = {item: code for code, item in enumerate(dict.fromkeys(items))}
+    codes = np.fromiter(map(code_of.__getitem__, items), np.intp, len(items))
+    return np.fromiter(code_of, object, len(code_of)), codes
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    #: The distinct values, in order. Text is held as objects, since one of them may be very long.
+    levels: Array
+    #: Each row's position among them; -1 where it has no value.
+    codes: Array
+    #: The levels are numbers or times, so a range of them has a meaning.
+    is_scale: bool
+
+    @classmethod
+    def of(cls, values: Any, name: str) -> "Column":
+        """In the order of its categories, if it has any, and else sorted."""
+        if isinstance(values, Column):
+            return values
+        series = as_series(values)
+        if series is None:
+            return cls._sorted(*_distinct_in(_as_one_a_row(values, name), name), name)
+        is_null = series.is_null().to_numpy()
+        column = cls._of_full_series(series.drop_nulls(), name)
+        codes = np.full(len(series), -1)
+        codes[~is_null] = column.codes
+        return replace(column, codes=codes)
+
+    @classmethod
+    def _of_full_series(cls, series: Any, name: str) -> "Column":
+        if getattr(series.dtype, "time_zone", None):  # NumPy has none, and would give UTC
+            in_utc = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
+            _, first, codes = np.unique(in_utc, return_index=True, return_inverse=True)
+            return cls(np.fromiter(series[first].to_list(), object), codes, True)
+        column = cls._sorted(*_distinct_in(series.to_numpy(), name), name)
+        if series.dtype not in (nw.Categorical, nw.Enum):
+            return column
+        # Polars keeps the categories of all its columns in one list, whose order means nothing.
+        if series.dtype == nw.Categorical and series.implementation.is_polars():
+            return column
+        return column.in_order_of(series.cat.get_categories().to_list())
+
+    @classmethod
+    def _sorted(cls, levels: Array, codes: Array, name: str) -> "Column":
+        is_text = levels.dtype == object and set(map(type, levels)) == {str}
+        if is_text or levels.dtype != object:
+            present = np.arange(len(levels)) if is_text else np.flatnonzero(levels == levels)
+        else:
+            present = np.flatnonzero([not is_missing(level) for level in levels])
+        known = levels[present] if is_text or not len(present) else as_vector(levels[present], name)
+        known = known.astype(object) if known.dtype.kind == "U" else known
+        order = known.argsort(kind="stable")
+        place = np.full(len(levels), -1)
+        place[present[order]] = np.arange(len(order))
+        are_times = len(known) > 0 and isinstance(known[0], date | timedelta)
+        return cls(known[order], place[codes], known.dtype.kind in "iufmM" or are_times)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def _reordered(self, order: Array) -> "Column":
+        """With just these levels."""
+        place = np.full(len(self.levels) + 1, -1)
+        place[order] = np.arange(len(order))
+        return Column(self.levels[order], place[self.codes], self.is_scale)
+
+    def in_order_of(self, categories: list[Any]) -> "Column":
+        place = {category: position for position, category in enumerate(categories)}
+        order = np.argsort([place.get(level, len(place)) for level in self.levels.tolist()])
+        return replace(self._reordered(order.astype(np.intp)), is_scale=False)
+
+    def in_order_of_appearance(self) -> "Column":
+        first = np.full(len(self.levels) + 1, len(self))
+        np.minimum.at(first, self.codes, np.arange(len(self)))
+        return self._reordered(first[:-1].argsort())
+
+    def take(self, rows: Array) -> "Column":
+        taken = replace(self, codes=self.codes[rows])
+        return taken._reordered(np.unique(taken.codes[taken.codes >= 0]))
+
+    def full(self, name: str) -> "Column":
+        if self.codes.min(initial=0) < 0:
+            raise ValueError(
+                f"{name} has missing values, the first at position {self.codes.argmin()}. Nothing "
+                "is dropped silently: fill them in, or remove those rows from every input."
+            )
+        return self
+
+    @property
+    def values(self) -> Array:
+        """With None where a row has none."""
+        has_gaps = self.codes.min(initial=0) < 0
+        if not has_gaps:
+            return np.asarray(self.levels[self.codes])
+        return np.asarray(np.fromiter([*self.levels, None], object)[self.codes])
+
+    def plain(self) -> "Column":
+        """With levels that a file can hold without a pickle."""
+        if self.levels.dtype != object or not len(self.levels):
+            return self
+        first = self.levels[0]
+        if isinstance(first, date) and getattr(first, "tzinfo", None) is None:
+            return replace(self, levels=self.levels.astype("M8[us]"))
+        return replace(self, levels=plain_values(self.levels))
+
+    def as_times(self, name: str) -> "Column":
+        """Text is read as ISO 8601, which is how a CSV file holds dates."""
+        if not (len(self.levels) and isinstance(self.levels[0], str)):
+            return self
+        try:
+            times = Column.of([datetime.fromisoformat(text) for text in self.levels], name)
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"{name} must hold dates or numbers, and its text is not all of the form "
+                f"2024-01-31 ({error}). Convert it, as with pandas.to_datetime."
+            ) from error
+        return replace(times, codes=np.append(times.codes, -1)[self.codes])
+
+
+def plain_values(values: Array) -> Array:
+    """Objects become text, unless they are whole numbers."""
+    if values.dtype.kind not in "OTU":
+        return values
+    return np.fromiter((v if type(v) in (str, int) else str(v) for v in values.tolist()), object)
+
+
+def as_list(values: Array) -> list[Any]:
+    """NumPy would list nanoseconds as integers."""
+    return list((values.astype("M8[us]") if values.dtype.kind == "M" else values).tolist())
+
+
+def _as_one_a_row(values: Any, name: str) -> Array:
+    if np.ma.isMaskedArray(values):
+        values = values.tolist()
+    if not isinstance(values, list | tuple):
+        array = np.asarray(values)
+    elif values and isinstance(values[0], tuple):
+        array = np.fromiter(values, object)
+    else:  # NumPy would turn the NaN in ["a", nan] into text, and round huge integers
+        array = np.array(values, dtype=object)
+    if not array.ndim or array.shape[1:] not in ((), (1,)):
+        raise ValueError(
+            f"{name} has shape {array.shape}. Pass one value for each row of y, in its order; for "
+            "several columns, a frame or a dict."
+        )
+    return array.ravel()
+
+
+def _distinct_in(values: Array, name: str) -> tuple[Array, Array]:
+    try:
+        return distinct(values)
+    except TypeError as error:
+        raise TypeError(
+            f"{name} must hold one value a row, not a collection ({error}). Join each into a text, "
+            "or make a true-or-false column for each value."
+        ) from error
