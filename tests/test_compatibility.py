@@ -6,6 +6,7 @@ The files in ``fixtures`` were written by earlier releases. Add to them, and nev
 import dataclasses
 import inspect
 import pickle
+import pickletools
 import re
 
 import numpy as np
@@ -143,6 +144,48 @@ def test_format_2_of_a_search():
         ev.scores("neg_log_loss")
     model = ev._record.models["search"]
     assert (model.frozen, model.refitted, model.mixed_scores) == (True, True, True)
+
+
+def test_format_3_of_items():
+    ev = ek.Evaluation.load(FIXTURES / "format_3_items.npz")
+    assert (ev.y, ev.ids.tolist(), ev.design.kind) == (None, ["问题 1", "q2", "q3"], "items")
+    # Item i weighs i + 1, and "two samples" passed half of its samples of the first.
+    assert ev.scores("pass/fail") == {"two samples": close([3.5 / 6]), "one": close([2 / 6])}
+    assert ev.scores("seconds")["one"] == close([-14 / 6])
+    table = ek.summarize(ev.select("two samples"), "pass/fail", by="topic")
+    assert [(row.subgroup, row.n) for row in table] == [("law", 1), ("maths", 2)]
+    assert "1 to 2 samples" in table.footer
+
+
+def test_format_3_of_runs():
+    ev = ek.Evaluation.load(FIXTURES / "format_3_runs.npz")
+    assert ev.ids.tolist() == [10, 20, 30, 40]
+    accuracy = {name: each.tolist() for name, each in ev.scores("accuracy").items()}
+    assert accuracy == {"one run": [3 / 4], "two runs": [1, 1 / 2]}
+    assert ev.predictions("one run")["predict"][0].tolist() == ["low", "mid", "high", None]
+    assert [row.label for row in ek.summarize_classes(ev, "recall")[:3]] == ["low", "mid", "high"]
+    assert [row.subgroup for row in ek.summarize(ev, "accuracy", by="size")[:3]] == [
+        "small",
+        "large",
+        "(missing)",
+    ]
+    assert ev.to_frame()["time"][:4].dt.day.tolist() == [2, 1, 1, 2]
+
+
+def test_evaluations_that_the_release_of_format_2_pickled():
+    runs, folds = pickle.loads((FIXTURES / "evaluations_2.pickle").read_bytes())
+    for ev in (runs, pickle.loads(pickle.dumps(runs))):
+        recall = {name: each.tolist() for name, each in ev.scores("recall").items()}
+        assert recall == {"two runs": [1, 1 / 4], "one run": [3 / 4]}
+        assert len(ev.to_frame()) == 3 * 4
+    assert folds.scores("neg_mean_absolute_error")["m"].tolist() == [-0.5, -1]
+    assert (folds.design.kind, folds.ids.tolist()) == ("k_fold", [0, 1, 2, 3])
+
+
+def test_a_pickle_names_no_class_but_evaluation():
+    data = pickle.dumps(ek.Evaluation.load(FIXTURES / "format_2_search.npz"))
+    texts = [each for _, each, _ in pickletools.genops(data) if isinstance(each, str)]
+    assert texts == ["sklearn_evalkit.evaluation._evaluation", "Evaluation"]
 
 
 @pytest.fixture(scope="module")

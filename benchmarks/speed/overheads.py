@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from joblib.externals.loky import get_reusable_executor
 from sklearn.datasets import make_classification
 from sklearn.ensemble import GradientBoostingClassifier
@@ -96,6 +97,23 @@ def many_subgroups():
     )
 
 
+def item_scores():
+    rng, n_items = np.random.default_rng(0), 100_000
+    lines = {
+        "model": np.repeat([f"model {number}" for number in range(10)], n_items),
+        "item": np.tile([f"question {number}" for number in range(n_items)], 10),
+        "score": rng.integers(2, size=10 * n_items),
+    }
+    frame = pd.DataFrame(lines).sample(frac=1, random_state=0)
+    for kind, each in (("0 or 1", frame), ("real", frame.assign(score=rng.random(len(frame))))):
+        theirs, ours = typical_times(
+            partial(each.pivot, index="item", columns="model", values="score"),
+            lambda each=each: ek.compare(ek.Evaluation.from_scores(each), "score"),
+        )
+        what = f"from_scores and compare over pandas' pivot: a million {kind} scores, 10 models"
+        yield what, ours / theirs, "≤", 5
+
+
 def import_time():
     compileall.compile_dir(Path(ek.__file__).parent, quiet=1)  # as installing does
     runs = [subprocess.check_output([sys.executable, "-c", _IMPORT]).split() for _ in range(9)]
@@ -105,7 +123,8 @@ def import_time():
 
 
 def run():
-    for study in (long_runs, resampling, own_metric, many_subgroups, second_core, import_time):
+    studies = long_runs, resampling, own_metric, many_subgroups, item_scores, second_core
+    for study in (*studies, import_time):
         for what, value, sign, limit in study():
             bound = f"{sign} {limit:g}" if np.isfinite(limit) else ""
             row = {"What": what, "Measured": f"{value:.3g}", "Limit": bound}

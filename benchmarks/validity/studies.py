@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import sklearn_evalkit as ek
 
-from . import deceptive_splits, probabilities, small_samples, subgroups, training
+from . import deceptive_splits, items, probabilities, small_samples, subgroups, training
 from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import linear
 
@@ -219,6 +219,7 @@ STUDIES = OF_FEW_UNITS | {
     study.__name__: study
     for study in (
         small_samples.sharpness,
+        items.items,
         deceptive_splits.wrapped_metrics,
         deceptive_splits.own_metric_on_many_splits,
         deceptive_splits.copies,

@@ -54,10 +54,11 @@ def spelling(text: Any) -> str:
 
 def check_spellings(texts: Iterable[Any], name: str, *, by_case: bool = False) -> None:
     """Refuse distinct values that are one but for spaces around them, or a word's case."""
+    words = [text for text in texts if isinstance(text, str)]
+    if not by_case and words == [*map(str.strip, words)]:
+        return
     seen: dict[str, str] = {}
-    for text in texts:
-        if not isinstance(text, str):
-            return
+    for text in words:
         key = text.strip()
         first = seen.setdefault(key.casefold() if by_case and len(key) > 1 else key, text)
         if first != text:
@@ -108,6 +109,8 @@ class Column:
             in_utc = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
             _, first, codes = np.unique(in_utc, return_index=True, return_inverse=True)
             return cls(np.fromiter(series[first].to_list(), object), codes, True)
+        if series.dtype == nw.String and len(series):
+            return cls._sorted(*_distinct_texts(series), name)
         column = cls._sorted(*_distinct_in(series.to_numpy(), name), name)
         if series.dtype not in (nw.Categorical, nw.Enum):
             return column
@@ -125,7 +128,7 @@ class Column:
             present = np.flatnonzero([not is_missing(level) for level in levels])
         known = levels[present] if is_text or not len(present) else as_vector(levels[present], name)
         known = known.astype(object) if known.dtype.kind == "U" else known
-        order = known.argsort(kind="stable")
+        order = _order_of(known)
         place = np.full(len(levels), -1)
         place[present[order]] = np.arange(len(order))
         are_times = len(known) > 0 and isinstance(known[0], date | timedelta)
@@ -220,6 +223,20 @@ def _as_one_a_row(values: Any, name: str) -> Array:
             "several columns, a frame or a dict."
         )
     return array.ravel()
+
+
+def _order_of(levels: Array) -> Array:
+    if levels.dtype != object:
+        return levels.argsort()
+    return np.array(sorted(range(len(levels)), key=levels.tolist().__getitem__), dtype=np.intp)
+
+
+def _distinct_texts(series: Any) -> tuple[Array, Array]:
+    """The frame's own library hashes text without making an object of each value."""
+    lines = series.alias("text").to_frame().with_row_index("line")
+    first = lines.select(nw.col("line").min().over("text"))["line"].to_numpy()
+    is_first = first == np.arange(len(first))
+    return series[np.flatnonzero(is_first)].to_numpy().astype(object), is_first.cumsum()[first] - 1
 
 
 def _distinct_in(values: Array, name: str) -> tuple[Array, Array]:

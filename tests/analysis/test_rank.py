@@ -118,3 +118,15 @@ def test_a_table_pickled_by_an_earlier_release():
 @pytest.mark.filterwarnings("ignore:With 3 data sets", "error:The difference is the same")
 def test_a_model_that_always_leads_earns_no_warning_of_certainty():
     assert ek.rank_models([[0.9, 0.85], [0.8, 0.6], [0.77, 0.76]]).friedman.exact_pvalue == 0.25
+
+
+def test_a_leak_leaves_the_ranks_untested():
+    labels, rows = np.arange(8) % 2, np.arange(8)
+    given = {"seen": {"predict": [labels]}, "honest": {"predict": [0 * labels]}}
+    ev = ek.Evaluation.from_predictions(labels, [(rows, rows)], given)
+    table = ek.rank_models(dict.fromkeys("abcdefgh", ev), "accuracy")
+    assert [(row.average_rank, row.groups) for row in table] == [(1, ()), (2, ())]
+    assert (table.friedman, table.posthoc) == (None, None)
+    assert "no test" in table.footer
+    assert "both sides of a split" in table.to_latex(mark_ties=True)
+    assert ek.CriticalDifferenceDisplay(table=table).plot().bars_ == []

@@ -291,3 +291,38 @@ def test_classes_refuses():
         ek.summarize_classes(fixed(P, HOLD_OUTS, classes=None, m=P))
     with pytest.raises(ValueError, match="in turn"):
         ek.summarize_classes(EV, ek.get_scorer("recall", pos_label=0))
+
+
+BERLIN = pd.Series(pd.to_datetime(["2024-03-01", "2024-02-01"] * 120)).dt.tz_localize(
+    "Europe/Berlin"
+)
+IN_BERLIN = ["2024-02-01 00:00:00+01:00", "2024-03-01 00:00:00+01:00"]
+HUGE = [2**60 + 1, 2**60 + 2, None] * 80
+
+
+@pytest.mark.parametrize(
+    ("by", "labels"),
+    [
+        (BERLIN, IN_BERLIN),
+        (
+            pl.Series(BERLIN.dt.tz_localize(None).to_numpy()).dt.replace_time_zone("Europe/Berlin"),
+            IN_BERLIN,
+        ),
+        (pl.Series(["high", "low"] * 120, dtype=pl.Enum(["low", "high"])), ["low", "high"]),
+        (pl.Series(["b", "a"] * 120, dtype=pl.Categorical), ["a", "b"]),
+        (pd.Series(HUGE, dtype="Int64"), [*HUGE[:2], "(missing)"]),
+        (pl.Series(HUGE), [*HUGE[:2], "(missing)"]),
+        ([("a", 1), ("b", 2)] * 120, [("a", 1), ("b", 2)]),
+        ([*range(40), *[100] * 200], ["0 to 39", "100"]),
+    ],
+)
+def test_subgroups_keep_their_labels(by, labels):
+    table = ek.summarize(EV.select(EV.names[0]), "accuracy", by=by)
+    assert [str(row.subgroup) for row in table] == [*map(str, labels)]
+
+
+def test_a_cut_is_named_and_lists_are_refused():
+    for ask in (ek.summarize, ek.compare, ek.compare_subgroups):
+        assert "30 distinct values" in ask(EV, "accuracy", by=np.arange(240) % 30).footer
+    with pytest.raises(TypeError, match="by must hold one value a row"):
+        ek.summarize(EV, "accuracy", by=pd.Series([["a"], ["a", "b"]] * 120))

@@ -75,3 +75,28 @@ def test_the_fixes_work(table):
 )
 def test_models_with_whole_scores_or_odd_names_are_ranked(table, best):
     assert ek.rank_models(table)[0].model == best
+
+
+SCORES = pd.DataFrame({"A": [0.9, 0.7, 0.5], "B": [0.8, 0.6, 0.55]}, ["iris", "wine", "pima"])
+BY_FOLD = pd.concat({0: SCORES, 1: SCORES}, names=["fold", "data"])
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (BY_FOLD, "a row for each 'fold'.*groupby"),
+        (BY_FOLD.droplevel("fold"), "'iris' has 2 rows"),
+        (SCORES.rename({"pima": "Overall"}), "'Overall' sums up"),
+        (SCORES.rename({"pima": "All"}).to_dict("index"), "'All' sums up"),
+        (SCORES.assign(Mean=SCORES.mean(axis=1).round(3)), "'Mean' sums up"),
+        (SCORES.assign(A_std=0.01), "'A_std' sums up"),
+        (SCORES.assign(day=pd.Timestamp("2020-01-01")), "'day' holds names or ids"),
+    ],
+)
+def test_folds_and_summaries_are_neither_data_sets_nor_models(table, message):
+    with pytest.raises(ValueError, match=message):
+        ek.rank_models(table)
+
+
+def test_a_model_may_be_called_mean_or_std():
+    assert len(ek.rank_models(SCORES.assign(mean=0.3, svm_std=0.6))) == 4
