@@ -1,6 +1,7 @@
 """A column whose values sort rows into sets: subgroups, periods, items, models."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -38,9 +39,9 @@ def index_of(values: Any) -> Any:
 def order_of_categories(values: Any) -> list[Any] | None:
     """None unless it is a categorical whose order has a meaning."""
     series = as_series(values)
-    if series is None or series.dtype != nw.Enum:
+    if series is None or not (series.dtype == nw.Enum or series.implementation.is_pyarrow()):
         return None
-    return list(series.dtype.categories)
+    return series.cat.get_categories().to_list() if nw.is_ordered_categorical(series) else None
 
 
 def is_missing(value: Any) -> bool:
@@ -55,11 +56,11 @@ def spelling(text: Any) -> str:
 def check_spellings(texts: Iterable[Any], name: str, *, by_case: bool = False) -> None:
     """Refuse distinct values that are one but for spaces around them, or a word's case."""
     words = [text for text in texts if isinstance(text, str)]
-    if not by_case and words == [*map(str.strip, words)]:
+    if not by_case and words == [*map(str.strip, words)] and all(map(str.isascii, words)):
         return
     seen: dict[str, str] = {}
     for text in words:
-        key = text.strip()
+        key = unicodedata.normalize("NFC", text.strip())
         first = seen.setdefault(key.casefold() if by_case and len(key) > 1 else key, text)
         if first != text:
             raise ValueError(

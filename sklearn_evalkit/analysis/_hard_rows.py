@@ -103,7 +103,7 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
     columns = worst, target.decode(target.y[worst]), _consensus(record, shares, worst), means[order]
     notes = [
         f"The {len(worst)} of {len(tested):,} tested rows with the greatest mean "
-        f"{loss.replace('zero_one', '0-1')} loss, over the models and {record.design}. row is a "
+        f"{loss.replace('zero_one', '0-1')} loss over the models, from {record.design}. row is a "
         "position, counted from 0.",
         "Look for wrong labels and missing features. Dropping rows because they are hard makes "
         "every later score too good.",

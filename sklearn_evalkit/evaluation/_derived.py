@@ -10,7 +10,7 @@ import numpy as np
 from .._validation import Array, check_labels, codes_in, encode_groups, read_only
 from ._record import ModelRecord, Record, Responses
 from ._splits import Ragged
-from ._target import Target, code_type
+from ._target import ItemScore, Target, code_type
 
 
 def selected(record: Record, names: list[str]) -> Record:
@@ -67,11 +67,14 @@ def without_padding(record: Record) -> Record:
 
 def _on_items_of(first: Record, other: Record) -> Record:
     """Items go by their ids, since two files need not list them in one order."""
-    if first.target.scores != other.target.scores:
-        scores = [each.target.scores or "no item scores" for each in (first, other)]
+    kinds = [
+        {name: score.greater_is_better for name, score in (each.target.scores or {}).items()}
+        for each in (first, other)
+    ]
+    if kinds[0] != kinds[1]:
         raise ValueError(
-            f"Only evaluations of the same scores can be merged, but these hold {scores[0]} and "
-            f"{scores[1]}. Give from_scores the same score, greater_is_better and bounds."
+            f"Only evaluations of the same scores can be merged, but these have greater_is_better="
+            f"{kinds[0]} and {kinds[1]}. Make both with from_scores, and the same arguments."
         )
     own, theirs = (each.target.row_ids.tolist() for each in (first, other))
     if unshared := set(own) ^ set(theirs):
@@ -103,6 +106,11 @@ def _refusal(difference: str) -> ValueError:
 def _common_target(first: Target, second: Target) -> Target:
     if len(first.y) != len(second.y):
         raise _refusal(f"their number of rows ({len(first.y)} and {len(second.y)})")
+    if _are_shuffled(first.ids, second.ids):
+        raise ValueError(
+            "The evaluations differ in the order of their rows, as their ids show. Sort the rows "
+            "of both by their ids before you make them."
+        )
     known = np.ones(len(first.y), dtype=bool)
     for target in (first, second):
         if target.unlabelled is not None:
@@ -120,14 +128,31 @@ def _common_target(first: Target, second: Target) -> Target:
             raise _refusal(what)
     if len({first.known_positive, second.known_positive} - {None}) > 1:
         raise _refusal(f"pos_label ({first.positive_label()!r} and {second.positive_label()!r})")
-    if _are_shuffled(first.ids, second.ids):
-        raise _refusal("the order of their rows, as their ids show")
     either = {
         name: getattr(second if getattr(first, name) is None else first, name)
         for name in ("pos_label", "ids", "order")
     }
-    kept = (second.kept or {}) | (first.kept or {})
-    return replace(first if first.unlabelled is None else second, kept=kept or None, **either)
+    kept = dict(first.kept or {})
+    for name, column in (second.kept or {}).items():
+        if not np.array_equal(kept.setdefault(name, column).codes, column.codes):
+            raise _refusal(f"the kept column {name!r}")
+    return replace(
+        first if first.unlabelled is None else second,
+        kept=kept or None,
+        scores=_widest(first, second),
+        **either,
+    )
+
+
+def _widest(first: Target, second: Target) -> dict[str, ItemScore] | None:
+    """A model that earned no partial credit was given the bounds of a pass or a fail."""
+    if not (first.scores and second.scores):
+        return None
+    pairs = {name: (own, second.scores[name]) for name, own in first.scores.items()}
+    return {
+        name: a._replace(low=min(a.low, b.low), high=max(a.high, b.high))
+        for name, (a, b) in pairs.items()
+    }
 
 
 def _numbered(groups: Array | None) -> Array | None:

@@ -1,5 +1,6 @@
 """The stored data behind an Evaluation."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._validation import Array, read_only
+from .._warn import warn
 from ..metrics import Batch, MeanKernel, Metric, Scoring, named_scorings
 from ._design import Design, read_design
 from ._splits import Ragged, Splits
@@ -19,6 +21,7 @@ Responses = dict[str, Array]
 
 # Predictions scored at once. This bounds the working memory, whatever the record's size.
 _CHUNK_ROWS = 2**17
+_A_LOSS = re.compile(r"(?i)(?!neg)(.*[\W_])?(loss|error|cost|latency|perplexity|r?mse|mae|wer)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +132,15 @@ class Record:
         given = (model.responses["test"][column] for model in self.models.values())
         are_grades = bounds == [0, 1] and all(((each == 0) | (each == 1)).all() for each in given)
         kernel = MeanKernel((bounds[0], bounds[1]), are_grades)
-        return Metric(name or column, kernel, 1 if greater_is_better else -1, (column,))
+        metric = Metric(name or column, kernel, 1 if greater_is_better else -1, (column,))
+        if greater_is_better and _A_LOSS.fullmatch(column):
+            caution = (
+                f"{column} is named like a loss, but more of it counts as better. For a loss, give "
+                "from_scores greater_is_better=False."
+            )
+            warn(caution)
+            return replace(metric, cautions=(caution,))
+        return metric
 
     @cached_property
     def strays(self) -> dict[str, int]:

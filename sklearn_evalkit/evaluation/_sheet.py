@@ -6,8 +6,9 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from .._validation import Array, Column, check_spellings, column_names, index_of, spelling
+from .._validation import Array, Column, check_spellings, column_names, spelling
 from ._subgroups import columns_of
+from ._target import ids_in
 
 #: Columns of these names serve as those arguments unasked.
 _SELF_EVIDENT = ("groups", "sample_weight")
@@ -145,8 +146,8 @@ class Sheet:
         return self._frame.drop(*names).to_native()
 
     @property
-    def index(self) -> Any:
-        return index_of(self._frame.to_native())
+    def ids(self) -> Any:
+        return ids_in(self._frame.to_native())
 
 
 def _are_names(keep: Any) -> bool:
@@ -166,14 +167,7 @@ def take_named(
         named |= {y} if isinstance(y, str) else set()
         y, about_rows = sheet.values(y), sheet.about_lines(about_rows)
         X = sheet.without(named) if named else X
-    index = index_of(X)
-    if about_rows["ids"] is None and index is not None and not _counts_rows(index):
-        about_rows = about_rows | {"ids": index}
-    return X, y, about_rows
-
-
-def _counts_rows(index: Any) -> bool:
-    return np.array_equal(index, np.arange(len(index)))
+    return X, y, about_rows | {"ids": ids_in(X) if about_rows["ids"] is None else about_rows["ids"]}
 
 
 def one_a_row(about_lines: dict[str, Any], row: Column, noun: str) -> dict[str, Any]:

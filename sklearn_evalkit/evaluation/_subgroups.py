@@ -64,6 +64,10 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
     if isinstance(given, str):
         if given in kept:
             return kept[given]
+        if target.scores:
+            raise TypeError(
+                f"The Evaluation keeps no column {given!r}. Give from_scores keep={given!r}."
+            )
         raise TypeError(
             f"The Evaluation keeps no column {given!r}{f', only {list(kept)}' if kept else ''}. So "
             f"{argument} must hold its values, as in X[{given!r}], not its name; or make the "

@@ -57,7 +57,6 @@ class Target:
     #: stand-ins, spread as the other rows' are.
     unlabelled: Array | None = None
     time: Column | None = None
-    #: None if they are the positions.
     ids: Array | None = None
     #: By name, the columns that ``by`` can name.
     kept: dict[str, Column] | None = None
@@ -90,7 +89,7 @@ class Target:
         else:
             values = check_numbers(y, "y").copy()
         if about_rows.get("ids") is None:
-            about_rows["ids"] = index_of(y)
+            about_rows["ids"] = ids_in(y)
         bare = cls(read_only(values), classes, None, None, pos_label, order=order)
         return bare.with_rows_described(**about_rows)
 
@@ -204,12 +203,17 @@ def check_time(time: Any, n_rows: int) -> Column:
     return column.plain()
 
 
-def _check_ids(ids: Any, n_rows: int) -> Array | None:
+def ids_in(data: Any) -> Any:
+    """A pandas index, unless it only counts the rows."""
+    index = index_of(data)
+    return None if index is None or np.array_equal(index, np.arange(len(index))) else index
+
+
+def _check_ids(ids: Any, n_rows: int) -> Array:
     values = np.fromiter(ids, object) if isinstance(ids, list | tuple) else np.array(ids)
     if values.shape != (n_rows,):
         raise ValueError(f"ids has shape {values.shape}. Pass one for each of the {n_rows} rows.")
-    values = plain_values(values)
-    return None if np.array_equal(values, np.arange(n_rows)) else read_only(values)
+    return read_only(plain_values(values))
 
 
 def _check_kept(keep: Any, n_rows: int) -> dict[str, Column] | None:

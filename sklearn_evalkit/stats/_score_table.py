@@ -19,7 +19,7 @@ _ID_WORDS = (
     r"|random state|unnamed \d+|level \d+|no|row|"
 )
 _SUMMARY_WORDS = (
-    r"(average|avg|mean|median)( (ranks?|scores?|accuracy|error))?|total|wins|overall|all"
+    r"(average|avg|mean|median)( (ranks?|scores?|accuracy|error|all))?|total|wins|overall|all|std"
 )
 _FOLD_WORDS = r"(.* )?(fold|split|seed|run|rep|repeat|repetition|trial)( (id|no|number))?"
 _SPREAD_WORDS = "std|sd|stdev|std dev|se|sem|stderr|var|ci"
@@ -66,17 +66,20 @@ def _in_words(name: Any) -> str:
 
 
 def _check_index(index: Any) -> None:
-    for name in index.names:
+    for level, name in enumerate(index.names):
         if _is_called(name, _MODEL_WORDS):
             fix = "table.T" if index.nlevels == 1 else f"table[<the scores>].unstack({name!r})"
             raise ValueError(
                 f"The table has a row for each {name!r}, but models must be its columns and data "
                 f"sets its rows. Pass {fix}."
             )
-        if _is_called(name, _FOLD_WORDS):
+        counts_up = index.nlevels > 1 and set(index.unique(level)) in (
+            {*range(start, start + len(index.unique(level)))} for start in (0, 1)
+        )
+        if _is_called(name, _FOLD_WORDS) or (name is None and counts_up):
             raise ValueError(
-                f"The table has a row for each {name!r}, but those of one data set are not "
-                f"independent. {_AVERAGE_FOLDS} For one data set, use compare."
+                f"The table has a row for each {name or 'fold or seed'!r}, but those of one data "
+                f"set are not independent. {_AVERAGE_FOLDS} For one data set, use compare."
             )
     check_data_sets(list(index))
 
@@ -104,7 +107,7 @@ def _check_no_summaries(columns: Mapping[Any, Array]) -> None:
     for name, values in columns.items():
         others = [each for key, each in columns.items() if key != name]
         is_summary = len(others) > 1 and _is_called(name, _SUMMARY_WORDS)
-        rounding = 0.005 * np.abs(values).max(initial=0)
+        rounding = 0.0051 * max(np.abs(values).max(initial=0), 1)
         is_summary = is_summary and any(
             np.allclose(values, summary(others, axis=0), rtol=0, atol=rounding)
             for summary in (np.mean, np.median, np.sum)

@@ -75,7 +75,7 @@ def test_kept_columns_and_ids():
         ({}, {"predict": ["label"]}, "is the target"),
         ({}, {"predict": {"m": ["good", "poor"]}}, "Several targets"),
         ({}, {"predict_proba": WIDE.good}, "must name columns"),
-        ({"poor": 1 - WIDE.good}, {}, "one model's two classes"),
+        ({"poor": 1 - WIDE.good}, {}, "one model's classes"),
         ({"poor": WIDE.poor.shift()}, {}, "'poor' of frame has 1 missing"),
         ({"Fold": np.arange(300) % 3}, {}, "'Fold'.*several fits"),
         ({"Sample Weight": 1}, {}, "'Sample Weight'.*passed over.*'sample_weight'"),
@@ -283,3 +283,34 @@ def test_cv_results_of_any_named_scorer_are_recognised(scoring):
     X, y = binary()
     results = cross_validate(GaussianNB(), X, y, scoring=scoring, **KEEP)
     assert Evaluation.from_cv_results(results, X, y).design.n_splits == 5
+
+
+@pytest.mark.parametrize(
+    ("labels", "headers"),
+    [
+        ([0, 1], ["p0", "p1"]),
+        ([-1, 1], ["p_-1", "p_1"]),
+        ([False, True], ["p_0", "p_1"]),
+        ([1.0, 2.0, 3.0], ["class-1", "class-2", "class-3"]),
+        (["cat", "dog", "eel"], ["probCat", "probDog", "probEel"]),
+        (["negative", "neutral", "positive"], ["p_neg", "p_neu", "p_pos"]),
+        (["fraud", "ok"], ["p_fraud", "p_not_fraud"]),
+    ],
+)
+def test_headers_as_people_write_them(labels, headers):
+    frame = pd.DataFrame(np.eye(len(labels)), columns=headers).assign(y=labels)
+    ev = Evaluation.from_columns(frame, "y", predict_proba={"m": headers[::-1]})
+    assert score(ev, "accuracy") == 1
+
+
+def test_a_lone_column_that_is_named_for_the_other_class():
+    for labels, header in ((WIDE.label, "p_ok"), (1 * IS_FRAUD, "prob_0")):
+        with pytest.raises(ValueError, match=f"{header!r} is named for"):
+            one(labels, predict_proba=WIDE.good.rename(header), pos_label=labels[IS_FRAUD.argmax()])
+    assert score(one(IS_FRAUD, predict_proba=WIDE.good.rename("model_0")), "roc_auc") > 0.8
+
+
+def test_unnamed_columns_beside_ordered_labels():
+    y = pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"], ordered=True)
+    with pytest.raises(ValueError, match="order of y's categories, or sorted"):
+        one(y, predict_proba=pd.DataFrame(np.eye(3), columns=["p0", "p1", "p2"]))

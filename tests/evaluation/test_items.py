@@ -219,3 +219,25 @@ def test_every_answer_speaks_of_items():
 def test_the_other_questions_say_why_not(ask):
     with pytest.raises(ValueError, match="scores of items"):
         ask(EV)
+
+
+def test_a_model_without_partial_credit_merges_with_one_that_has_some():
+    a, b = (
+        Evaluation.from_scores(pd.DataFrame({"model": name, "item": [1, 2, 3], "score": scores}))
+        for name, scores in (("a", [1, 0, 1]), ("b", [0, 0.5, 1]))
+    )
+    assert ek.compare(a.merge(b), "score")[0].difference == close(1 / 6)
+
+
+def test_a_loss_that_is_taken_for_a_gain_is_named():
+    ev = Evaluation.from_scores(GRADES.rename(columns={"seconds": "log_loss"}), score="log_loss")
+    with pytest.warns(UserWarning, match="greater_is_better=False"):
+        assert "named like a loss" in ek.compare(ev, "log_loss").footer
+
+
+def test_an_exported_frame_is_not_misread():
+    with pytest.raises(ValueError, match="from_frame"):
+        Evaluation.from_scores(EV.to_frame())
+    versions = EV.rename({"large": "3.1", "small": "3.10"}).to_frame().to_csv()
+    with pytest.raises(ValueError, match="as text"):
+        Evaluation.from_frame(pd.read_csv(io.StringIO(versions)))

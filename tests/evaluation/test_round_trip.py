@@ -150,6 +150,17 @@ def test_merge_keeps_the_positive_class_and_the_rows():
     with pytest.raises(ValueError, match=r"pos_label \(1 and 0\)"):
         make("a").merge(make("b", pos_label=0))
     with pytest.raises(ValueError, match="order of their rows"):
-        make("a", ids=[*"abcd"]).merge(make("b", ids=[*"bacd"]))
+        make("a", ids=[0, 1, 2, 3]).merge(make("b", ids=[1, 0, 2, 3]))
+    with pytest.raises(ValueError, match="kept column 'site'"):
+        make("a", keep={"site": [*"xxyy"]}).merge(make("b", keep={"site": [*"xyyy"]}))
     both = make("a", keep={"site": [*"xxyy"]}).merge(make("b", ids=[*"abcd"], pos_label=1))
     assert (both.ids.tolist(), len(ek.summarize(both, "f1", by="site"))) == ([*"abcd"], 4)
+
+
+def test_a_filtered_frame_keeps_its_positive_class_or_is_refused():
+    ev = ek.evaluate({"m": [FITTED] * 3}, X, y, cv="prefit", pos_label=0)
+    frame = ev.to_frame()
+    again = Evaluation.from_frame(frame[frame.run > 0])
+    assert again.scores("recall")["m"] == close(ev.scores("recall")["m"][1:])
+    with pytest.raises(ValueError, match="filtered out"):
+        Evaluation.from_frame(frame[frame.row > 0])

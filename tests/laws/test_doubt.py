@@ -101,11 +101,14 @@ def test_four_times_the_rows_halve_the_width(case, question):
     assume(case.design not in ("leave one out", "forward", "k-fold"))  # slow, or of few scores
     options = {"size": 1 if case.groups is None else 2, "weight": case.weight is not None}
     kind = ITEMS if case.are_items else case.n_classes
-    few, many = (
-        answer(question, make_case(case.design, kind, case.metric, n, **options))[0]
-        for n in (600, 2400)
-    )
-    assert 0.35 < (many[2] - many[1]) / (few[2] - few[1]) < 0.65
+
+    def mean_width(n):
+        made = (make_case(case.design, kind, case.metric, n, seed=s, **options) for s in range(3))
+        return np.mean([np.diff(answer(question, each)[0, 1:]) for each in made])
+
+    # A few units at the top of a ranking could move these far, and that doubt shrinks as 1 / n.
+    n = 2400 if case.metric in ("average_precision", "recall_at_top") else 600
+    assert 0.35 < mean_width(4 * n) / mean_width(n) < 0.65
 
 
 @pytest.mark.parametrize(

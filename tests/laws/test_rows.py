@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import METRICS, cases
+from tests.laws.cases import ITEMS, METRICS, cases
 from tests.laws.questions import answer, assert_alike
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -24,7 +24,7 @@ def test_limits_hold_the_estimate(asked):
 
 @given(cases())
 def test_limits_lie_in_the_metric_s_range(case):
-    least, most = METRICS[case.n_classes][case.metric]
+    least, most = METRICS[ITEMS if case.are_items else case.n_classes][case.metric]
     scores, gaps = answer(ask.summarize, case), answer(ask.compare, case)
     assert not ((scores < least - 1e-9) | (scores > most + 1e-9)).any()
     assert not (np.abs(gaps) > most - least + 1e-9).any()

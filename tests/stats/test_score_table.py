@@ -85,10 +85,11 @@ BY_FOLD = pd.concat({0: SCORES, 1: SCORES}, names=["fold", "data"])
     ("table", "message"),
     [
         (BY_FOLD, "a row for each 'fold'.*groupby"),
+        (pd.concat({0: SCORES, 1: SCORES}), "each 'fold or seed'"),
         (BY_FOLD.droplevel("fold"), "'iris' has 2 rows"),
         (SCORES.rename({"pima": "Overall"}), "'Overall' sums up"),
         (SCORES.rename({"pima": "All"}).to_dict("index"), "'All' sums up"),
-        (SCORES.assign(Mean=SCORES.mean(axis=1).round(3)), "'Mean' sums up"),
+        (SCORES.assign(Mean=SCORES.mean(axis=1).round(2)), "'Mean' sums up"),
         (SCORES.assign(A_std=0.01), "'A_std' sums up"),
         (SCORES.assign(day=pd.Timestamp("2020-01-01")), "'day' holds names or ids"),
     ],

@@ -1,6 +1,7 @@
 """Reading back what ``to_frame`` wrote beside the predictions."""
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,7 +31,12 @@ class About:
             return about
         entries, models = Column.of(sheet[ABOUT], ABOUT), sheet.key("model")
         texts = enumerate(entries.levels.tolist())
-        ours = {code: json.loads(text) for code, text in texts if str(text).startswith('{"')}
+        ours = {code: json.loads(text) for code, text in texts if re.match(r'\{["}]', str(text))}
+        if entries.levels.tolist() in ([], [""]):
+            raise ValueError(
+                f"The column {ABOUT!r} of frame is empty, so the lines that held the positive "
+                "class or the like were filtered out. Keep each model's first line, or drop it."
+            )
         for line in np.flatnonzero(np.isin(entries.codes, list(ours))):
             facts, model = ours[entries.codes[line]], str(models.levels[models.codes[line]])
             about.by_model[model] = {key: facts[key] for key in facts if key in _OF_A_MODEL}

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .._record import Record
 from .._responses import METHODS
 from .._sheet import Sheet
+from ._about import About
 from ._cv_results import record_of_cv_results
 from ._frames import record_of_frame
 from ._imports import record_of_predictions, record_of_test_set
@@ -271,7 +272,8 @@ class Constructors:
         classes : array-like, optional
             All the classes. Any other answer, or none, then counts as wrong.
         pos_label : label, optional
-            The positive class. Text labels beside a lone column of scores need it.
+            The positive class. Text labels beside a lone column of scores need it; or else the
+            column is that of the last of ``classes``.
         groups : str or array-like, optional
             Rows that belong together, such as a patient's visits.
         time : str or array-like, optional
@@ -369,4 +371,7 @@ class Constructors:
         """
         about_rows = _about_rows(groups, sample_weight, time, None, keep)
         options = score, model, item, greater_is_better, bounds
-        return cls(record_of_scores(Sheet.without_blank_lines(frame), *options, **about_rows))
+        sheet = Sheet.without_blank_lines(frame)
+        if "scores" in About.of(sheet).shared:
+            raise ValueError("to_frame wrote this frame. Read it with Evaluation.from_frame.")
+        return cls(record_of_scores(sheet, *options, **about_rows))

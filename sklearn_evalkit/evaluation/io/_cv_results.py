@@ -32,7 +32,7 @@ def fitted_splits(cv_results: Mapping[str, Any], n_rows: int) -> tuple[list[Any]
     if not isinstance(cv_results, Mapping) or not {"estimator", "indices"} <= set(cv_results):
         raise ValueError(
             "cv_results lacks the fitted models or their rows. Call cross_validate with "
-            "return_estimator=True and return_indices=True."
+            "return_estimator=True and return_indices=True. For a search, use compare_candidates."
         )
     pairs = zip(cv_results["indices"]["train"], cv_results["indices"]["test"], strict=True)
     return list(cv_results["estimator"]), Splits.collect(pairs, n_rows, "cv_results")

@@ -127,7 +127,7 @@ def record_of_frame(
 
 def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any]) -> Record:
     scores = about.shared["scores"]
-    return record_of_scores(
+    record = record_of_scores(
         sheet,
         {name: header_of(name) for name in scores},
         "model",
@@ -136,6 +136,12 @@ def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any]) -> Recor
         {name: each[1:] for name, each in scores.items()},
         **named | {"keep": named["keep"] or kept_columns(sheet, about)},
     )
+    if len(record.models) * len(record.target.y) < len(sheet):
+        raise ValueError(
+            "frame has several lines for a model and item, where to_frame wrote one. If names such "
+            "as '3.1' and '3.10' became one number, read the columns model and item as text."
+        )
+    return record
 
 
 def _y_true(sheet: Sheet, about: About) -> Array:

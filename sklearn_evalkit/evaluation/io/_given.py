@@ -1,6 +1,5 @@
 """Predictions that were made elsewhere: whose each column is, and which answers are classes."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,6 +27,7 @@ from .._record import Responses
 from .._responses import METHODS, SCORE_METHODS, is_lone_column, stored_form
 from .._splits import Ragged
 from .._target import Target, code_type
+from ._headers import class_of_lone_column, classes_of_columns
 
 # scikit-learn refuses probabilities whose sum is ten times as far from 1.
 _ROUNDING_OF_A_SUM = 1e-6
@@ -139,17 +139,28 @@ class Reader:
             raise ValueError(f"{name} has other columns in some splits. Give all the same ones.")
         if k > 2 or not is_lone_column(parts[0]):
             by_name = classes_of_columns(column_names(parts[0]), self._classes, by_place, name)
+            is_sorted = self.target.classes_in_order == self._classes.tolist()
+            if by_name is None and self.listed is None and column_names(parts[0]) and not is_sorted:
+                raise ValueError(
+                    f"The columns of {name} could be in the order of y's categories, or sorted. "
+                    "Name each for its class, or pass their order as classes."
+                )
             return by_place if by_name is None else by_name
         if method == "decision_function" and has_table:  # both are as an estimator gave them
             return by_place
-        owner = self._owner(parts[0], method, name)
+        series, labels = as_series(parts[0]), self._classes.tolist()
+        (header,) = column_names(parts[0]) or [None if series is None else series.name]
+        is_a_class = isinstance(header, str) and header in labels
+        owner = labels.index(header) if is_a_class else self._owner(method, name)
+        if class_of_lone_column(header, labels) == 1 - owner:
+            raise ValueError(
+                f"{name} would be read as the score of {labels[owner]!r}, but its column "
+                f"{header!r} is named for {labels[1 - owner]!r}. Make that pos_label, or rename it."
+            )
         return np.array([1 - owner, owner])
 
-    def _owner(self, column: Any, method: str, name: str) -> int:
-        series, labels = as_series(column), self._classes.tolist()
-        (header,) = column_names(column) or [None if series is None else series.name]
-        if isinstance(header, str) and header in labels:
-            return int(labels.index(header))
+    def _owner(self, method: str, name: str) -> int:
+        labels = self._classes.tolist()
         last, positive = (
             None if self.listed is None else self.listed[-1],
             self.target.known_positive,
@@ -260,37 +271,6 @@ def codes_of_answers(answers: Array, classes: Array, name: str) -> Array:
             f"{labels}. Use the same labels throughout, and None where there is no answer."
         )
     return np.asarray(np.array(found)[codes])
-
-
-def classes_of_columns(
-    names: list[Any] | None, classes: Array, by_place: Array, argument: str
-) -> Array | None:
-    """Each column's class, if they are named as "fraud" or "P(fraud)" are."""
-    counters = [[*range(len(classes))], [f"column_{place}" for place in range(len(classes))]]
-    if names is None or len(names) != len(classes) or names in counters:
-        return None
-    found = np.array([_class_named(name, classes.tolist()) for name in names])
-    if sorted(found) == [*range(len(classes))]:
-        return found
-    if classes.dtype.kind == "U" and ((found >= 0) & (found != by_place)).any():
-        raise ValueError(
-            f"{argument} has the columns {names}, of which only some are named for the classes "
-            f"{classes.tolist()}. Name each for its class."
-        )
-    return None
-
-
-def _class_named(name: Any, labels: list[Any]) -> int:
-    """The code of the longest label that is a whole word in it; -1 if there is none."""
-    if name in labels:
-        return labels.index(name)
-    words = [spelling(label).removesuffix(".0") for label in labels]
-    found = [
-        code
-        for code, word in enumerate(words)
-        if re.search(rf"(?<![^\W\d]){re.escape(word)}(?!\w)", spelling(name))
-    ]
-    return max(found, key=lambda code: len(words[code]), default=-1)
 
 
 def _joined(parts: list[Any], name: str) -> Array:

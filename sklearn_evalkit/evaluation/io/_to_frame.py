@@ -26,7 +26,7 @@ def frame_of_record(record: Record) -> Any:
     target, test, frames = record.target, record.splits.test, []
     split = np.repeat(np.arange(len(test.sizes)), test.sizes)
     of_rows, shared = _columns_of_rows(target), _about_all(record)
-    rare = _about_untested(record, of_rows)
+    rare, has_facts = _about_untested(record, of_rows), False
     for name in record.fitted_names or record.models:
         model, places = record.models[name], test.places(record.usable(name))
         rows = test.values[places]
@@ -40,11 +40,15 @@ def frame_of_record(record: Record) -> Any:
             columns |= _response_columns(target, method, values[places])
         frame = pd.DataFrame(columns | {key: values[rows] for key, values in of_rows.items()})
         about = _about_model(name, model) | shared | rare
-        if about and len(frame):
-            frame[ABOUT] = [json.dumps(about, default=str), *[""] * (len(frame) - 1)]
-        frames.append(frame)
-        rare = {}
-    return pd.concat(frames, ignore_index=True).fillna({ABOUT: ""})
+        # A run may be taken by itself, so each has its own copy.
+        starts = (
+            np.arange(len(rows)) % (len(target.y) if record.splits.is_fitted else len(rows) + 1)
+            == 0
+        )
+        texts = np.array(["", json.dumps(about, default=str)], dtype=object)
+        frames.append(frame.assign(**{ABOUT: texts[starts.astype(np.intp)]}))
+        has_facts, rare = has_facts or bool(about), {}
+    return pd.concat(frames, ignore_index=True).drop(columns=[] if has_facts else ABOUT)
 
 
 def _response_columns(target: Target, method: str, values: Array) -> dict[str, Array]:

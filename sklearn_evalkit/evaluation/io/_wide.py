@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._validation import as_vector
+from ..._validation import as_vector, check_numbers
 from .._record import Record
 from .._sheet import Sheet
 from ._imports import record_of_test_set
@@ -25,15 +25,15 @@ def record_of_columns(
             "Name the models' columns in predict, predict_proba or decision_function, as in "
             f"predict_proba=['old', 'new']. frame has {sheet.names}."
         )
+    if not isinstance(responses["predict_proba"], Mapping):
+        _check_not_classes(given)
     target = sheet.values(y)
     about_lines = sheet.about_lines(sheet.with_self_evident(about_rows))
     sheet.check_no_splits()
     if about_lines["ids"] is None:
-        about_lines["ids"] = sheet.index
+        about_lines["ids"] = sheet.ids
     as_vector(target, sheet.title(y) if isinstance(y, str) else "y")  # a message names the column
-    record = record_of_test_set(target, given, classes, pos_label=pos_label, **about_lines)
-    _check_not_classes(record, responses["predict_proba"])
-    return record
+    return record_of_test_set(target, given, classes, pos_label=pos_label, **about_lines)
 
 
 def _by_model(columns: Any, method: str) -> dict[str, list[Any]]:
@@ -69,16 +69,14 @@ def _response(sheet: Sheet, names: list[Any], method: str) -> Any:
     return sheet[names[0]] if len(names) == 1 else sheet.only(names)
 
 
-def _check_not_classes(record: Record, columns: Any) -> None:
+def _check_not_classes(given: dict[str, dict[str, Any]]) -> None:
     """A list of one model's columns, one a class, would be read as so many models."""
-    if isinstance(columns, Mapping) or columns is None or len(record.models) != 2:
-        return
-    stored = [model.responses["test"].get("predict_proba") for model in record.models.values()]
-    if stored[0] is None or stored[1] is None or not np.ptp(stored[0]):
-        return
-    if np.allclose(stored[0] + stored[1], 1, rtol=0, atol=1e-3):
-        names = list(record.models)
+    columns = {name: own["predict_proba"] for name, own in given.items() if "predict_proba" in own}
+    values = [
+        check_numbers(each, f"The column {name!r} of frame") for name, each in columns.items()
+    ]
+    if len(values) > 1 and np.ptp(values) and np.allclose(sum(values), 1, rtol=0, atol=1e-3):
         raise ValueError(
-            f"The columns {names} sum to 1, so they seem to be one model's two classes and not two "
-            f"models. Pass predict_proba={{'model': {names}}}; or, if they are two, a dict of both."
+            f"The columns {list(columns)} sum to 1, so they seem to be one model's classes and not "
+            f"models. Pass predict_proba={{'model': {list(columns)}}}; or a dict of each model."
         )

@@ -123,8 +123,11 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
     prime = _MANY_HALVES if is_small and len(is_used) <= _FEW_PREDICTIONS else _FEW_HALVES
 
     def at_random(numbers: Array, exists: Array) -> Array:
-        bundle = np.zeros(len(exists), dtype=np.int16)
-        bundle[exists] = bundles_of(int(exists.sum()), prime)
+        bundle, members = np.zeros(len(exists), dtype=np.int16), np.flatnonzero(exists)
+        # A fit on few units depends much on which halves are drawn, so row order must not choose.
+        if evidence.metric.kernel.needs_all_rows and len(members) <= prime:
+            members = members[_mean_claims(batch, numbers[is_used])[members].argsort()]
+        bundle[members] = bundles_of(len(members), prime)
         return np.asarray(bundle[numbers[is_used]])
 
     unit = splits.test.values if tested.units is None else tested.units[splits.test.values]
@@ -143,6 +146,12 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
         by_fit = _project(evidence, batch, cells, in_fits, prime)[0][:, 0] * (1 - q / tests_per_row)
         by_split = _by_split(evidence, batch, cells, prime)
     return Effects(used, by_fit, n_sets, effects.mean(axis=1), by_split, bias)
+
+
+def _mean_claims(batch: Batch, unit: Array) -> Array:
+    """Each unit's mean probability of the true class, which no class's name changes."""
+    claims = batch.response[np.arange(len(batch.y)), batch.y]
+    return divide(np.bincount(unit, claims), np.bincount(unit))
 
 
 def _by_split(evidence: "Evidence", batch: Batch, cells: Cells, prime: int) -> Array:

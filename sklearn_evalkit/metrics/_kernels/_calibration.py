@@ -98,6 +98,10 @@ class _Calibration(CurveKernel):
 
 
 class ReliabilityCurve(_Calibration):
+    def surest(self, classes: Array, batch: Batch) -> Array:
+        """Anything less would leave the curve's ends out of reach, and without doubt."""
+        return np.asarray(np.eye(batch.response.shape[1])[classes])
+
     def of_levels(self, probability: Array, totals: Array) -> Array:
         shares = isotonic_shares(totals)
         curves = np.full((*shares.shape[:-1], len(self.x)), np.nan)

@@ -136,6 +136,11 @@ class ReplayKernel(Kernel):
                 return math.nan
             if self.in_subgroup and (lacks_a_class or len(true) < _FEW_ROWS):
                 return math.nan
+            if self.stray is not None:
+                error.add_note(
+                    f"{self.name} was given {self.stray!r} for each answer outside the classes. "
+                    "Allow for that, or use a scorer's name, such as 'f1'."
+                )
             raise
 
     def measure(self, batch: Batch) -> Measured:
