@@ -52,6 +52,7 @@ __all__ = [
     "Report",
     "ResidualDisplay",
     "RocDisplay",
+    "RollingOrigin",
     "ScoreDisplay",
     "Table",
     "ThresholdDisplay",

@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import sklearn_evalkit as ek
 
-from . import deceptive_splits, items, probabilities, small_samples, subgroups, training
+from . import deceptive_splits, dependence, items, probabilities, small_samples, subgroups, training
 from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import linear
 
@@ -220,6 +220,9 @@ STUDIES = OF_FEW_UNITS | {
     for study in (
         small_samples.sharpness,
         items.items,
+        dependence.panels,
+        dependence.sites_left_out,
+        dependence.neighbours,
         deceptive_splits.wrapped_metrics,
         deceptive_splits.own_metric_on_many_splits,
         deceptive_splits.copies,

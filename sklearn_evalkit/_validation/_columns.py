@@ -10,7 +10,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ._arrays import Array, as_vector
+from ._arrays import Array, as_vector, check_same_length
 
 
 def as_series(values: Any) -> Any:
@@ -248,3 +248,15 @@ def _distinct_in(values: Array, name: str) -> tuple[Array, Array]:
             f"{name} must hold one value a row, not a collection ({error}). Join each into a text, "
             "or make a true-or-false column for each value."
         ) from error
+
+
+def check_time(time: Any, n_rows: int) -> Column:
+    column = Column.of(time, "time").full("time").as_times("time")
+    check_same_length(**{"the data": range(n_rows), "time": range(len(column))})
+    is_period = type(column.levels[0]).__name__ == "Period"  # pandas' months and quarters
+    if not (column.is_scale or is_period or order_of_categories(time)):
+        raise TypeError(
+            f"time must hold dates or numbers, but holds values such as {column.levels[0]!r}. "
+            "Convert it, as with pandas.to_datetime, or make it an ordered categorical."
+        )
+    return column.plain()

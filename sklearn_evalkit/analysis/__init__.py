@@ -24,12 +24,14 @@ from ._curves import (
 )
 from ._hard_rows import hard_rows
 from ._learning import learning_gain
+from ._notes import counted as counted, neighbours as neighbours
 from ._point632 import point632
 from ._profiles import (
     cost_difference as cost_difference,
     cost_profiles as cost_profiles,
     mean_precision_recall as mean_precision_recall,
     pooled_thresholds as pooled_thresholds,
+    precision_by_chance as precision_by_chance,
 )
 from ._rank import (
     RankTable as RankTable,

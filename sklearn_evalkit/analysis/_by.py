@@ -25,6 +25,14 @@ class Part(NamedTuple):
 
     @property
     def note(self) -> str:
+        if self.subgroup and self.subgroup.is_a_group:
+            return (
+                "Each subgroup is one group. Its interval comes from its own rows, taken as "
+                "independent, and is about the fits that tested it."
+            )
+        if self.subgroup and self.subgroup.is_of_predictions:
+            steps = "rows" if self.inquiry.record.target.time is None else "periods"
+            return f"The horizon is the number of {steps} since the last one that was trained on."
         if self.subgroup is None or not self.subgroup.n_cut:
             return ""
         return (
@@ -44,10 +52,10 @@ def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
     if by is None:
         yield Part(inquiry, None)
         return
-    subgroups = subgroups_of(by, inquiry.record.target)
+    subgroups = subgroups_of(by, inquiry.record)
     for _, of_column in groupby(subgroups, lambda each: each.column):
         members = list(of_column)
-        views = inquiry.within([each.rows for each in members]) if len(members) > 1 else [inquiry]
+        views = inquiry.within(members) if len(members) > 1 else [inquiry]
         yield from map(Part, views, members)
 
 

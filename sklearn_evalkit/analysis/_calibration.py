@@ -1,6 +1,7 @@
 """Are the probabilities right?"""
 
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,25 @@ class Claims(NamedTuple):
     came_true: Array
     probability: Array
     weight: Array | None
+
+
+@dataclass
+class _Found:
+    """What the footer says of one model, over all the subgroups."""
+
+    by_chance: list[float] = field(default_factory=list)
+    undefined: set[str] = field(default_factory=set)
+    #: By the column of the subgroups, each of which holds all the rows.
+    certain_and_wrong: Counter[Any] = field(default_factory=Counter)
+
+
+def pooled_record_of(ev: Evaluation, average: str) -> Record:
+    if average == "splits":
+        raise ValueError(
+            "Calibration is a fit that needs many rows, so it always scores all the predictions "
+            "together. Leave out average."
+        )
+    return record_of(ev, average)
 
 
 def check_probabilities_stored(record: Record, question: str) -> None:
@@ -68,7 +88,13 @@ def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
     return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
 
 
-def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = None) -> Table[Any]:
+def calibration(
+    ev: Evaluation,
+    *,
+    confidence_level: float = 0.95,
+    by: Any = None,
+    average: str = "auto",
+) -> Table[Any]:
     """Measure how far each model's probabilities can be taken at their word.
 
     ``intercept``
@@ -91,6 +117,8 @@ def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = Non
         The intended coverage of each interval.
     by : array-like of shape (n_samples,), DataFrame or dict, optional
         Each row's subgroup, as in :func:`summarize`.
+    average : {"auto", "rows"}, default="auto"
+        Either way, the predictions of all splits are scored together.
 
     Returns
     -------
@@ -117,27 +145,35 @@ def calibration(ev: Evaluation, *, confidence_level: float = 0.95, by: Any = Non
     >>> [(row.metric, round(row.estimate, 3)) for row in table[:3]]
     [('intercept', 0.425), ('slope', 0.5), ('observed_expected', 1.25)]
     """
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    record, level = (
+        pooled_record_of(ev, average),
+        check_fraction(confidence_level, "confidence_level"),
+    )
     check_probabilities_stored(record, "calibration")
     inquiry, classes = Inquiry.of(record), record.target.classes
     assert classes is not None
     whose = repr(record.target.positive_label()) if len(classes) == 2 else "the most probable class"
     notes = [
         f"The probabilities of {whose}. {_notes.opening(inquiry, level)}",
+        ""
+        if inquiry.rule.is_one_test_set
+        else "The predictions of all splits are scored together.",
         "Right probabilities have an intercept of 0 (with the slope held at 1), and a slope and "
         "observed_expected of 1. A slope below 1 means that they are too extreme. miscalibration "
         "is the Brier loss that recalibrating would remove; discrimination, what the model then "
         "saves over the base rate.",
         *_notes.about_record(inquiry),
     ]
-    by_part = []
+    by_part, found = [], {name: _Found() for name in record.models}
     for part in parts_of(inquiry, by):
-        by_part.append([row for name in record.models for row in _rows(part, name, level, notes)])
+        by_part.append([r for name in found for r in _rows(part, name, level, notes, found[name])])
         notes.append(part.note)
+    for name, of_model in found.items():
+        notes += _in_words(inquiry, name, of_model, by is not None)
     return summary_table(in_order(by_part), notes)
 
 
-def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
+def _rows(part: Part, name: str, level: float, notes: list[str], found: _Found) -> list[Any]:
     claims = claims_in(part.inquiry, name)
     if claims is None:
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
@@ -160,28 +196,38 @@ def _rows(part: Part, name: str, level: float, notes: list[str]) -> list[Any]:
                 )
         rows.append(with_subgroup(row, part))
 
-    where = name if part.text is None else f"{name}, {part.text}"
     mass = evidence.tested.mass
     n_equal_rows = max(round(mass.sum() ** 2 / (mass @ mass)), 1)  # Kish's
-    chance = kernel.miscalibration_by_chance(evidence.measurement.sums, n_equal_rows)
-    # A row's several predictions smooth out some of its luck.
-    size = "a little under" if evidence.pooled else "about"
-    notes.append(
-        f"{where}: by chance, right probabilities would show a miscalibration of "
-        f"{size} {chance:.2g}."
-    )
-    if undefined := [row.metric for row in rows if row.estimate is None]:
-        notes.append(
-            f"{where}: there is no {' and no '.join(undefined)}, because the probabilities are "
-            "constant or separate the classes, or because only one class occurs."
-        )
+    found.by_chance.append(kernel.miscalibration_by_chance(evidence.measurement.sums, n_equal_rows))
+    found.undefined.update(row.metric for row in rows if row.estimate is None)
     is_wrong = np.abs(claims.came_true - claims.probability) >= 1 - SUREST
-    if is_wrong.any():
-        notes.append(
-            f"{where}: {is_wrong.sum():,} of {len(is_wrong):,} predictions are certain and wrong. "
-            "In the slope and the intercept they count as odds of eight million to one."
-        )
+    found.certain_and_wrong[part.subgroup and part.subgroup.column] += int(is_wrong.sum())
     return rows
+
+
+def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -> list[str]:
+    if not found.by_chance:
+        return []
+    # A row's several predictions smooth out some of its luck.
+    size = "about" if inquiry.rule.is_one_test_set else "a little under"
+    chances = " to ".join(dict.fromkeys(f"{pick(found.by_chance):.2g}" for pick in (min, max)))
+    notes = [
+        f"{name}: by chance, right probabilities would show a miscalibration of {size} {chances}"
+        + (", the more the smaller the subgroup." if has_subgroups else ".")
+    ]
+    if undefined := [each for each in STATISTICS if each in found.undefined]:
+        notes.append(
+            f"{name}: {'in some subgroups ' * has_subgroups}there is no "
+            f"{' and no '.join(undefined)}, because the probabilities are constant or separate the "
+            "classes, or because only one class occurs."
+        )
+    if n_wrong := max(found.certain_and_wrong.values()):
+        n_predictions = Tested(inquiry.record, inquiry.record.usable(name)).n_predictions
+        notes.append(
+            f"{name}: {n_wrong:,} of {n_predictions:,} predictions are certain and wrong. In the "
+            "slope and the intercept they count as odds of eight million to one."
+        )
+    return notes
 
 
 def _is_constant_in_each_fit(record: Record, name: str) -> bool:

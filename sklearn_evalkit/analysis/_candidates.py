@@ -16,11 +16,12 @@ from .._validation import (
     check_labels,
     check_non_negative,
     check_same_length,
+    check_time,
     encode_groups,
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
 from ..inference import Rule, estimate_of_scores, rule_for
-from ..model_selection import in_any_order
+from ..model_selection import RollingOrigin, in_any_order
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts
 
@@ -158,9 +159,10 @@ def _rule(
     classify = is_classifier(search.estimator)
     target = (check_labels if classify else as_vector)(y, "y")
     check_same_length(X=range(count_rows(X)), y=target)
-    codes = None if groups is None else encode_groups(groups, len(target))
     cv = check_cv(search.cv, target, classifier=classify)
-    groups = None if groups is None else as_vector(groups, "groups")
+    is_time = isinstance(cv, RollingOrigin)
+    codes = None if groups is None or is_time else encode_groups(groups, len(target))
+    groups = groups if groups is None or is_time else as_vector(groups, "groups")
     pairs = in_any_order(cv).split(X, target, groups)
     splits = Splits.collect(pairs, len(target), "search.cv")
     if len(splits) != search.n_splits_:
@@ -172,6 +174,9 @@ def _rule(
     plain = splits
     if len(distinct) < len(splits):
         plain = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
+    if is_time:  # the scores are of blocks, so the periods only show the design
+        design = read_design(plain, None, check_time(groups, len(target)).codes)
+        return rule_for(design, plain), distinct
     if isinstance(getattr(cv, "random_state", 0), Integral) or not getattr(cv, "shuffle", True):
         return rule_for(read_design(plain, codes), plain), distinct
     # These are not the search's own splits. Hold-outs of few groups repeat by chance, and then

@@ -33,6 +33,7 @@ def summarize_classes(
     scoring: Any = ("precision", "recall", "f1"),
     *,
     confidence_level: float = 0.95,
+    average: str = "auto",
 ) -> Table[ClassRow]:
     """Estimate each model's scores for each class against the rest, with intervals.
 
@@ -44,6 +45,9 @@ def summarize_classes(
         Any that serve two classes, such as ``"roc_auc"``. Each class is the positive one in turn.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -65,7 +69,7 @@ def summarize_classes(
     >>> [(row.label, row.n, round(row.estimate, 2)) for row in summarize_classes(ev, "recall")]
     [(0, 50, 1.0), (1, 50, 0.94), (2, 50, 0.92)]
     """
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    record, level = record_of(ev, average), check_fraction(confidence_level, "confidence_level")
     target, scorings = record.target, several_scorings(scoring)
     if target.classes is None:
         raise ValueError("summarize_classes needs classifiers, but the models are regressors.")

@@ -21,6 +21,7 @@ def compare(
     rope: float | None = None,
     baseline: str | None = None,
     by: Any = None,
+    average: str = "auto",
 ) -> Table[Any]:
     """Test which models really differ, with a test that fits the design.
 
@@ -43,6 +44,9 @@ def compare(
         Compare each other model with this one only.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
         Compare within each subgroup, as in :func:`summarize`.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -75,7 +79,7 @@ def compare(
     >>> compare(ev, "accuracy")[0].winner
     'bayes'
     """
-    record, alpha = record_of(ev, takes_items=True), check_fraction(alpha, "alpha")
+    record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     check_choice(method, "method", ("auto", *CLASSIC_TESTS))
     rope = None if rope is None else check_non_negative(rope, "rope")
     pairs, metric = _pairs(record, baseline), record.metric(scoring)

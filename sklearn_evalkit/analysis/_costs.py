@@ -51,6 +51,7 @@ def compare_costs(
     cost_ratio: Any = (0.01, 100),
     prevalence: float | None = None,
     alpha: float = 0.05,
+    average: str = "auto",
 ) -> Table[CostRangeRow]:
     """Find the ranges of cost ratio in which each model is cheapest, and its threshold there.
 
@@ -67,6 +68,9 @@ def compare_costs(
         The share of positives where the model will be used; by default that in ``ev``.
     alpha : float, default=0.05
         The accepted chance of resolving a false winner anywhere in the range.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -99,7 +103,7 @@ def compare_costs(
     >>> row.model, row.resolved
     ('GaussianNB', True)
     """
-    record, alpha = record_of(ev), check_fraction(alpha, "alpha")
+    record, alpha = record_of(ev, average), check_fraction(alpha, "alpha")
     ratios, share = ratio_grid(cost_ratio), share_of_positives(record, prevalence)
     study = CostStudy(Inquiry.of(record), probability_cost(share, ratios))
     models = {name: study.costs(name) for name in record.fitted_names}
@@ -146,7 +150,8 @@ def cost_table(
                 float(winner.flagged[middle]),
             )
         )
-    return Table(rows, _in_words(study, share, alpha, obstacle))
+    averages = _notes.averages(inquiry, [each.evidence.metric for each in models.values()][:1])
+    return Table(rows, _in_words(study, share, alpha, obstacle) + averages)
 
 
 def _rivals(study: CostStudy, models: dict[str, HeldOutCosts], share: float) -> list[_Rival]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, one_vs_rest, record_of
-from ..inference import Estimate, Inquiry, Tested, estimate
-from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, Scoring, probability_grid
+from ..inference import Estimate, Inquiry, estimate
+from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, probability_grid
 from . import _notes
 from ._by import parts_of
-from ._calibration import check_probabilities_stored, claims_in
+from ._calibration import check_probabilities_stored, claims_in, pooled_record_of
 
 _FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 _MOST_CUTS = 401
@@ -43,9 +43,14 @@ def _curve(
     return Curve(model, part, x, y, *result.limits(level), **more)
 
 
-def roc_curves(ev: Evaluation, *, confidence_level: float = 0.95) -> list[Curve]:
+def roc_curves(
+    ev: Evaluation,
+    *,
+    confidence_level: float = 0.95,
+    average: str = "auto",
+) -> list[Curve]:
     """The splits' mean true positive rate at each false positive rate, and their mean AUC."""
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    record, level = record_of(ev, average), check_fraction(confidence_level, "confidence_level")
     classes = record.target.classes
     if classes is None:
         raise ValueError("A ROC curve needs classifiers, but the models are regressors.")
@@ -63,10 +68,11 @@ def roc_curves(ev: Evaluation, *, confidence_level: float = 0.95) -> list[Curve]
 
 
 def _roc_curves(record: Record, part: str | None, level: float) -> list[Curve]:
-    inquiry, area = Inquiry.of(record), record.metric(Scoring.of("roc_auc"))
+    inquiry, area = Inquiry.of(record), record.metric("roc_auc")
     if not inquiry.can_score(area):
         raise ValueError(_notes.cannot_pool(inquiry, area))
-    n_cuts = min(int(record.splits.test.sizes.max()), _MOST_CUTS)
+    sizes = record.splits.test.sizes
+    n_cuts = min(int(sizes.sum() if pools_rankings(inquiry) else sizes.max()), _MOST_CUTS)
     kernel = RocCurve(record.target.positive(), _FALSE_POSITIVE_RATES, n_cuts)
     metric, curves = Metric("A ROC curve", kernel, 1, area.methods), []
     for name in record.fitted_names:
@@ -83,13 +89,14 @@ def decision_curves(
     by: Any = None,
     difference: tuple[str, str] | None = None,
     confidence_level: float = 0.95,
+    average: str = "auto",
 ) -> list[Curve]:
     """Net benefit at each threshold. The curve without a model is that of treating everyone."""
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    record, level = record_of(ev, average), check_fraction(confidence_level, "confidence_level")
     if difference is not None:
         if isinstance(difference, str) or len(difference) != 2 or difference[0] == difference[1]:
             raise ValueError(f"difference must name two models, as in (a, b); got {difference!r}.")
-        record = record_of(ev.select(list(difference)))
+        record = record_of(ev.select(list(difference)), average)
     check_probabilities_stored(record, "A decision curve")
     x = _THRESHOLDS if thresholds is None else _check_thresholds(thresholds)
     kernel = NetBenefitCurve(record.target.positive(), x)
@@ -104,17 +111,31 @@ def decision_curves(
             continue
         for name in record.fitted_names:
             curves.append(_curve(name, part.text, x, estimate(inquiry, measured[name]), level))
-        share = _share_of_positives(inquiry.record)
+        share = share_of_tested_positives(inquiry.record, pooled=inquiry.pools(metric))
         curves.append(Curve(None, part.text, x, share - (1 - share) * kernel.odds, None, None))
     return curves
 
 
-def _share_of_positives(record: Record) -> float:
-    """Among the test predictions."""
-    target, weight = record.target, Tested.of_all(record).mass
-    if not weight.any():
-        return np.nan
-    return float(weight @ (target.y == target.positive()) / weight.sum())
+def pools_rankings(inquiry: Inquiry) -> bool:
+    """For a curve, which has no name that could say that it ranks within groups."""
+    ranking = Metric("a ranking", RocCurve(1, _FALSE_POSITIVE_RATES, 1), 1, ("predict_proba",))
+    if inquiry.root.record.ranks_within_units(ranking.kernel):
+        raise ValueError(
+            f"Each split would rank rows only within {inquiry.record.target.unit_noun}s. Leave out "
+            "average, or pass by for a curve of each."
+        )
+    return inquiry.pools(ranking)
+
+
+def share_of_tested_positives(record: Record, *, pooled: bool) -> float:
+    """For a reference line, which must be averaged as its curve is."""
+    target, test = record.target, record.splits.test
+    weight = np.ones(len(test.values)) if target.weight is None else target.weight[test.values]
+    weight = weight * np.any([record.usable(name) for name in record.models], 0).repeat(test.sizes)
+    split = np.arange(len(test.sizes)).repeat(test.sizes) * (not pooled)
+    totals = np.bincount(split, weight)
+    positives = np.bincount(split, weight * (target.y[test.values] == target.positive()))
+    return float(np.mean(positives[totals > 0] / totals[totals > 0])) if totals.any() else np.nan
 
 
 def _check_thresholds(thresholds: Any) -> Array:
@@ -128,10 +149,17 @@ def _check_thresholds(thresholds: Any) -> Array:
 
 
 def reliability_curves(
-    ev: Evaluation, *, by: Any = None, confidence_level: float = 0.95
+    ev: Evaluation,
+    *,
+    by: Any = None,
+    confidence_level: float = 0.95,
+    average: str = "auto",
 ) -> list[Curve]:
     """The share of claims that come true at each probability, as an isotonic fit."""
-    record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+    record, level = (
+        pooled_record_of(ev, average),
+        check_fraction(confidence_level, "confidence_level"),
+    )
     check_probabilities_stored(record, "A reliability curve")
     curves = []
     for part in parts_of(Inquiry.of(record), by):

@@ -107,6 +107,7 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
         "position, counted from 0.",
         "Look for wrong labels and missing features. Dropping rows because they are hard makes "
         "every later score too good.",
+        _notes.independent_units(inquiry),
         *_notes.failed_fits(record),
         *_notes.leaks(inquiry),
     ]

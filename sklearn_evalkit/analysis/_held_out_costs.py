@@ -106,7 +106,8 @@ class CostStudy:
         """For each split, a mask of the rows that may choose its thresholds."""
         splits, groups = self.inquiry.record.splits, self.inquiry.record.target.groups
         if self.inquiry.rule.is_in_time:
-            of_rows, of_splits = time_of_rows(splits), time_of_splits(splits)
+            of_splits = time_of_splits(splits, self.inquiry.record.target.periods)
+            of_rows = time_of_rows(splits, of_splits)
             for split in np.flatnonzero(chosen).tolist():
                 yield split, of_rows < of_splits[split]
             return

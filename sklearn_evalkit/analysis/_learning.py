@@ -1,7 +1,7 @@
 """Would more data help?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ from .._validation import (
     Array,
     Seed,
     as_vector,
+    check_choice,
     check_fraction,
     check_numbers,
     make_rng,
 )
 from .._warn import warn
 from ..evaluation import (
+    AVERAGES,
     AllFitsFailedError,
     Budget,
     ModelRecord,
@@ -26,11 +28,13 @@ from ..evaluation import (
     check_estimators,
     choose_splitter,
     evaluate,
+    groups_for,
     make_splits,
-    read_design,
     record_of,
+    take_named,
     target_and_data,
     time_of_training_rows,
+    with_time,
 )
 from ..inference import Estimate, Inquiry, estimate, rule_for
 from ..metrics import Metric, Scoring
@@ -62,12 +66,14 @@ def learning_gain(
     train_sizes: ArrayLike = (0.125, 0.25, 0.5, 1.0),
     cv: Any = None,
     groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
     pos_label: Any = None,
     n_jobs: int | None = None,
     memory: Any = None,
     random_state: Seed = None,
     confidence_level: float = 0.95,
     trust_frozen: bool = False,
+    average: str = "auto",
 ) -> Table[LearningRow]:
     """Score each model at several training sizes, and measure what each step up gains.
 
@@ -83,13 +89,16 @@ def learning_gain(
         A scorer's name or a ``make_scorer`` object.
     train_sizes : array-like, default=(0.125, 0.25, 0.5, 1.0)
         Shares of each split's training rows, or whole numbers of rows.
-    cv, groups, pos_label, n_jobs, memory, trust_frozen
+    cv, groups, time, pos_label, n_jobs, memory, trust_frozen
         As in :func:`evaluate`.
     random_state : int, RandomState or None, default=None
         As in :func:`evaluate`. It also seeds the choice of the smaller sets, which is otherwise
         always the same for the same splits.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -122,28 +131,32 @@ def learning_gain(
         raise ValueError(
             f"learning_gain must fit the models, so cv cannot be {cv!r}. Pass a splitter."
         )
-    target, data = target_and_data(models, X, y, {}, groups=groups, pos_label=pos_label)
-    splits = make_splits(
-        choose_splitter(cv, models, target, random_state),
-        data,
-        target.groups if cv is None else groups,
-        Budget(models, target, False, _MOST_BYTES_A_SIZE),
-    )
-    whole = Record(target, splits, {}, read_design(splits, target.groups))
+    check_choice(average, "average", AVERAGES)
+    X, y, about_rows = take_named(X, y, {"groups": groups, "time": time, "ids": None, "keep": None})
+    about_rows = with_time(cv, about_rows)
+    target, data = target_and_data(models, X, y, {}, pos_label=pos_label, **about_rows)
+    splitter = choose_splitter(cv, models, target, random_state)
+    groups = groups_for(splitter, cv, target, about_rows["groups"])
+    splits = make_splits(splitter, data, groups, Budget(models, target, False, _MOST_BYTES_A_SIZE))
+    whole = replace(Record.of(target, splits, {}), average=average)
     chosen = Scoring.of(scoring)
     whole.metric(chosen)  # fails before the fits
     rng = make_rng(0 if random_state is None else random_state)
     orders = list(_orders(whole, rng))
-    is_in_time = rule_for(whole.design, splits).is_in_time
+    is_in_time = rule_for(whole.design, splits, target.periods).is_in_time
 
     fits: dict[str, ModelRecord] = {}
-    options = {"groups": groups, "pos_label": pos_label, "n_jobs": n_jobs, "memory": memory}
+    options: dict[str, Any] = about_rows | {
+        "pos_label": pos_label,
+        "n_jobs": n_jobs,
+        "memory": memory,
+    }
     options |= {"error_score": np.nan, "trust_frozen": trust_frozen}
     steps = []
     all_sizes = _sizes(train_sizes, splits)
     for sizes in all_sizes:
         pairs = [
-            (prefix(train, order, size, None if is_in_time else target.groups), test)
+            (prefix(train, order, size, target.periods if is_in_time else target.groups), test)
             for (train, test), order, size in zip(splits, orders, sizes, strict=True)
         ]
         size = round(float(np.mean([len(train) for train, _ in pairs])))
@@ -160,7 +173,7 @@ def learning_gain(
             )
         fits |= {_key(name, size): model for name, model in fitted.items()}
         steps.append(size)
-    record = Record(target, splits, fits, whole.design)
+    record = replace(whole, models=fits)
     return gain_table(record, record.metric(chosen), list(models), steps, level)
 
 
@@ -172,7 +185,8 @@ def _orders(record: Record, rng: np.random.Generator) -> Iterator[Array]:
     """For each split, the order in which its training rows join the smaller sets."""
     target, splits = record.target, record.splits
     strata = None if target.classes is None else target.y
-    time = time_of_training_rows(splits) if rule_for(record.design, splits).is_in_time else None
+    is_in_time = rule_for(record.design, splits, target.periods).is_in_time
+    time = time_of_training_rows(splits, target.periods) if is_in_time else None
     for train, _ in splits:
         if time is not None:
             yield time[train].argsort(kind="stable")[::-1]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Record, distinct_runs
-from ..inference import Evidence, Inquiry
+from ..evaluation import Record, distinct_runs, inner_leak_in_words
+from ..inference import Evidence, Inquiry, Tested, neighbours_err_alike
 from ..metrics import Metric
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
@@ -39,18 +39,51 @@ def failed_fits(record: Record) -> list[str]:
 def row_order(inquiry: Inquiry) -> list[str]:
     target = inquiry.given.target
     classes = None if target.classes is None else target.y
-    if target.groups is not None or not inquiry.rule.follows_row_order(classes):
+    if target.units is not None or not inquiry.rule.follows_row_order(classes):
         return []
     return [
         "The folds take the rows in their order, as an int cv does. If the rows are sorted in any "
-        "way, shuffle the folds; if they are in time order, use TimeSeriesSplit."
+        "way, shuffle the folds; if they are in time order, pass time."
     ]
+
+
+def independent_units(inquiry: Inquiry) -> str:
+    record = inquiry.root.record
+    target, tested = record.target, Tested.of_all(record)
+    rows = counted(tested.n_rows, "item" if target.scores else "tested row")
+    if not inquiry.rule.is_in_time:
+        groups = "" if target.groups is None else f"{counted(tested.n_units, 'group')}, of "
+        return f"Taken as independent: {groups}{rows}."
+    units = counted(tested.n_units, "period")
+    if target.time is None:
+        units = counted(len(record.splits), "test window")
+    words = f"The units are {units}, of {rows}. Only those far apart are taken as independent."
+    if target.time is not None and target.groups is not None:
+        words += f" The answer is about these same {counted(target.groups.max() + 1, 'group')}."
+    return words
+
+
+def neighbours(inquiry: Inquiry) -> str:
+    target = inquiry.given.target
+    is_described = target.units is not None or inquiry.rule.is_in_time
+    if is_described or not neighbours_err_alike(inquiry.given):
+        return ""
+    return (
+        f"Neighbouring {target.noun}s err alike. If they are in time order, pass time; if several "
+        "come from one source, such as a patient, pass groups. Until then the intervals may be far "
+        "too narrow, and resampled scores too good. If the file is only sorted, all is well."
+    )
+
+
+def counted(total: int, noun: str) -> str:
+    return f"{total:,} {noun if total == 1 else noun + 's'}"
 
 
 def about_record(inquiry: Inquiry) -> list[str]:
     """What any answer from this record must be read with."""
     given, models = inquiry.given, inquiry.record.models
-    notes, noun = failed_fits(inquiry.record), given.target.noun
+    notes = [independent_units(inquiry), neighbours(inquiry), *failed_fits(inquiry.record)]
+    noun = given.target.noun
     if given.target.weight is not None:
         notes.append(
             f"The {noun}s are weighted by sample_weight, so a share is one of weight. Intervals "
@@ -69,6 +102,9 @@ def about_record(inquiry: Inquiry) -> list[str]:
     notes += row_order(inquiry)
     if frozen := [name for name, model in models.items() if model.frozen]:
         notes.append(f"{listed(frozen)}: nothing is tested, because {inquiry.obstacle(*frozen)}")
+    for what in ("groups", "time"):
+        if names := [name for name, model in models.items() if model.inner_leak == what]:
+            notes.append(f"{listed(names)}: it {inner_leak_in_words(what)}")
     if refitted := [name for name, model in models.items() if model.refitted]:
         notes.append(
             f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
@@ -159,11 +195,12 @@ def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
 def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
     """What is known to weaken these metrics' estimates, and whose decisions they score."""
     notes = [caution for metric in metrics for caution in metric.cautions]
+    notes += averages(inquiry, metrics)
     ratios = [each.name for each in metrics if not (each.kernel.is_mean or inquiry.pools(each))]
     if ratios and not inquiry.rule.is_one_test_set and _has_small_test_sets(inquiry.record):
         notes.append(
             f"The test sets are small, so the mean of {', '.join(ratios)} over them can be biased. "
-            "Larger test sets (fewer folds) reduce that."
+            "Larger test sets (fewer folds) reduce that, and average='rows' avoids it."
         )
     if areas := [each.name for each in metrics if each.kernel.is_optimistic]:
         notes.append(
@@ -174,6 +211,27 @@ def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
         notes.append(f"{listed(losses)}: shown negated, so that greater is better.")
     notes += _answers_of_no_class(inquiry.given, metrics)
     return notes + whose_decisions(inquiry.record, metrics)
+
+
+def averages(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
+    if inquiry.rule.is_one_test_set:
+        return []
+    by_reason: dict[str | None, list[str]] = {}
+    for metric in filter(inquiry.can_score, metrics):
+        by_reason.setdefault(inquiry.why_pooled(metric), []).append(metric.name)
+    notes = [
+        f"For {listed(names)}, the predictions of all splits are scored together (average='rows'), "
+        f"since {reason}."
+        if reason
+        else f"For {listed(names)}, the splits' scores are averaged (average='splits')."
+        for reason, names in by_reason.items()
+    ]
+    if any(inquiry.pools(each) and not each.kernel.poolable for each in metrics):
+        notes.append(
+            "A ranking of the scores of different fits can understate a weak model, since each fit "
+            "leans against the classes that it did not see."
+        )
+    return notes
 
 
 def _answers_of_no_class(record: Record, metrics: list[Metric]) -> list[str]:
@@ -215,10 +273,6 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
 def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
     notes = [f"n is a subgroup's tested {inquiry.record.target.noun}s."]
     for metric in metrics:
-        if inquiry.pools(metric):
-            notes.append(
-                f"For {metric.name}, a subgroup's predictions of all splits are scored together."
-            )
         if metric.kernel.averages_classes:
             notes.append(f"In a subgroup, {metric.name} is a mean over the classes that it has.")
         if inquiry.is_a_total(metric):

@@ -19,6 +19,7 @@ from ..metrics import (
     threshold_trace,
 )
 from ._costs import CostRangeRow, cost_table
+from ._curves import pools_rankings, share_of_tested_positives
 from ._held_out_costs import CostStudy, positive_scores, response_method, shared_splits
 from ._table import Table
 
@@ -47,10 +48,15 @@ def _splits_to_draw(record: Record, name: str) -> Array:
 
 
 def _levels_by_split(record: Record, name: str) -> list[Levels]:
-    """Of the splits that hold both classes."""
+    """Of the splits that hold both classes, or of all together if rankings are pooled."""
     score, test = positive_scores(record, name), record.splits.test
-    splits = np.flatnonzero(_splits_to_draw(record, name)).tolist()
-    of_splits = (_levels(record, score, test.span(split)) for split in splits)
+    drawn = _splits_to_draw(record, name)
+    spans = (
+        [test.places(drawn)]
+        if pools_rankings(Inquiry.of(record))
+        else map(test.span, np.flatnonzero(drawn).tolist())
+    )
+    of_splits = (_levels(record, score, span) for span in spans)
     usable = [each for each in of_splits if each.positives.any() and each.negatives.any()]
     if not usable:
         raise ValueError(
@@ -125,3 +131,8 @@ def mean_precision_recall(record: Record, name: str) -> tuple[Array, Array, floa
         precisions.append(trace.precision[reached])
     points = [break_even_point(levels.positives, levels.negatives) for levels in by_split]
     return _RECALLS, np.mean(precisions, axis=0), float(np.mean(points))
+
+
+def precision_by_chance(record: Record, kind: str) -> float:
+    pooled = kind != "pr" or pools_rankings(Inquiry.of(record))
+    return share_of_tested_positives(record, pooled=pooled)

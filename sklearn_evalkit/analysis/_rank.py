@@ -52,6 +52,7 @@ class RankSettings:
     alpha: float
     greater_is_better: bool
     metric: str | None
+    average: str = "auto"
 
 
 class RankTable(Table[RankRow]):
@@ -142,6 +143,10 @@ class RankTable(Table[RankRow]):
             title += f" [{100 * level:g}% interval]" if limits else ""
         return rank_tabular(columns, self.data_sets, title, digits, dict.fromkeys(notes))
 
+    @property
+    def _average(self) -> str:
+        return self._settings.average if self._settings else "auto"
+
     def _sign_of_loss(self) -> int:
         if self._settings and not self._settings.greater_is_better:
             return 1
@@ -167,7 +172,7 @@ class RankTable(Table[RankRow]):
             )
         limits = {}
         for i, ev, scoring in self._evaluations():
-            summary = summarize(ev, scoring, confidence_level=level)
+            summary = summarize(ev, scoring, confidence_level=level, average=self._average)
             notes += [f"{self.data_sets[i]}: {note}" for note in summary._notes]
             for row in summary:
                 if row.low is not None and row.high is not None:
@@ -181,7 +186,7 @@ class RankTable(Table[RankRow]):
         alpha, tied = self._settings.alpha if self._settings else 0.05, set()
         for i, ev, scoring in self._evaluations():
             best = self.models[self._ranks[i].argmin()]
-            pairs = compare(ev, scoring, alpha=alpha, baseline=best)
+            pairs = compare(ev, scoring, alpha=alpha, baseline=best, average=self._average)
             for row in pairs:
                 other = row.model_b if row.model_a == best else row.model_a
                 is_best_too = self._ranks[i, self.models.index(other)] == self._ranks[i].min()
@@ -201,6 +206,7 @@ def rank_models(
     greater_is_better: bool = True,
     control: str | None = None,
     tie_correction: bool = True,
+    average: str = "auto",
 ) -> RankTable:
     """Rank models over several data sets, and group those that cannot be told apart.
 
@@ -221,6 +227,9 @@ def rank_models(
         As in :func:`posthoc_test`.
     tie_correction : bool, default=True
         As in :func:`friedman_test`. The verdict rests on ``exact_pvalue``, which needs none.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -254,7 +263,7 @@ def rank_models(
     if isinstance(results, Mapping):
         data_sets = list(results)
         check_data_sets(data_sets)
-        models, values = _score_rows(results, scoring, greater_is_better, notes)
+        models, values = _score_rows(results, scoring, greater_is_better, average, notes)
         check_score_columns(dict(zip(models, np.array(values, dtype=object).T, strict=True)))
         table = check_score_table(values, greater_is_better)
         evaluations = [each if isinstance(each, Evaluation) else None for each in results.values()]
@@ -278,7 +287,7 @@ def rank_models(
         )
         for i in friedman.average_ranks.argsort(kind="stable")
     ]
-    settings = RankSettings(method, alpha, greater_is_better, metric)
+    settings = RankSettings(method, alpha, greater_is_better, metric, average)
     return RankTable(
         rows,
         (_in_words(friedman, posthoc, len(table), settings) if is_tested else [_UNTESTED]) + notes,
@@ -304,7 +313,11 @@ def group_letter(number: int) -> str:
 
 
 def _score_rows(
-    results: Mapping[Any, Any], scoring: Any, greater_is_better: bool, notes: list[str]
+    results: Mapping[Any, Any],
+    scoring: Any,
+    greater_is_better: bool,
+    average: str,
+    notes: list[str],
 ) -> tuple[list[str], list[list[Any]]]:
     rows = {}
     for data_set, result in results.items():
@@ -315,7 +328,7 @@ def _score_rows(
                     "already negates a loss."
                 )
             try:
-                estimates, remarks = estimate_of(result, scoring)
+                estimates, remarks = estimate_of(result, scoring, average)
             except ValueError as error:
                 raise ValueError(f"results[{data_set!r}]: {error}") from error
             notes += [f"{data_set}: {remark}" for remark in remarks if remark]

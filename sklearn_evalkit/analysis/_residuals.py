@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Evaluation, Target, columns_by, record_of, subgroups_of
+from ..evaluation import Evaluation, Record, columns_by, record_of, subgroups_of
 from ..metrics import order_of
 from ._confusions import models_with_predictions, one_pass
 
@@ -54,7 +54,7 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
             "ReliabilityDisplay."
         )
     answers, y = [], record.target.y
-    for axis in [_Axis(None, None)] if by is None else _axes_of(by, record.target):
+    for axis in [_Axis(None, None)] if by is None else _axes_of(by, record):
         for name in models_with_predictions(record):
             predicted, rows, weight = one_pass(record, name)
             x = predicted.astype(np.float64) if axis.values is None else axis.values[rows]
@@ -81,10 +81,10 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
     return answers
 
 
-def _axes_of(by: Any, target: Target) -> list[_Axis]:
+def _axes_of(by: Any, record: Record) -> list[_Axis]:
     axes = []
-    for key, column in columns_by(by, target).items():
-        own = subgroups_of({key: column} if key else column, target)
+    for key, column in columns_by(by, record.target).items():
+        own = subgroups_of({key: column} if key else column, record)
         name = key or (by if isinstance(by, str) else getattr(by, "name", None)) or None
         # Numbers that were cut into ranges, being many, are drawn as they are.
         if own[0].n_cut and column.levels.dtype.kind in "iuf":

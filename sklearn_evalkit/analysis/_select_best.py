@@ -28,6 +28,7 @@ def select_best(
     n_resamples: int | None = None,
     random_state: Seed = None,
     confidence_level: float = 0.95,
+    average: str = "auto",
 ) -> Table[SelectionRow]:
     """Pick the best model, and remove the optimism that picking adds to its score.
 
@@ -46,6 +47,9 @@ def select_best(
         Seeds the resamples.
     confidence_level : float, default=0.95
         The intended coverage of the interval.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -74,7 +78,7 @@ def select_best(
     True
     """
     record, level = (
-        record_of(ev, takes_items=True),
+        record_of(ev, average, takes_items=True),
         check_fraction(confidence_level, "confidence_level"),
     )
     inquiry, metric = Inquiry.of(record), record.metric(scoring)

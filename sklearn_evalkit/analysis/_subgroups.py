@@ -26,7 +26,12 @@ class SubgroupGapRow:
 
 
 def compare_subgroups(
-    ev: Evaluation, scoring: Any, *, by: Any, alpha: float = 0.05
+    ev: Evaluation,
+    scoring: Any,
+    *,
+    by: Any,
+    alpha: float = 0.05,
+    average: str = "auto",
 ) -> Table[SubgroupGapRow]:
     """Test each model's score in each subgroup against its score on all the other rows.
 
@@ -40,6 +45,9 @@ def compare_subgroups(
         Each row's subgroup, as in :func:`summarize`.
     alpha : float, default=0.05
         The accepted chance of flagging any subgroup falsely. Intervals are at ``1 - alpha``.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -62,7 +70,7 @@ def compare_subgroups(
     >>> [(row.subgroup, row.difference, row.differs) for row in table]
     [('north', 0.5, True), ('south', -0.5, True)]
     """
-    record, alpha = record_of(ev, takes_items=True), check_fraction(alpha, "alpha")
+    record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     if by is None:
         raise TypeError("by must hold each row's subgroup, as in X['region']; got None.")
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
@@ -117,7 +125,8 @@ def compare_subgroups(
             f"There is no test where {metric.name} is undefined, or where a subgroup or the rest "
             f"has too few {noun}s."
         )
-    notes += _notes.about_record(inquiry) + _notes.about_metrics(inquiry, [metric])
+    notes += _notes.about_record(inquiry)
+    notes += _notes.about_metrics(replace(inquiry, whole=inquiry), [metric])
     return TrimmedTable(rows, notes)
 
 
@@ -125,7 +134,7 @@ def _rows(part: Part, tests: dict[str, AgainstTheRest], alpha: float) -> list[Su
     assert part.subgroup is not None
     rows, fields = [], part.fields
     for name, test in tests.items():
-        gap = test.estimate(part.inquiry, part.subgroup.rows)
+        gap = test.estimate(part.inquiry, part.subgroup)
         low, high = gap.limits(1 - alpha)
         numbers = {"difference": gap.value, "low": low, "high": high, "pvalue": gap.pvalue}
         rows.append(SubgroupGapRow(name, **fields, **numbers))

@@ -37,7 +37,12 @@ class SubgroupSummaryRow:
 
 
 def summarize(
-    ev: Evaluation, scoring: Any, *, confidence_level: float = 0.95, by: Any = None
+    ev: Evaluation,
+    scoring: Any,
+    *,
+    confidence_level: float = 0.95,
+    by: Any = None,
+    average: str = "auto",
 ) -> Table[Any]:
     """Estimate each model's scores, with the interval that fits the design.
 
@@ -56,13 +61,16 @@ def summarize(
         Each row's subgroup, by position; or the name of a kept column, or a list of such names.
         Missing values are a subgroup of their own, and numbers with over 20 distinct values are
         cut at their quartiles. Several columns are taken in turn. Over 1,000 subgroups are refused.
+    average : {"auto", "splits", "rows"}, default="auto"
+        "splits" is the mean of the splits' scores, as ``cross_validate`` gives it. "rows" scores
+        all the predictions together. "auto" is the first where the test sets are alike in size and
+        large enough for the metric, and else the second.
 
     Returns
     -------
     Table
         A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high``
-        and ``method``. Greater is better. The estimate is the mean over the splits; where each
-        tests one row, the score of all predictions together. With ``by`` there is a row for each
+        and ``method``. Greater is better. With ``by`` there is a row for each
         subgroup too, with ``subgroup``, its tested rows ``n``, and for several columns ``column``.
 
     See Also
@@ -86,7 +94,7 @@ def summarize(
     (0.953, True)
     """
     record, level = (
-        record_of(ev, takes_items=True),
+        record_of(ev, average, takes_items=True),
         check_fraction(confidence_level, "confidence_level"),
     )
     metrics = record.metrics(scoring)
@@ -113,12 +121,15 @@ def summary_table(rows: list[Any], notes: list[str]) -> Table[Any]:
     return Table(rows, notes) if isinstance(rows[0], SummaryRow) else TrimmedTable(rows, notes)
 
 
-def estimate_of(ev: Evaluation, scoring: Any) -> tuple[dict[str, float | None], list[str]]:
+def estimate_of(
+    ev: Evaluation, scoring: Any, average: str
+) -> tuple[dict[str, float | None], list[str]]:
     """Each model's estimate alone, and what was left out of it."""
-    record = record_of(ev, takes_items=True)
+    record = record_of(ev, average, takes_items=True)
     metric, notes = record.metric(scoring), _notes.failed_fits(record)
     inquiry, estimates = Inquiry.of(record), {}
     notes += _notes.leaks(inquiry) + _notes.row_order(inquiry) + list(metric.cautions)
+    notes += _notes.averages(inquiry, [metric]) if inquiry.pools(metric) else []
     for name in record.models:
         evidence = inquiry.measure(name, metric)
         notes.append(_notes.missing_scores(inquiry, evidence))

@@ -19,7 +19,9 @@ _TARGET_FIELDS = ("y_true", "predicted")
 
 _MOST_ROWS_IN_A_NOTEBOOK = 60
 #: The notes that a paper's reader must see: of a leak, a frozen part or a failed fit.
-_CAUTION = re.compile("on both sides of a split|fitted beforehand|the fit failed on")
+_CAUTION = re.compile(
+    "on both sides of a split|a test row's future|fitted beforehand|the fit failed on"
+)
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

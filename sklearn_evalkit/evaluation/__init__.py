@@ -1,5 +1,6 @@
 """Fit once, and keep the out-of-sample predictions."""
 
+from ._averaging import AVERAGES as AVERAGES
 from ._derived import one_vs_rest as one_vs_rest
 from ._design import (
     Design as Design,
@@ -28,6 +29,7 @@ from ._subgroups import Subgroup as Subgroup, columns_by as columns_by, subgroup
 from ._view import (
     distinct_runs as distinct_runs,
     distinct_splits as distinct_splits,
+    prediction_view as prediction_view,
     row_views as row_views,
     with_responses as with_responses,
     without_copies as without_copies,
@@ -35,10 +37,13 @@ from ._view import (
 from .fitting._collecting import AllFitsFailedError as AllFitsFailedError
 from .fitting._estimators import check_estimators as check_estimators, stated_kind as stated_kind
 from .fitting._evaluate import evaluate, target_and_data as target_and_data
+from .fitting._parts import inner_leak_in_words as inner_leak_in_words
 from .fitting._resampling import (
     Budget as Budget,
     choose_splitter as choose_splitter,
+    groups_for as groups_for,
     make_splits as make_splits,
+    with_time as with_time,
 )
 from .fitting._tasks import features as features, is_pairwise as is_pairwise
 from .io._cv_results import fitted_splits as fitted_splits

@@ -25,7 +25,8 @@ class Design:
     n_repeats: int
     #: Test rows over distinct training rows, on average.
     test_train_ratio: float
-    #: "rows" or "groups" if some split has the same ones on both sides.
+    #: "rows" or "groups" if some split has the same ones on both sides; "time" if it trains on a
+    #: test row's future.
     leak: str | None = None
     #: Several splits of one test row each, whose predictions are scored together.
     one_row_tests: bool = False
@@ -48,7 +49,9 @@ class Design:
         }[self.kind]
 
 
-def read_design(splits: Splits, groups: Array | None) -> Design:
+def read_design(splits: Splits, groups: Array | None, periods: Array | None = None) -> Design:
+    """With ``periods`` the question is about the future, of the same groups too."""
+    groups = groups if periods is None else None
     distinct, leak = splits.train_sizes.copy(), None
     # An implied training set is all the other rows, once each, so only its groups can leak.
     for position in (
@@ -61,17 +64,33 @@ def read_design(splits: Splits, groups: Array | None) -> Design:
             leak = "rows"
         elif groups is not None and _mask(groups[train], splits.n_rows)[groups[test]].any():
             leak = leak or "groups"
-    kind, n_repeats = ("other", 1) if leak == "rows" else _kind(splits, distinct, groups)
+    if periods is not None and not leak and _trains_on_the_future(splits, periods):
+        leak = "time"
+    if periods is not None and not leak:
+        kind, n_repeats = _kind_in_time(splits, distinct), 1
+    else:
+        kind, n_repeats = ("other", 1) if leak == "rows" else _kind(splits, distinct, groups)
     ratio = float(splits.test.sizes.sum() / distinct.sum())
     one_row_tests = len(splits) > 1 and bool((splits.test.sizes == 1).all())
     return Design(kind, len(splits), n_repeats, ratio, leak, one_row_tests)
 
 
-def design_without_copies(given: Design, distinct: Splits, groups: Array | None) -> Design:
-    design = read_design(distinct, groups)
+def _trains_on_the_future(splits: Splits, periods: Array) -> bool:
+    return any(len(test) and periods[train].max() > periods[test].min() for train, test in splits)
+
+
+def _kind_in_time(splits: Splits, distinct: Array) -> str:
+    if len(splits) == 1:
+        return "single_split"
+    if _has_one_training_set(splits, distinct):
+        return "one_training_set"
+    return "forward" if splits.times_tested.max() == 1 else "rolling"
+
+
+def design_without_copies(given: Design, design: Design) -> Design:
     # Random splits of few groups repeat by chance, and what is left is no less random.
     if design.kind == "other" and given.kind in ("hold_out", "k_fold"):
-        return as_hold_outs(design, len(distinct))
+        return as_hold_outs(design, design.n_splits)
     return design
 
 
@@ -176,18 +195,24 @@ def _is_forward(splits: Splits) -> bool:
     return True
 
 
-def time_of_splits(splits: Splits) -> Array:
+def periods_of_rows(splits: Splits, periods: Array | None) -> Array | None:
+    """Those that were given, or else the positions if every split tests later ones."""
+    return np.arange(splits.n_rows) if periods is None and _always_ahead(splits) else periods
+
+
+def time_of_splits(splits: Splits, periods: Array | None) -> Array:
     """Each split's place in time, for a design that runs forward."""
-    test = splits.test
-    if _always_ahead(splits):
-        return np.minimum.reduceat(test.values, test.offsets[:-1]).argsort(kind="stable").argsort()
-    return np.arange(len(splits))
+    test, periods = splits.test, periods_of_rows(splits, periods)
+    if periods is None or not test.sizes.all():
+        return np.arange(len(splits))
+    starts = np.minimum.reduceat(periods[test.values], test.offsets[:-1])
+    return np.asarray(starts.argsort(kind="stable").argsort())
 
 
-def time_of_rows(splits: Splits) -> Array:
+def time_of_rows(splits: Splits, of_splits: Array) -> Array:
     """The place in time of the last split that tests each row; -1 if none does."""
     latest = np.full(splits.n_rows, -1)
-    np.maximum.at(latest, splits.test.values, np.repeat(time_of_splits(splits), splits.test.sizes))
+    np.maximum.at(latest, splits.test.values, np.repeat(of_splits, splits.test.sizes))
     return latest
 
 
@@ -246,10 +271,10 @@ def _equal_sized(splits: Splits, distinct: Array, groups: Array | None) -> bool:
     return len(counts) == 1
 
 
-def time_of_training_rows(splits: Splits) -> Array:
+def time_of_training_rows(splits: Splits, periods: Array | None) -> Array:
     """A number for each row that rises with its time, as far as the splits show that."""
-    if _always_ahead(splits):
-        return np.arange(splits.n_rows)
+    if (known := periods_of_rows(splits, periods)) is not None:
+        return known
     if all(train.min() > test.max() for train, test in splits):  # the newest rows come first
         return -np.arange(splits.n_rows)
     joined = np.zeros(splits.n_rows, dtype=np.intp)

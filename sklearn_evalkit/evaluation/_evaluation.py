@@ -4,13 +4,14 @@ import copy
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, check_choice, read_only
+from ._averaging import AVERAGES
 from ._decide import decided
 from ._derived import merged, one_vs_rest, renamed, selected, without_padding
 from ._design import Design
@@ -101,7 +102,8 @@ class Evaluation(Constructors):
     def __repr__(self) -> str:
         target = self._record.target
         design = f"scores {list(target.scores)}" if target.scores else self.design
-        return f"<Evaluation of {self.names} on {len(target.y)} {target.noun}s: {design}>"
+        units = "" if target.units is None else f" in {target.units.max() + 1} {target.unit_noun}s"
+        return f"<Evaluation of {self.names} on {len(target.y)} {target.noun}s{units}: {design}>"
 
     def __getstate__(self) -> bytes:
         """A pickle holds the saved file, and so opens in every release that the file would."""
@@ -342,7 +344,7 @@ class Evaluation(Constructors):
         save_record(self._record, path)
 
 
-def record_of(ev: Any, *, takes_items: bool = False) -> Record:
+def record_of(ev: Any, average: str = "auto", *, takes_items: bool = False) -> Record:
     if not isinstance(ev, Evaluation):
         raise TypeError(f"ev must be an Evaluation, as evaluate returns; got {type(ev).__name__}.")
     if ev._record.target.scores and not takes_items:
@@ -351,4 +353,5 @@ def record_of(ev: Any, *, takes_items: bool = False) -> Record:
             "summarize, compare, compare_subgroups, select_best, hard_rows, rank_models or report. "
             "Predictions come in through Evaluation.from_columns."
         )
-    return ev._record
+    check_choice(average, "average", AVERAGES)
+    return ev._record if average == "auto" else replace(ev._record, average=average)

@@ -10,7 +10,8 @@ import numpy as np
 
 from .._validation import Array, read_only
 from .._warn import warn
-from ..metrics import Batch, MeanKernel, Metric, Scoring, named_scorings
+from ..metrics import Batch, Kernel, MeanKernel, Metric, Scoring, named_scorings
+from ._averaging import TestSets
 from ._design import Design, read_design
 from ._splits import Ragged, Splits
 from ._target import BIND_POSITIVE, Target as Target  # earlier releases' pickles look for it here
@@ -46,6 +47,8 @@ class ModelRecord:
     faults: dict[str, str] | None = None
     #: Its ``decision_function`` holds probabilities on the splits whose fit has no such method.
     mixed_scores: bool = False
+    #: "groups" or "time", if the splits that it makes of its own training rows ignore that.
+    inner_leak: str | None = None
     #: Of item scores: the fewest and the most samples that an item's score is the mean of.
     samples: tuple[int, int] | None = None
 
@@ -75,10 +78,12 @@ class Record:
     splits: Splits
     models: dict[str, ModelRecord]
     design: Design
+    #: How the question that is being asked averages the splits. It is not stored.
+    average: str = "auto"
 
     @classmethod
     def of(cls, target: Target, splits: Splits, models: dict[str, ModelRecord]) -> "Record":
-        return cls(target, splits, models, read_design(splits, target.groups))
+        return cls(target, splits, models, read_design(splits, target.groups, target.periods))
 
     @classmethod
     def of_runs(cls, target: Target, models: dict[str, ModelRecord]) -> "Record":
@@ -93,6 +98,14 @@ class Record:
         design = Design("items" if target.scores else "fitted", n_splits, 1, 0.0)
         models = {name: among_all(model) for name, model in models.items()}
         return cls(target, Splits.fitted(len(target.y), n_splits), models, design)
+
+    @cached_property
+    def test_sets(self) -> TestSets:
+        return TestSets(self.target, self.splits, self.design)
+
+    def ranks_within_units(self, kernel: Kernel) -> bool:
+        is_by_split = self.average == "splits" and not kernel.poolable
+        return is_by_split and self.test_sets.ranks_within_units
 
     def metrics(self, scoring: Any) -> list[Metric]:
         return [self.metric(each, name) for name, each in named_scorings(scoring).items()]
@@ -114,6 +127,8 @@ class Record:
             target.y, target.classes, target.pos_label, BIND_POSITIVE, is_weighted, target.order
         )
         self.check_responses(metric.name, metric.methods)
+        if self.ranks_within_units(metric.kernel):
+            metric = replace(metric, name=f"{metric.name} within {target.unit_noun}s")
         if not (metric.scores_labels and self.strays):
             return metric
         kernel = metric.kernel.with_strays()

@@ -7,14 +7,17 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from .._validation import Array, Column, column_names, index_of
+from ._design import periods_of_rows
 
 if TYPE_CHECKING:
+    from ._record import Record
     from ._target import Target
 
 MISSING = "(missing)"
 MOST_SUBGROUPS = 1000
 #: A column of numbers or times with more distinct values is cut at its quartiles.
-_MOST_NUMBERS = 20
+_MOST_NUMBERS, _MOST_HORIZONS = 20, 100
+HORIZON = "horizon"
 
 
 class Subgroup(NamedTuple):
@@ -24,6 +27,10 @@ class Subgroup(NamedTuple):
     rows: Array
     #: How many distinct values its column has, if that was cut into ranges.
     n_cut: int = 0
+    #: Its column is the very groups.
+    is_a_group: bool = False
+    #: ``rows`` are places among the test predictions, since a row may be in several subgroups.
+    is_of_predictions: bool = False
 
 
 def columns_of(given: Any, argument: str) -> dict[str | None, Any]:
@@ -41,18 +48,59 @@ def columns_of(given: Any, argument: str) -> dict[str | None, Any]:
     return {str(key): frame.get_column(key).to_native() for key in keys}
 
 
+def _named(by: Any, target: "Target") -> dict[str | None, Any]:
+    known = {*(target.kept or ()), HORIZON}
+    is_list = isinstance(by, list | tuple) and 0 < len(by) <= len(known)
+    names_columns = is_list and all(isinstance(each, str) and each in known for each in by)
+    return columns_of(dict(zip(by, by, strict=True)) if names_columns else by, "by")
+
+
 def columns_by(by: Any, target: "Target") -> dict[str | None, Column]:
-    kept = target.kept or {}
-    is_list = isinstance(by, list | tuple) and 0 < len(by) <= len(kept)
-    names_columns = is_list and all(isinstance(each, str) and each in kept for each in by)
-    columns = columns_of(dict(zip(by, by, strict=True)) if names_columns else by, "by")
-    return {name: _column(each, _argument(name), target) for name, each in columns.items()}
+    named = _named(by, target)
+    return {name: _column(each, _argument(name), target) for name, each in named.items()}
 
 
-def subgroups_of(by: Any, target: "Target") -> list[Subgroup]:
+def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
     """Those of each column in turn, in order, with the missing values last."""
-    columns = columns_by(by, target)
-    return [each for name, column in columns.items() for each in _of_column(column, name)]
+    target, subgroups = record.target, []
+    for name, given in _named(by, target).items():
+        if isinstance(given, str) and given == HORIZON and HORIZON not in (target.kept or ()):
+            steps = _of_column(_horizons(record), name, _MOST_HORIZONS)
+            subgroups += [each._replace(is_of_predictions=True) for each in steps]
+            continue
+        column = _column(given, _argument(name), target)
+        if _are_the_groups(column, target):
+            own = _of_column(column, name, MOST_SUBGROUPS)
+            subgroups += [each._replace(is_a_group=target.time is None) for each in own]
+        else:
+            subgroups += _of_column(column, name, _MOST_NUMBERS)
+    return subgroups
+
+
+def _are_the_groups(column: Column, target: "Target") -> bool:
+    """A measurement may differ from each group to the next, and is still no name of theirs."""
+    groups, n_levels = target.groups, len(column.levels)
+    if groups is None or n_levels != groups.max() + 1 or not 1 < n_levels < len(groups):
+        return False
+    if column.is_scale and n_levels > _MOST_NUMBERS and column.levels.dtype.kind not in "iu":
+        return False
+    code_of_group = np.zeros(n_levels, dtype=np.intp)
+    code_of_group[groups] = column.codes
+    return n_levels <= MOST_SUBGROUPS and np.array_equal(code_of_group[groups], column.codes)
+
+
+def _horizons(record: "Record") -> Column:
+    """For each prediction, the periods from the last one that its fit was trained on."""
+    splits = record.splits
+    is_forward = not splits.is_fitted and record.design.leak in (None, "groups")
+    periods = periods_of_rows(splits, record.target.periods) if is_forward else None
+    if periods is None:
+        raise ValueError(
+            "by='horizon' needs splits that test after they train. Give evaluate time=..., or keep "
+            "a column of that name."
+        )
+    steps = [periods[test] - periods[train].max() for train, test in splits]
+    return Column.of(np.concatenate(steps), "by")
 
 
 def _argument(name: str | None) -> str:
@@ -64,6 +112,8 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
     if isinstance(given, str):
         if given in kept:
             return kept[given]
+        if given == HORIZON:
+            raise ValueError("by='horizon' is for scores. Here, pass one value for each row.")
         if target.scores:
             raise TypeError(
                 f"The Evaluation keeps no column {given!r}. Give from_scores keep={given!r}."
@@ -90,9 +140,9 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
     return column
 
 
-def _of_column(column: Column, name: str | None) -> list[Subgroup]:
+def _of_column(column: Column, name: str | None, most_uncut: int) -> list[Subgroup]:
     levels, n_cut = column.levels, 0
-    if column.is_scale and len(levels) > _MOST_NUMBERS:
+    if column.is_scale and len(levels) > most_uncut:
         names, part = _quartiles(levels, np.bincount(column.codes[column.codes >= 0]))
         n_cut = len(levels)
     elif len(levels) > MOST_SUBGROUPS:

@@ -15,6 +15,7 @@ from .._validation import (
     check_numbers,
     check_same_length,
     check_spellings,
+    check_time,
     check_weights,
     codes_in,
     encode,
@@ -134,7 +135,15 @@ class Target:
     @property
     def units(self) -> Array | None:
         """Each row's independent unit; None if it is its own."""
-        return self.groups if self.groups is not None or self.time is None else self.time.codes
+        return self.groups if self.time is None else self.time.codes
+
+    @property
+    def periods(self) -> Array | None:
+        return None if self.time is None else self.time.codes
+
+    @property
+    def unit_noun(self) -> str:
+        return self.noun if self.units is None else "group" if self.time is None else "period"
 
     @property
     def noun(self) -> str:
@@ -190,17 +199,6 @@ def _coded(y: ArrayLike, classes: Array | None) -> tuple[Array, Array]:
             "elsewhere, name them all in classes=[...]."
         )
     return read_only(classes), codes.astype(code_type(classes))
-
-
-def check_time(time: Any, n_rows: int) -> Column:
-    column = Column.of(time, "time").full("time").as_times("time")
-    check_same_length(y=range(n_rows), time=column)
-    if not column.is_scale and order_of_categories(time) is None:
-        raise TypeError(
-            f"time must hold dates or numbers, but holds values such as {column.levels[0]!r}. "
-            "Convert it, as with pandas.to_datetime, or make it an ordered categorical."
-        )
-    return column.plain()
 
 
 def ids_in(data: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import Batch
-from ._design import design_without_copies
+from ._design import design_without_copies, read_design
 from ._record import ModelRecord, Record
 from ._splits import Ragged, Splits
 
@@ -38,9 +38,9 @@ def _with_predictions(model: ModelRecord, positions: Array) -> ModelRecord:
 
 def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
     """A view of each part. The parts share no row, so one pass sorts out all the predictions."""
-    target, test = replace(record.target, ids=None, kept=None), record.splits.test
-    part_of_row = np.full(len(target.y), len(parts), dtype=np.min_scalar_type(len(parts)))
-    number_in_part = np.zeros(len(target.y), dtype=test.values.dtype)
+    test = record.splits.test
+    part_of_row = np.full(record.splits.n_rows, len(parts), dtype=np.min_scalar_type(len(parts)))
+    number_in_part = np.zeros(record.splits.n_rows, dtype=test.values.dtype)
     for number, rows in enumerate(parts):
         part_of_row[rows] = number
         number_in_part[rows] = np.arange(len(rows))
@@ -50,17 +50,26 @@ def row_views(record: Record, parts: list[Array]) -> Iterator[RowView]:
     else:
         ends = np.bincount(part_of_prediction, minlength=len(parts)).cumsum()
         of_parts = np.split(part_of_prediction.argsort(kind="stable"), ends)
-    no_training = Ragged(test.values[:0], np.zeros_like(test.sizes))
-    for rows, positions in zip(parts, of_parts, strict=False):
-        sizes = np.diff(positions.searchsorted(test.offsets))
-        tested = Ragged(number_in_part[test.values[positions]], sizes)
-        yield RowView(
-            target.take(rows),
-            Splits(len(rows), no_training, tested),
-            {name: _with_predictions(model, positions) for name, model in record.models.items()},
-            record.design,
-            rows=rows,
-        )
+    for rows, places in zip(parts, of_parts, strict=False):
+        yield _view(record, rows, places, number_in_part[test.values[places]])
+
+
+def prediction_view(record: Record, places: Array) -> RowView:
+    """A view of some predictions, which may leave out others of the same rows."""
+    rows, numbers = np.unique(record.splits.test.values[places], return_inverse=True)
+    return _view(record, rows, places, numbers)
+
+
+def _view(record: Record, rows: Array, places: Array, numbers: Array) -> RowView:
+    sizes = np.diff(places.searchsorted(record.splits.test.offsets))
+    return RowView(
+        replace(record.target, ids=None, kept=None).take(rows),
+        Splits(len(rows), Ragged(numbers[:0], np.zeros_like(sizes)), Ragged(numbers, sizes)),
+        {name: _with_predictions(model, places) for name, model in record.models.items()},
+        record.design,
+        record.average,
+        rows=rows,
+    )
 
 
 def with_responses(record: Record, name: str, **responses: Array) -> Record:
@@ -106,8 +115,10 @@ def without_copies(record: Record) -> Record:
         )
         for name, model in record.models.items()
     }
-    reread = design_without_copies(design, distinct, record.target.groups)
-    return replace(record, splits=distinct, models=models, design=reread)
+    reread = read_design(distinct, record.target.groups, record.target.periods)
+    return replace(
+        record, splits=distinct, models=models, design=design_without_copies(design, reread)
+    )
 
 
 def _original_predictions(splits: Splits) -> Array | None:

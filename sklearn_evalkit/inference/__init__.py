@@ -13,4 +13,8 @@ from ._inquiry import Inquiry as Inquiry
 from ._selection import regret as regret
 from ._subgroups import AgainstTheRest as AgainstTheRest
 from .rules import Rule as Rule, rule_for as rule_for
-from .units import Evidence as Evidence, Tested as Tested
+from .units import (
+    Evidence as Evidence,
+    Tested as Tested,
+    neighbours_err_alike as neighbours_err_alike,
+)

@@ -17,7 +17,7 @@ from .units import Evidence, Units
 
 _RESAMPLED = "hold-outs, k-fold, a bootstrap or splits forward in time"
 _FIVE_BY_TWO = "5 x 2-fold cross-validation, and no rope"
-_PLAIN = "a single split or training run, without weights or groups"
+_PLAIN = "a single split or training run, without weights, groups or time"
 #: What each classic test needs.
 CLASSIC_TESTS = {
     "corrected_t": _RESAMPLED,
@@ -36,7 +36,7 @@ def check_test_applies(inquiry: Inquiry, metric: Metric, method: str, rope: floa
     if len(record.splits) == 1 and not inquiry.rule.obstacle and record.has_plain_rows:
         offered.append(metric.kernel.classic_test)
     if method not in offered or (method.startswith("5x2cv") and rope is not None):
-        leak = f" with {record.design.leak} on both sides" if record.design.leak else ""
+        leak = f" with a leak of {record.design.leak}" if record.design.leak else ""
         raise ValueError(
             f"method={method!r} needs {CLASSIC_TESTS[method]}; this is {metric.name} on "
             f"{record.design}{leak}. Use method='auto'."

@@ -10,6 +10,7 @@ from ._estimate import Estimate, plain
 from ._guard import Guard
 from ._inquiry import Inquiry
 from ._spread import Spread, added, widest
+from .rules import Rule
 from .units import Evidence, Units
 
 _ROUNDING = 1e-6
@@ -31,7 +32,11 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
     if not result.has_width:
         return Estimate(value, "the rows are too few or too alike to show its doubt.")
-    return _with_classic_test(result, units) if rule.is_one_test_set else result
+    return _with_classic_test(result, units) if _has_trials(rule) else result
+
+
+def _has_trials(rule: Rule) -> bool:
+    return rule.is_one_test_set and not rule.is_in_time
 
 
 def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | None:
@@ -51,7 +56,7 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
         spread = widest(spread, _inflation_in_time(inquiry.whole, units).times(parts.once.variance))
     if unseen := inquiry.variance_of_class_shares(units.sides):
         spread = added(spread, Spread(unseen, inquiry.root.n_units - 1))
-    may_be_binomial = rule.is_one_test_set and first.is_right_or_wrong
+    may_be_binomial = _has_trials(rule) and first.is_right_or_wrong
     return Guard(spread, units.shape, rule.cautions[units.second is not None], may_be_binomial)
 
 

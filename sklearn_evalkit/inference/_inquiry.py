@@ -9,9 +9,9 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Record, distinct_runs, row_views, without_copies
+from ..evaluation import Record, Subgroup, distinct_runs, prediction_view, row_views, without_copies
 from ..metrics import Metric
-from .rules import Rule, rule_for
+from .rules import Rule, rule_for, rule_within_a_group
 from .units import ClassShares, Evidence, Extremes, Tested
 
 Known = TypeVar("Known")
@@ -48,13 +48,19 @@ class Inquiry:
     @classmethod
     def of(cls, given: Record) -> "Inquiry":
         record = without_copies(given)
-        rule = rule_for(record.design, record.splits)
+        rule = rule_for(record.design, record.splits, record.target.periods)
         return cls(given, record, rule)
 
-    def within(self, parts: list[Array]) -> Iterator["Inquiry"]:
-        """An inquiry into each of some sets of rows, which do not overlap."""
-        for view in row_views(self.record, parts):
-            yield Inquiry(self.given, view, self.rule, self.root)
+    def within(self, parts: list[Subgroup]) -> Iterator["Inquiry"]:
+        """An inquiry into each of the subgroups of one column."""
+        first, record, rule = parts[0], self.record, self.rule
+        if first.is_a_group:  # there is no second group, so its rows are the units
+            record = replace(record, target=replace(record.target, groups=None))
+            rule = rule_within_a_group(rule)
+        views = row_views(record, [each.rows for each in parts])
+        if first.is_of_predictions:
+            views = (prediction_view(record, each.rows) for each in parts)
+        return (Inquiry(self.given, view, rule, self.root) for view in views)
 
     @property
     def root(self) -> "Inquiry":
@@ -81,15 +87,26 @@ class Inquiry:
         return self.rule.obstacle
 
     def can_score(self, metric: Metric) -> bool:
-        return metric.kernel.poolable or not self.record.design.one_row_tests
+        return metric.kernel.poolable or self.pools(metric) or not self.record.design.one_row_tests
 
     def pools(self, metric: Metric) -> bool:
         """Whether the predictions of all splits are scored as one test set."""
-        if self.rule.is_one_test_set or not metric.kernel.poolable:
-            return False
-        if self.record.design.one_row_tests or metric.kernel.needs_all_rows:
-            return True
-        return self.whole is not None and not self.is_a_total(metric)
+        return self.why_pooled(metric) is not None
+
+    def why_pooled(self, metric: Metric) -> str | None:
+        average, kernel = self.record.average, metric.kernel
+        if self.rule.is_one_test_set:
+            return None
+        if kernel.needs_all_rows:
+            return "it is a fit that needs many rows"
+        if average != "auto":
+            return "that was asked for" if average == "rows" else None
+        is_of_one_row = self.record.design.one_row_tests
+        if kernel.poolable and not is_of_one_row and self.is_a_total(metric):
+            return None
+        if kernel.poolable and self.whole is not None:
+            return "a subgroup's part of a test set is small"
+        return self.root.record.test_sets.why_pooled(kernel)
 
     def is_a_total(self, metric: Metric) -> bool:
         """Whether a user's metric grows with the number of rows, as a sum of profits does."""
@@ -142,7 +159,8 @@ class Inquiry:
         return self.remembered(("shares", name), lambda: ClassShares(self.record, name, doubt))
 
     def _follows_class_shares(self, evidence: Evidence) -> bool:
-        return evidence.metric.scores_labels and self.root._doubt_of_class_shares > 0
+        is_of_labels = evidence.metric.scores_labels and not self.rule.holds_fits
+        return is_of_labels and self.root._doubt_of_class_shares > 0
 
     def is_tilted(self, evidence: Evidence) -> bool:
         """Whether the splits make the model do much worse than guessing."""

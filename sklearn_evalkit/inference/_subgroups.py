@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import with_responses
+from ..evaluation import Subgroup, with_responses
 from ..metrics import Metric
 from ..stats import noise_of, unless_noise
 from ._estimate import Estimate
@@ -37,30 +37,33 @@ class AgainstTheRest:
         scored = {method: stored[method] for method in read if method in stored}
         record = with_responses(inquiry.record, name, **scored)
         self._inquiry = replace(inquiry, record=record, whole=inquiry)
-        self._name, self._metric = name, metric
+        self._name, self._metric, self._rows = name, metric, np.arange(record.splits.n_rows)
         self._all_rows = self._inquiry.measure(name, metric)
 
-    def estimate(self, subgroup: Inquiry, rows: Array) -> Estimate:
+    def estimate(self, inquiry: Inquiry, subgroup: Subgroup) -> Estimate:
+        record, rest = self._inquiry.record, subgroup._replace(is_a_group=False)
+        rows = record.splits.test.values if subgroup.is_of_predictions else self._rows
         if self._metric.kernel.averages_classes:
-            return self._on_shared_classes(rows)
-        own, all_rows = subgroup.measure(self._name, self._metric), self._all_rows
+            inside, outside = self._on_shared_classes(rows, subgroup.rows)
+            sides = subgroup._replace(rows=inside), rest._replace(rows=outside)
+            return _gap(*map(self._side_of, sides))
+        own, all_rows = inquiry.measure(self._name, self._metric), self._all_rows
         of_sums = getattr(own.metric.kernel, "pooled", None)
         if of_sums and own.n_scores and (all_rows.pooled or all_rows.n_scores == 1):
             tested, of_all = own.tested, all_rows.tested
             if max(tested.n_rows / of_all.n_rows, tested.weight / of_all.weight) < _SLIVER:
-                rest = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
-                return _gap(self._side(subgroup, own), self._whole._replace(value=rest))
-        others = np.delete(np.arange(self._inquiry.record.splits.n_rows), rows)
-        return _gap(self._side(subgroup, own), self._side_of(others))
+                value = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
+                return _gap(self._side(inquiry, own), self._whole._replace(value=value))
+        others = np.delete(np.arange(len(rows)), subgroup.rows)
+        return _gap(self._side(inquiry, own), self._side_of(rest._replace(rows=others)))
 
-    def _on_shared_classes(self, rows: Array) -> Estimate:
+    def _on_shared_classes(self, rows: Array, own: Array) -> list[Array]:
         """A mean over the classes is compared on those that both sides have."""
-        y, is_tested = self._inquiry.record.target.y, self._all_rows.tested.times > 0
+        y, is_tested = self._inquiry.record.target.y[rows], self._all_rows.tested.times[rows] > 0
         is_inside = np.zeros(len(y), dtype=bool)
-        is_inside[rows] = True
+        is_inside[own] = True
         is_shared = np.isin(y, np.intersect1d(y[is_inside & is_tested], y[~is_inside & is_tested]))
-        sides = (np.flatnonzero(side & is_shared) for side in (is_inside, ~is_inside))
-        return _gap(*map(self._side_of, sides))
+        return [np.flatnonzero(side & is_shared) for side in (is_inside, ~is_inside)]
 
     @cached_property
     def _whole(self) -> _Side:
@@ -71,8 +74,8 @@ class AgainstTheRest:
         lasting = Units(self._all_rows).parts(is_difference=True).lasting
         return Spread(max(lasting.variance, 0) * self._all_rows.tested.n_units, lasting.df)
 
-    def _side_of(self, rows: Array) -> _Side:
-        (inquiry,) = self._inquiry.within([rows])
+    def _side_of(self, subgroup: Subgroup) -> _Side:
+        (inquiry,) = self._inquiry.within([subgroup])
         return self._side(inquiry, inquiry.measure(self._name, self._metric))
 
     def _side(self, inquiry: Inquiry, evidence: Evidence) -> _Side:

@@ -9,5 +9,12 @@ from ._nested import (
     order_by_group as order_by_group,
     prefix as prefix,
 )
+from ._rolling import RollingOrigin
 
-__all__ = ["Bootstrap", "DisjointHoldOut", "GroupBootstrap", "RepeatedStratifiedHoldOut"]
+__all__ = [
+    "Bootstrap",
+    "DisjointHoldOut",
+    "GroupBootstrap",
+    "RepeatedStratifiedHoldOut",
+    "RollingOrigin",
+]

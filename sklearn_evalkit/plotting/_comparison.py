@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from ..analysis import compare
-from ..evaluation import Evaluation
+from ..evaluation import Evaluation, record_of
 from ..metrics import name_of
 from . import _canvas as canvas
 from ._base import Display
@@ -139,6 +139,7 @@ class ComparisonDisplay(Display):
         rope: float | None = None,
         baseline: str | None = None,
         by: Any = None,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -151,6 +152,9 @@ class ComparisonDisplay(Display):
         ----------
         ev, scoring, alpha, method, rope, baseline, by
             As in :func:`compare`.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -160,9 +164,22 @@ class ComparisonDisplay(Display):
             The display.
         """
         table = compare(
-            ev, scoring, alpha=alpha, method=method, rope=rope, baseline=baseline, by=by
+            ev,
+            scoring,
+            alpha=alpha,
+            method=method,
+            rope=rope,
+            baseline=baseline,
+            by=by,
+            average=average,
         )
-        return cls(table=table, name=name_of(scoring), rope=rope).plot(ax, **plot_options)
+        is_by_split = average == "splits"  # a ranking's name may then say that it is within groups
+        name = (
+            record_of(ev, average, takes_items=True).metric(scoring).name
+            if is_by_split
+            else name_of(scoring)
+        )
+        return cls(table=table, name=name, rope=rope).plot(ax, **plot_options)
 
 
 def _pair_label(a: str, b: str) -> str:

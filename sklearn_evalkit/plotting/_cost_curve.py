@@ -407,6 +407,7 @@ class CostCurve(Display):
         prevalence: float | None = None,
         cost_ratio: float | None = None,
         cost_ratio_range: tuple[float, float] = (0.01, 100),
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -424,6 +425,9 @@ class CostCurve(Display):
             Draw the first model's cost minus the second's: below zero the first is cheaper.
         confidence_level : float, default=0.95
             Of the bands and of the winners.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         prevalence, cost_ratio, cost_ratio_range, ax, **plot_options
             As in :meth:`plot`.
 
@@ -432,7 +436,7 @@ class CostCurve(Display):
         CostCurve
             The display.
         """
-        record, level = record_of(ev), check_fraction(confidence_level, "confidence_level")
+        record, level = record_of(ev, average), check_fraction(confidence_level, "confidence_level")
         share = share_of_positives(record, prevalence)
         ratios = np.append(ratio_grid(cost_ratio_range), [] if cost_ratio is None else cost_ratio)
         x = np.union1d(np.linspace(0.002, 0.998, 84), to_probability_cost(share, ratios))

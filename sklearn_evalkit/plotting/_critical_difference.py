@@ -199,6 +199,7 @@ class CriticalDifferenceDisplay(Display):
         alpha: float = 0.05,
         greater_is_better: bool = True,
         control: str | None = None,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -208,6 +209,9 @@ class CriticalDifferenceDisplay(Display):
         ----------
         results, scoring, method, alpha, greater_is_better, control
             As in :func:`rank_models`.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -223,6 +227,7 @@ class CriticalDifferenceDisplay(Display):
             alpha=alpha,
             greater_is_better=greater_is_better,
             control=control,
+            average=average,
         )
         return cls(table=table, name=rank_caption(table).metric).plot(ax, **plot_options)
 

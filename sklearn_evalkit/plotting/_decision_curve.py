@@ -72,6 +72,7 @@ class DecisionCurveDisplay(CurvesDisplay):
         difference: tuple[str, str] | None = None,
         by: Any = None,
         confidence_level: float = 0.95,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -89,6 +90,9 @@ class DecisionCurveDisplay(CurvesDisplay):
             As in :func:`summarize`. Each subgroup gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -103,6 +107,7 @@ class DecisionCurveDisplay(CurvesDisplay):
             by=by,
             difference=difference,
             confidence_level=confidence_level,
+            average=average,
         )
         return cls._of(ev, curves).plot(ax, **plot_options)
 

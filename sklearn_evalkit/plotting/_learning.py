@@ -116,12 +116,14 @@ class LearningDisplay(Display):
         train_sizes: ArrayLike = (0.125, 0.25, 0.5, 1.0),
         cv: Any = None,
         groups: ArrayLike | None = None,
+        time: ArrayLike | None = None,
         pos_label: Any = None,
         n_jobs: int | None = None,
         memory: Any = None,
         random_state: Seed = None,
         confidence_level: float = 0.95,
         trust_frozen: bool = False,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -131,10 +133,13 @@ class LearningDisplay(Display):
         ----------
         estimator : estimator, or a dict of them by name
             As ``estimators`` in :func:`learning_gain`.
-        X, y, scoring, train_sizes, cv, groups, pos_label
+        X, y, scoring, train_sizes, cv, groups, time, pos_label
             As in :func:`learning_gain`.
         n_jobs, memory, random_state, confidence_level, trust_frozen
             As in :func:`learning_gain`.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -158,6 +163,8 @@ class LearningDisplay(Display):
             random_state=random_state,
             confidence_level=confidence_level,
             trust_frozen=trust_frozen,
+            time=time,
+            average=average,
         )
         return cls(table=table, name=Scoring.of(scoring).name).plot(ax, **plot_options)
 

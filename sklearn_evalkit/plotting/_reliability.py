@@ -69,6 +69,7 @@ class ReliabilityDisplay(CurvesDisplay):
         *,
         by: Any = None,
         confidence_level: float = 0.95,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -82,6 +83,8 @@ class ReliabilityDisplay(CurvesDisplay):
             As in :func:`summarize`. Each subgroup gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
+        average : {"auto", "rows"}, default="auto"
+            Either way, the predictions of all splits are scored together.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -90,7 +93,7 @@ class ReliabilityDisplay(CurvesDisplay):
         ReliabilityDisplay
             The display.
         """
-        curves = reliability_curves(ev, by=by, confidence_level=confidence_level)
+        curves = reliability_curves(ev, by=by, confidence_level=confidence_level, average=average)
         return cls._of(ev, curves).plot(ax, **plot_options)
 
     def _axis_labels(self) -> tuple[str, str]:

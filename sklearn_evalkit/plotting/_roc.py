@@ -62,7 +62,13 @@ class RocDisplay(CurvesDisplay):
 
     @classmethod
     def from_evaluation(
-        cls, ev: Evaluation, *, confidence_level: float = 0.95, ax: Any = None, **plot_options: Any
+        cls,
+        ev: Evaluation,
+        *,
+        confidence_level: float = 0.95,
+        average: str = "auto",
+        ax: Any = None,
+        **plot_options: Any,
     ) -> Self:
         """Draw the splits' mean true positive rate at each false positive rate.
 
@@ -72,6 +78,9 @@ class RocDisplay(CurvesDisplay):
             Of classifiers that give scores.
         confidence_level : float, default=0.95
             Of the bands, at each point.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -80,7 +89,7 @@ class RocDisplay(CurvesDisplay):
         RocDisplay
             The display.
         """
-        curves = roc_curves(ev, confidence_level=confidence_level)
+        curves = roc_curves(ev, confidence_level=confidence_level, average=average)
         return cls._of(ev, curves).plot(ax, **plot_options)
 
     def _axis_labels(self) -> tuple[str, str]:

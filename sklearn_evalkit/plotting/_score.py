@@ -137,6 +137,7 @@ class ScoreDisplay(FromTestSet, Display):
         *,
         by: Any = None,
         confidence_level: float = 0.95,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -146,6 +147,9 @@ class ScoreDisplay(FromTestSet, Display):
         ----------
         ev, scoring, by, confidence_level
             As in :func:`summarize`.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -154,7 +158,7 @@ class ScoreDisplay(FromTestSet, Display):
         ScoreDisplay
             The display.
         """
-        table = summarize(ev, scoring, by=by, confidence_level=confidence_level)
+        table = summarize(ev, scoring, by=by, confidence_level=confidence_level, average=average)
         # A scorer that is bound to a class of its own would belie the Evaluation's.
         pos_label = record_of(ev, takes_items=True).target.pos_label
         if pos_label is not None and any(s.bound_to is not None for s in several_scorings(scoring)):

@@ -14,7 +14,7 @@ from .._validation import (
     check_costs,
     check_labels,
 )
-from ..analysis import mean_precision_recall, pooled_thresholds
+from ..analysis import mean_precision_recall, pooled_thresholds, precision_by_chance
 from ..evaluation import Evaluation, record_of
 from ..metrics import (
     ThresholdTrace,
@@ -346,6 +346,7 @@ class ThresholdDisplay(Display):
         kind: str = "threshold",
         cost_matrix: Any = None,
         labels: ArrayLike | None = None,
+        average: str = "auto",
         ax: Any = None,
         **plot_options: Any,
     ) -> Self:
@@ -360,6 +361,9 @@ class ThresholdDisplay(Display):
             Of classifiers of two classes.
         kind, cost_matrix, labels
             As in :meth:`from_predictions`.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small.
         ax, **plot_options
             As in :meth:`plot`.
 
@@ -368,7 +372,7 @@ class ThresholdDisplay(Display):
         ThresholdDisplay
             The display.
         """
-        record, curves = record_of(ev), {}
+        record, curves = record_of(ev, average), {}
         names, pos_label = record.fitted_names, record.target.positive_label()
         costs = _costs(cost_matrix, labels, record.target.decode(np.arange(2)), pos_label)
         if kind == "pr":
@@ -381,7 +385,7 @@ class ThresholdDisplay(Display):
             models=ev.names,
             name=unless_single(names),
             pos_label=pos_label,
-            prevalence=record.target.prevalence(),
+            prevalence=precision_by_chance(record, kind),
             kind=kind,
             **curves,
         )

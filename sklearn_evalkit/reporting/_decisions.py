@@ -18,7 +18,7 @@ _MOST_RANGES = 12
 
 
 def known_costs(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Costs")
+    section = subject.section("Costs")
     with section.attempt("The expected costs"):
         keywords = ", ".join(f"{key}={key}" for key in subject.costs)
         scorer = Argument(make_cost_scorer(**subject.costs), f"make_cost_scorer({keywords})")
@@ -80,7 +80,7 @@ def _least_cost_decisions(
 
 
 def decisions(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Decisions")
+    section = subject.section("Decisions")
     with section.attempt("The curves of cost and net benefit"):
         positive = subject.record.target.positive_label()
         section.say(f"A miss is a row of class {named(positive)} that is not flagged.")

@@ -29,7 +29,7 @@ def _top(subject: Subject, ranked: list[str], most: int) -> tuple[list[str], str
 
 
 def classes(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Classes")
+    section = subject.section("Classes")
     assert subject.ev.classes is not None
     n_classes = len(subject.ev.classes)
     with section.attempt("The scores of each class"):
@@ -74,7 +74,7 @@ def _tabulate_classes(section: Section, subject: Subject, name: str) -> None:
 
 
 def residuals(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Residuals")
+    section = subject.section("Residuals")
     with section.attempt("The residuals"):
         names, remark = _top(subject, ranked, _MOST_PANELS)
         add_figure(
@@ -88,7 +88,7 @@ def residuals(subject: Subject, ranked: list[str]) -> Section:
 
 
 def hardest_rows(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Hardest rows")
+    section = subject.section("Hardest rows")
     with section.attempt("The hardest rows"):
         # Probabilities tell apart the many rows on which every label is wrong.
         names, loss = subject.having("predict_proba"), "brier"
@@ -123,7 +123,7 @@ def hardest_rows(subject: Subject, ranked: list[str]) -> Section:
 
 
 def hardest_items(subject: Subject, ranked: list[str]) -> Section:
-    section, lead = Section("Hardest items"), subject.measures[0]
+    section, lead = subject.section("Hardest items"), subject.measures[0]
     table = section.ask(
         hard_rows, subject.view(subject.ev.names), loss=lead.metric.methods[0], n=_HARD_ROWS
     )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis import neighbours
+from ..evaluation import inner_leak_in_words
 from ._page import Section
 from ._standing import Standing
 from ._subject import Subject
@@ -25,6 +27,7 @@ class Opening:
         paragraphs = [standing.details(), *(each for s in sections for each in s.findings)]
         cautions = [
             *_of_design(subject),
+            *_of_dependence(subject),
             *_of_fits(subject),
             *_of_measures(subject),
             *_of_rare_classes(subject),
@@ -42,6 +45,8 @@ def facts(subject: Subject) -> list[str]:
     """For the line under the title."""
     ev, target = subject.ev, subject.record.target
     rows = counted(len(target.y), ("" if target.weight is None else "weighted ") + target.noun)
+    if target.units is not None:
+        rows += f" in {counted(target.units.max() + 1, target.unit_noun)}"
     if target.scores:
         return [counted(len(ev.names), "model"), rows]
     task = "regression" if ev.classes is None else f"{len(ev.classes):,} classes"
@@ -61,6 +66,16 @@ def _of_design(subject: Subject) -> list[tuple[str, str]]:
         words = f"{all_named(blocked)}: nothing is tested, because {inquiry.obstacle(*blocked)}"
         return [("A possible leak", words)]
     return []
+
+
+def _of_dependence(subject: Subject) -> list[tuple[str, str]]:
+    words = neighbours(subject.inquiry)
+    cautions = [(f"The {subject.noun}s may not be independent", words)] if words else []
+    for what in ("groups", "time"):
+        models = subject.record.models.items()
+        if names := [name for name, model in models if model.inner_leak == what]:
+            cautions.append(("Tuning", f"{all_named(names)}: it {inner_leak_in_words(what)}"))
+    return cautions
 
 
 def _of_fits(subject: Subject) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The parts of a page. They hold plain text, which the template escapes."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -96,6 +97,8 @@ class Section:
     cautions: list[tuple[str, str]] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: The report's, for each call that takes one.
+    average: str = "auto"
 
     def say(self, text: str) -> None:
         if text:
@@ -103,6 +106,8 @@ class Section:
 
     def ask(self, function: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
         """Make a call and write it down, so that the page lists the very calls that were made."""
+        if self.average != "auto" and "average" in inspect.signature(function).parameters:
+            options["average"] = self.average
         answer = function(
             *map(_value, arguments), **{key: _value(each) for key, each in options.items()}
         )

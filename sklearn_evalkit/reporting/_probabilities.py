@@ -38,7 +38,7 @@ def to_draw(subject: Subject, ranked: list[str]) -> tuple[list[str], str]:
 
 
 def ranking(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Ranking")
+    section = subject.section("Ranking")
     with section.attempt("The ROC curves"):
         methods = "predict_proba", "decision_function"
         having = models_with(section, subject, "scores", *methods, ranked=ranked)

@@ -91,6 +91,7 @@ def report(
     cost_matrix: Any = None,
     labels: ArrayLike | None = None,
     title: str | None = None,
+    average: str = "auto",
 ) -> Report:
     """Answer the usual questions about an evaluation in one page, with no fit.
 
@@ -113,6 +114,9 @@ def report(
         The order of the classes in a ``cost_matrix`` that is an array.
     title : str, optional
         By default "Model evaluation".
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
 
     Returns
     -------
@@ -137,7 +141,7 @@ def report(
     ...
     """
     template = _template()
-    subject = Subject.of(ev, scoring, by, cost_matrix, labels)
+    subject = Subject.of(ev, scoring, by, cost_matrix, labels, average)
     standing, sections = scores_and_differences(subject)
     ranked = ranked_names(subject, standing)
     sections += [make(subject, ranked) for make in _further_sections(subject)]

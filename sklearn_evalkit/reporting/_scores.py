@@ -17,7 +17,7 @@ _MOST_IN_ALL_PAIRS = 4
 
 def scores_and_differences(subject: Subject) -> tuple[Standing, list[Section]]:
     """An error here is the fault of the user's scoring, so it is not caught."""
-    scores, differences = Section("Scores"), Section("Differences")
+    scores, differences = subject.section("Scores"), subject.section("Differences")
     tables = [
         scores.ask(summarize, subject.view(measure.models), measure.scoring)
         for measure in subject.measures

@@ -24,7 +24,7 @@ _MOST_SHOWN = 16
 
 
 def subgroups(subject: Subject, ranked: list[str]) -> Section:
-    section, measure = Section("Subgroups"), subject.measures[0]
+    section, measure = subject.section("Subgroups"), subject.measures[0]
     having = [name for name in ranked if name in measure.models]
     names = having[:_MOST_MODELS]
     if len(names) < len(having):

@@ -1,14 +1,14 @@
 """What a report is about: the user's arguments, checked, and the metrics that fit the task."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .._validation import check_costs
 from ..evaluation import Evaluation, Record, record_of, subgroups_of
 from ..inference import Inquiry
 from ..metrics import Metric, Scoring, named_scorings
-from ._page import Argument
+from ._page import Argument, Section
 from ._words import Estimate, all_named
 
 ALPHA = 0.05
@@ -68,21 +68,27 @@ class Subject:
     costs: dict[str, Any]
 
     @classmethod
-    def of(cls, ev: Evaluation, scoring: Any, by: Any, cost_matrix: Any, labels: Any) -> "Subject":
-        record = record_of(ev, takes_items=True)
+    def of(
+        cls, ev: Evaluation, scoring: Any, by: Any, cost_matrix: Any, labels: Any, average: str
+    ) -> "Subject":
+        record = record_of(ev, average, takes_items=True)
         if not record.fitted_names:
             raise ValueError("Every fit failed, so there is nothing to report. Mend the models.")
         if by is not None:
-            subgroups_of(by, record.target)
+            subgroups_of(by, record)
         costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
         if scoring is None and record.target.scores:
             scoring = list(record.target.scores)
         measures = _default_measures(ev, inquiry) if scoring is None else _measures(ev, scoring)
+        measures = [_under_its_true_name(each, record) for each in measures]
         return cls(ev, inquiry, measures, None if by is None else Argument(by, "by"), costs)
 
     @property
     def record(self) -> Record:
         return self.inquiry.given
+
+    def section(self, title: str) -> Section:
+        return Section(title, average=self.record.average)
 
     @property
     def noun(self) -> str:
@@ -105,6 +111,12 @@ class Subject:
         if not others:
             return ""
         return f"Left out, for lack of {lacking}: {all_named(others)}."
+
+
+def _under_its_true_name(measure: Measure, record: Record) -> Measure:
+    if not record.ranks_within_units(measure.metric.kernel):
+        return measure
+    return replace(measure, label=f"{measure.label} within {record.target.unit_noun}s")
 
 
 def _having(record: Record, methods: tuple[str, ...]) -> list[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
+from ..analysis import counted as counted
+
 DASH = "\N{EN DASH}"
 _MINUS = "\N{MINUS SIGN}"
 _SPACE = "\N{NO-BREAK SPACE}"
@@ -74,10 +76,6 @@ def pvalue(value: float | None) -> str:
 def p_equals(value: float) -> str:
     text = pvalue(value)
     return f"p{_SPACE}{text}" if text[0] in "<>" else f"p{_SPACE}={_SPACE}{text}"
-
-
-def counted(total: int, noun: str) -> str:
-    return f"{total:,} {noun if total == 1 else noun + 's'}"
 
 
 def joined(items: Sequence[str], word: str = "and") -> str:

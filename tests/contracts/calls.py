@@ -139,6 +139,7 @@ CALLS = {
     "GroupBootstrap": lambda d: list(
         ek.GroupBootstrap(2, random_state=0).split(d.X, None, d.groups)
     ),
+    "RollingOrigin": lambda d: list(ek.RollingOrigin(2).split(d.X, None, CLEAN["groups"])),
     "expected_cost": lambda d: ek.expected_cost(
         d.y, d.labels_a, cost_matrix=costs(d), sample_weight=d.weight
     ),

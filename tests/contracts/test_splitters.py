@@ -21,11 +21,17 @@ GROUPS = np.arange(len(y)) // 4
 
 @pytest.fixture(params=model_selection.__all__)
 def cv(request):
+    seed = {} if request.param == "RollingOrigin" else {"random_state": 0}
+    return getattr(ek, request.param)(3, **seed)
+
+
+@pytest.fixture(params=sorted(set(model_selection.__all__) - {"RollingOrigin"}))
+def random_cv(request):
     return getattr(ek, request.param)(3, random_state=0)
 
 
 def groups_for(cv):
-    return GROUPS if isinstance(cv, ek.GroupBootstrap) else None
+    return GROUPS if isinstance(cv, ek.GroupBootstrap | ek.RollingOrigin) else None
 
 
 def splits_of(cv):
@@ -38,14 +44,18 @@ def test_splits_lazily_and_counts_them(cv):
     assert len(splits_of(cv)) == cv.get_n_splits() == cv.get_n_splits(X, y, GROUPS)
 
 
-def test_sides_share_no_row_and_training_rows_are_shuffled(cv):
+def test_sides_share_no_row(cv):
     for train, test in splits_of(cv):
         assert test
         assert not set(train) & set(test)
-        assert train != sorted(train)
 
 
-def test_seeds(cv):
+def test_training_rows_are_shuffled(random_cv):
+    assert all(train != sorted(train) for train, _ in splits_of(random_cv))
+
+
+def test_seeds(random_cv):
+    cv = random_cv
     assert splits_of(cv) == splits_of(cv) != splits_of(type(cv)(3, random_state=1))
     for state in (None, np.random.RandomState(0), np.random.default_rng(0)):
         moving = type(cv)(3, random_state=state)

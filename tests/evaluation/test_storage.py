@@ -135,6 +135,7 @@ def test_every_field_of_a_model_is_stored(ev, tmp_path):
         "faults": {"decision_function": "A reason."},
         "mixed_scores": True,
         "samples": (1, 3),
+        "inner_leak": "groups",
     }
     model = dataclasses.replace(ev._record.models["bayes"], **facts)
     assert vars(model).keys() - facts.keys() == {"responses", "failed", "fit_times"}

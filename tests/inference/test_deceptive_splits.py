@@ -117,7 +117,7 @@ def diebold_mariano(series, n_waves):
     return stats.t(n_waves, series.mean(), np.sqrt(1.5 * np.mean(np.square(waves)) / len(series)))
 
 
-@pytest.mark.parametrize(("length", "step", "n_waves"), [(1, 1, 10), (3, 3, 10), (10, 2, 5)])
+@pytest.mark.parametrize(("length", "step", "n_waves"), [(1, 1, 10), (3, 3, 9), (10, 2, 5)])
 @pytest.mark.parametrize("arrangement", ["sorted", "splits reversed", "rows shuffled"])
 def test_short_or_overlapping_windows_allow_for_autocorrelation(length, step, n_waves, arrangement):
     slow = 2 + np.sin(np.arange(N) / 6)

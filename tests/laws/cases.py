@@ -25,6 +25,7 @@ SPLITTERS = {
 #: In place of a number of classes: there are only scores of items, of which the runs are samples.
 ITEMS = -1
 DESIGNS = (ONE_TEST_SET, ONE_TEST_SET, ONE_TEST_SET, *SPLITTERS)
+IN_TIME = (ONE_TEST_SET, "forward")
 
 
 def own_accuracy(y, said, sample_weight=None):
@@ -81,6 +82,7 @@ class Case:
     groups: np.ndarray | None = None
     weight: np.ndarray | None = None
     by: np.ndarray | None = None
+    time: np.ndarray | None = None
     labels: tuple = (0, 1, 2)
     seed: int = 0
     are_items: bool = False
@@ -89,7 +91,9 @@ class Case:
         printer.text(repr(self))
 
     def __repr__(self):
-        has = [name for name in ("groups", "weight", "by") if getattr(self, name) is not None]
+        has = [
+            name for name in ("groups", "time", "weight", "by") if getattr(self, name) is not None
+        ]
         fits = len(self.said["a"]["predict"])
         return (
             f"<{self.metric}, {self.design}, {fits} fits, {self.n_classes} classes, "
@@ -114,13 +118,14 @@ class Case:
         for name, each in self.said.items():
             for errors in np.abs(each["predict"] - self.y):
                 scores = {"passed": errors < 0.4, "grade": np.exp(-errors), "seconds": errors}
-                rows = {"groups": self.groups, "sample_weight": self.weight}
+                rows = {"groups": self.groups, "sample_weight": self.weight, "day": self.time}
                 rows = {key: values for key, values in rows.items() if values is not None}
                 frames.append(pd.DataFrame(scores | rows).assign(model=name).reset_index())
         return ek.Evaluation.from_scores(
             pd.concat(frames),
             score=list(METRICS[ITEMS]),
             item="index",
+            time=None if self.time is None else "day",
             greater_is_better={"seconds": False},
             bounds={"grade": (0, 1)},
         )
@@ -129,7 +134,7 @@ class Case:
         if self.are_items:
             return self._of_items()
         names = np.array(self.labels)
-        options = {"groups": self.groups, "sample_weight": self.weight}
+        options = {"groups": self.groups, "sample_weight": self.weight, "time": self.time}
         if self.n_classes:
             options["classes"] = np.sort(names[: self.n_classes])
         if self.n_classes == 2:
@@ -170,7 +175,8 @@ class Case:
         return replace(self, said=said)
 
     def with_rows(self, rows):
-        columns = {name: getattr(self, name) for name in ("y", "unit", "groups", "weight", "by")}
+        names = "y", "unit", "groups", "time", "weight", "by"
+        columns = {name: getattr(self, name) for name in names}
         taken = {name: each[rows] for name, each in columns.items() if each is not None}
         return replace(self.with_said(lambda _, values: values[:, rows]), **taken)
 
@@ -188,7 +194,7 @@ def splits_of(design, unit):
 def make_case(
     design, n_classes, metric, n_units, size=1, skills=(2, 1), runs=1, *, seed=0, **options
 ):
-    """Rows of a group share their luck. ``options`` say whether there are ``weight`` and ``by``."""
+    """Rows of a group share their luck. ``options`` say if there are weight, by and time."""
     rng, are_items, n_classes = np.random.default_rng(seed), n_classes == ITEMS, max(n_classes, 0)
     unit = np.repeat(np.arange(n_units), rng.integers(1, 2 * size, n_units))
     n, n_fits = len(unit), len(splits_of(design, unit)) or runs
@@ -217,6 +223,7 @@ def make_case(
         groups=unit if size > 1 else None,
         weight=rng.uniform(0.5, 2, n) if options.get("weight") else None,
         by=rng.integers(2, size=n) if options.get("by") else None,
+        time=unit if options.get("time") and design in IN_TIME else None,
         seed=seed,
         are_items=are_items,
     )
@@ -234,6 +241,7 @@ def cases(draw, designs=DESIGNS, n_classes=(2, 2, 2, 3, 0, ITEMS), metrics=None,
         "runs": st.sampled_from((1, 1, 3)),
         "weight": st.booleans(),
         "by": st.booleans(),
+        "time": st.sampled_from((False, False, True)),
         "seed": st.integers(0, 10**6),
     }
     drawn = {name: draw(each) for name, each in choices.items() if name not in fixed}

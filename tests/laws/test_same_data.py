@@ -13,7 +13,7 @@ from hypothesis import assume, given, settings, strategies as st
 
 import sklearn_evalkit as ek
 from tests.laws import questions as ask
-from tests.laws.cases import ONE_TEST_SET, OWN_ACCURACY, OWN_ERROR, cases, make_case
+from tests.laws.cases import IN_TIME, ONE_TEST_SET, OWN_ACCURACY, OWN_ERROR, cases, make_case
 from tests.laws.questions import QUESTIONS, answer, asked, assert_alike, axes, uses_draws
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -78,6 +78,14 @@ def test_each_row_copied_within_its_group(question, draw):
     case = draw(size=1, designs=[ONE_TEST_SET, "single split", "k-fold", "hold-outs"])
     copied = replace(case, groups=case.unit).with_rows(np.arange(len(case.y)).repeat(6))
     # The units keep their order, so select_best resamples them as before.
+    is_drawn = uses_draws(ask.summarize if question is ask.select_best else question, case)
+    assert_alike(answer(question, case), answer(question, copied), WITH_DRAWS * is_drawn)
+
+
+@each_question
+def test_each_day_s_rows_copied(question, draw):
+    case = draw(size=1, designs=IN_TIME, time=True)
+    copied = case.with_rows(np.arange(len(case.y)).repeat(6))
     is_drawn = uses_draws(ask.summarize if question is ask.select_best else question, case)
     assert_alike(answer(question, case), answer(question, copied), WITH_DRAWS * is_drawn)
 

@@ -19,9 +19,22 @@ from .._sheet import take_named
 from ._collecting import collect
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
-from ._parts import is_refitted, searches_in, warn_if_frozen, warn_of_inner_splits
+from ._parts import (
+    is_refitted,
+    searches_in,
+    warn_if_frozen,
+    warn_of_inner_leak,
+    warn_of_inner_splits,
+)
 from ._prefit import check_runs, splits_of_runs, target_of_runs
-from ._resampling import Budget, check_repeatable, choose_splitter, make_splits
+from ._resampling import (
+    Budget,
+    check_repeatable,
+    choose_splitter,
+    groups_for,
+    make_splits,
+    with_time,
+)
 from ._routing import route
 from ._tasks import Data, Task, is_pairwise, run
 
@@ -33,6 +46,7 @@ def evaluate(
     *,
     cv: Any = None,
     groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
     ids: ArrayLike | None = None,
     keep: Any = None,
@@ -57,17 +71,22 @@ def evaluate(
         a training run.
     X : array-like of shape (n_samples, ...)
         Anything that the estimators take. Rows go by position. If it is a frame, ``y``,
-        ``groups``, ``sample_weight`` and ``ids`` may name its columns, which the estimators then
-        do not see. To make such a column a feature too, pass its values.
+        ``groups``, ``time``, ``sample_weight`` and ``ids`` may name its columns, which the
+        estimators then do not see. To make such a column a feature too, pass its values.
     y : array-like of shape (n_samples,)
         The target.
     cv : int, splitter, iterable of (train, test) or "prefit", optional
         By default 30 hold-outs of a third: by group if there are ``groups``, and else
-        stratified for classifiers. Under a bootstrap each model is also fitted on all rows.
+        stratified for classifiers. With ``time`` it is :class:`RollingOrigin`.
+        Under a bootstrap each model is also fitted on all rows.
         An int gives that many folds, not shuffled, as in scikit-learn.
         "prefit" fits nothing, and tests the models as they are on all the rows.
     groups : array-like of shape (n_samples,), optional
         Rows that belong together. They go to the splitter, and intervals allow for them.
+    time : array-like of shape (n_samples,), optional
+        Each row's date or number, in any order. Rows of one time are one period, and intervals
+        allow for neighbouring periods being alike. Splits that train on a test row's future are
+        a leak. Beside ``groups``, the question is about the future of those same groups.
     sample_weight : array-like of shape (n_samples,), optional
         Weights for the scores only. Weights for fitting go in ``params``.
     ids : array-like of shape (n_samples,), optional
@@ -122,7 +141,8 @@ def evaluate(
     """
     raises = _check_options(error_score, progress)
     max_bytes = check_non_negative(max_bytes, "max_bytes")
-    about_rows = {"groups": groups, "sample_weight": sample_weight, "ids": ids, "keep": keep}
+    about_rows = {"groups": groups, "sample_weight": sample_weight, "time": time}
+    about_rows |= {"ids": ids, "keep": keep}
     if isinstance(cv, str):
         _check_prefit(cv, params, include_train)
         runs = check_runs(estimators)
@@ -144,18 +164,19 @@ def evaluate(
     fit_params, groups, sample_weight = route(
         params or {}, models, cv, about_rows["groups"], about_rows["sample_weight"]
     )
-    about_rows |= {"groups": groups, "sample_weight": sample_weight}
+    about_rows = with_time(cv, about_rows | {"groups": groups, "sample_weight": sample_weight})
     target, data = target_and_data(models, X, y, fit_params, pos_label=pos_label, **about_rows)
     splitter = choose_splitter(cv, models, target, random_state)
-    groups = target.groups if cv is None else groups  # their names must not change the splits
+    groups = groups_for(splitter, cv, target, groups)
     splits = make_splits(splitter, data, groups, Budget(models, target, include_train, max_bytes))
     if memory is not None:
         check_repeatable(splitter, splits, data, groups)
-    design = read_design(splits, target.groups)
+    design = read_design(splits, target.groups, target.periods)
     on_all_rows = design.kind == "bootstrap"
     if on_all_rows:
         warn_of_inner_splits(models, splits.n_rows)
     frozen = {name: not trust_frozen and warn_if_frozen(name, models[name]) for name in models}
+    inner_leaks = {name: warn_of_inner_leak(name, models[name], target) for name in models}
 
     def tasks_of(name: str) -> Iterator[Task]:
         model, rows = models[name], np.arange(splits.n_rows)
@@ -172,7 +193,12 @@ def evaluate(
         results = run_with_memory(memory, list(models), tasks_of, n_fits, data, n_jobs)
     records = collect(results, dict.fromkeys(models, n_fits), splits, include_train, progress)
     for name, model in models.items():
-        records[name] = replace(records[name], frozen=frozen[name], refitted=is_refitted(model))
+        records[name] = replace(
+            records[name],
+            frozen=frozen[name],
+            refitted=is_refitted(model),
+            inner_leak=inner_leaks[name],
+        )
     return Evaluation(Record(target, splits, records, design))
 
 

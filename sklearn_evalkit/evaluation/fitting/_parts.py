@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from numbers import Integral
 from types import MethodType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import TimeSeriesSplit
 
 from ..._sklearn import is_fitted
 from ..._warn import warn
+from ...model_selection import RollingOrigin
+from .._target import Target
 
 
 def _members(value: Any) -> Iterable[Any]:
@@ -107,3 +111,38 @@ def warn_of_inner_splits(models: dict[str, Any], n_rows: int) -> None:
                 "bootstrap, copies of a row straddle those inner folds, so it tunes itself on "
                 "leaked rows. Evaluate it with hold-outs or k-fold, or fix its settings first.",
             )
+
+
+_INNER_FIXES = {
+    "groups": "cv=GroupKFold(), and give evaluate params={'groups': groups}",
+    "time": "cv=RollingOrigin(), and give evaluate params={'groups': time}",
+}
+
+
+def _respects(cv: Any, what: str) -> bool:
+    if isinstance(cv, RollingOrigin) or (what == "time" and isinstance(cv, TimeSeriesSplit)):
+        return True
+    if cv is None or isinstance(cv, Integral):
+        return False
+    if not hasattr(cv, "get_metadata_routing"):  # "prefit", or splits that only the user knows
+        return True
+    return what == "groups" and bool(cv.get_metadata_routing().consumes("split", ["groups"]))
+
+
+def warn_of_inner_leak(name: str, model: Any, target: Target) -> str | None:
+    """What the splits ignore that some part of the model makes of its own training rows."""
+    what, groups = "groups" if target.time is None else "time", target.groups
+    if what == "groups" and (groups is None or groups.max() + 1 == len(groups)):
+        return None
+    parts = [] if isinstance(model, FrozenEstimator) else _parts(model)
+    if all(_respects(vars(part).get("cv", "prefit"), what) for part in parts):
+        return None
+    warn(f"The model {name!r} {inner_leak_in_words(what)}")
+    return what
+
+
+def inner_leak_in_words(what: str) -> str:
+    return (
+        f"has a leak in its tuning: its inner folds ignore the {what}, and so favour settings that "
+        f"memorise. Its score is honest, but it may do better with an inner {_INNER_FIXES[what]}."
+    )

@@ -11,7 +11,7 @@ from sklearn.base import is_classifier
 from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, check_cv
 
 from ..._validation import Seed, as_vector
-from ...model_selection import RepeatedStratifiedHoldOut
+from ...model_selection import RepeatedStratifiedHoldOut, RollingOrigin
 from .._record import Target
 from .._responses import METHODS
 from .._splits import MOST_SPLITS, Splits, as_pair, is_implied
@@ -30,10 +30,26 @@ def choose_splitter(cv: Any, models: dict[str, Any], target: Target, random_stat
         is_iterable = isinstance(cv, Iterable) and not isinstance(cv, str)
         is_tagged = any(map(is_classifier, models.values()))  # cross_validate goes by that alone
         return cv if is_iterable else check_cv(cv, target.y, classifier=is_tagged)
+    if target.time is not None:
+        return RollingOrigin()
     if target.groups is not None:
         return GroupShuffleSplit(30, test_size=1 / 3, random_state=random_state)
     splitter = ShuffleSplit if target.classes is None else RepeatedStratifiedHoldOut
     return splitter(30, test_size=1 / 3, random_state=random_state)
+
+
+def groups_for(splitter: Any, cv: Any, target: Target, groups: Any) -> Any:
+    """What the splitter is given. The groups' names must not change the default splits."""
+    if isinstance(splitter, RollingOrigin):
+        return target.periods
+    return target.groups if cv is None else groups
+
+
+def with_time(cv: Any, about_rows: dict[str, Any]) -> dict[str, Any]:
+    """scikit-learn has no other way to give RollingOrigin the times than as groups."""
+    if isinstance(cv, RollingOrigin) and about_rows["time"] is None:
+        return about_rows | {"time": about_rows["groups"], "groups": None}
+    return about_rows
 
 
 class Budget:

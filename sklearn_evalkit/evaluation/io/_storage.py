@@ -21,7 +21,7 @@ FORMAT = "sklearn_evalkit.Evaluation"
 VERSION = 3
 
 #: The fields of a ModelRecord that the header holds as they are. Format 1 has none of them.
-FACTS = ("n_runs", "frozen", "refitted", "decision", "faults", "mixed_scores")
+FACTS = ("n_runs", "frozen", "refitted", "decision", "faults", "mixed_scores", "inner_leak")
 
 
 def save_record(record: Record, path: str | os.PathLike[str]) -> None:
@@ -144,7 +144,7 @@ def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
         splits = Splits(len(target.y), *sides)
         # A release that knew less of a design than this one may have read it less well.
         is_whole = design.keys() == {field.name for field in fields(Design)}
-        known = Design(**design) if is_whole else read_design(splits, target.groups)
+        known = Design(**design) if is_whole else read_design(splits, target.groups, target.periods)
         record = Record(target, splits, models, known)
     for model in record.models.values():
         for on, each in model.responses.items():

@@ -30,6 +30,9 @@ class Parts(NamedTuple):
     lean: float
     #: It measures what each fit is made to get right, as calibration does.
     is_refitted: bool
+    #: Each unit's effect on the estimate, or each bundle's. Periods come in order of time.
+    effects: Array
+    n_units: int
     #: Of each model that has several training runs.
     runs: tuple["Parts", ...] = ()
 
@@ -40,13 +43,17 @@ class Rule:
 
     design: Design
     splits: Splits
+    #: Each row's period, if that is known.
+    periods: Array | None = None
 
     #: For a score, and for a difference. What a rule adds to a difference is not skewed.
     cautions: ClassVar[tuple[Caution, Caution]] = Caution(), Caution(most_inflation=1)
     #: What to evaluate with, when a question needs several sizeable test sets.
-    advice: ClassVar[str] = "hold-outs or k-fold; or for rows in time order, TimeSeriesSplit"
+    advice: ClassVar[str] = "hold-outs or k-fold; or for rows in time order, RollingOrigin"
     #: The answers are about fitted models, on one test set.
     is_one_test_set: ClassVar[bool] = False
+    #: The answers are about the fits as they are, so nothing is added for other training rows.
+    holds_fits: ClassVar[bool] = False
     #: The rows are in time order, so no advice may send them to random splits.
     is_in_time: ClassVar[bool] = False
 
@@ -67,10 +74,15 @@ class Rule:
                 "some rows are on both sides of a split, so the scores are too good. Mend the "
                 "splits."
             )
+        if self.design.leak == "time":
+            return (
+                "some splits train on a test row's future, so the scores are too good. Leave out "
+                "cv, or use RollingOrigin."
+            )
         if self.design.leak == "groups":
             fix = "Use a group splitter, such as GroupKFold."
             if self.is_in_time:
-                fix = "To ask about the future of these same groups, leave groups out."
+                fix = "To ask about the future of these same groups, pass time too."
             return (
                 "a group is on both sides of a split, so the scores are too good for new groups. "
                 + fix

@@ -42,3 +42,19 @@ class OneTestSet(Rule):
             upper = between * (1 + _DOUBT_OF_FEW_RUNS / (n_runs - 1))
             upper_parts.append(Spread(upper / n_runs, n_runs - 1))
         return Spread(total, np.minimum(added(*upper_parts).df, parts.of_mean.df))
+
+
+class WithinGroup(Rule):
+    """One group's rows, as the fits that tested it predict them."""
+
+    holds_fits = True
+
+    @property
+    def method(self) -> str:
+        return "guarded t"
+
+    def _shortcoming(self) -> None:
+        return None
+
+    def spread(self, parts: Parts) -> Spread:
+        return parts.of_mean

@@ -3,6 +3,7 @@
 from ._class_shares import ClassShares as ClassShares
 from ._effects import bundles_of as bundles_of
 from ._evidence import Evidence as Evidence
+from ._neighbours import neighbours_err_alike as neighbours_err_alike
 from ._reach import Extremes as Extremes
 from ._table import Units as Units
 from ._tested import Tested as Tested

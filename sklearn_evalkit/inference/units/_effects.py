@@ -131,7 +131,12 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
         return np.asarray(bundle[numbers[is_used]])
 
     unit = splits.test.values if tested.units is None else tested.units[splits.test.values]
-    effects, bias = _project(evidence, batch, cells, at_random(unit, tested.has_unit), prime)
+    if evidence.record.target.time is None:
+        bundle = at_random(unit, tested.has_unit)
+    else:  # neighbouring periods share a bundle, so that the series keeps its shape
+        place = tested.has_unit.cumsum() - 1
+        bundle = (place.clip(0) * min(prime, tested.n_units) // tested.n_units)[unit[is_used]]
+    effects, bias = _project(evidence, batch, cells, bundle, prime)
     if evidence.metric.kernel.is_optimistic:  # that bias shrinks as n^(-2/3), so halves show less
         bias /= 2 ** (2 / 3) - 1
     # Half-samples give a mean of m units the effects of the jackknife, with m - 1 for m.

@@ -106,7 +106,7 @@ class Evidence:
 
     @cached_property
     def reach(self) -> Reach:
-        pooled = self.metric.kernel.poolable and not self.is_total
+        pooled = self.pooled or (self.metric.kernel.poolable and not self.is_total)
         most = _POOLED_FOR_REACH if pooled else _APART_FOR_REACH
         batch = self.batch(self.tested if self.pooled else self.tested.thinned(most), pooled=pooled)
         unseen = self.extremes.unseen_rows(self.name, self.metric.kernel, batch, self.tested)

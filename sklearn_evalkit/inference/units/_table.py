@@ -106,6 +106,8 @@ class Units:
             is_difference=is_difference,
             lean=float(np.ptp(leverage) / (1 + leverage.min())) * first.is_right_or_wrong,
             is_refitted=first.metric.kernel.needs_all_rows,
+            effects=self._errors,
+            n_units=tested.n_units,
         )
 
     def _variances(self) -> list[Spread]:
