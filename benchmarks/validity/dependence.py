@@ -4,13 +4,13 @@ from itertools import product
 
 import numpy as np
 from scipy.signal import lfilter
-from scipy.special import expit, ndtri
+from scipy.special import expit, logit, ndtri
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, LeaveOneGroupOut, ShuffleSplit
 
 import sklearn_evalkit as ek
 
-from .findings import coverage, false_winners, mean_of
+from .findings import LEAST_COVERAGE, coverage, false_winners, mean_of
 from .worlds import linear
 
 MSE, MAE = "neg_mean_squared_error", "neg_mean_absolute_error"
@@ -112,7 +112,30 @@ def sites_left_out(replications, rng):
             what = f"{metric} is covered: {n_sites} sites"
             truth = np.mean(truths, axis=0)[place]
             findings.append(coverage(what, [each[place] for each in limits], truth))
-    return findings + _each_site(replications, rng)
+    return findings + _each_site(replications, rng) + _noise(replications, rng)
+
+
+def _noise(replications, rng):
+    """Sixty patients of four visits, and a ridge model of noise whose intercept leans."""
+    patient, findings = np.arange(240) // 4, []
+    for n_features, penalty in ((1, 400), (3, 1)):
+        missed = []
+        for _ in range(replications):
+            X, y = rng.standard_normal((240, n_features)), rng.standard_normal(60)[patient]
+            y = 1 * (y + rng.standard_normal(240) > 0)
+
+            def log_odds(train, test, X=X, y=y, penalty=penalty):
+                gram = X[train].T @ X[train] + penalty * np.eye(X.shape[1])
+                slope = np.linalg.solve(gram, X[train].T @ (y[train] - y[train].mean()))
+                return logit(y[train].mean()) + 4 * X[test] @ slope
+
+            (row,) = ek.summarize(_leaving_out(X, y, patient, log_odds), "roc_auc")
+            missed.append(row.low is not None and not row.low <= 0.5 <= row.high)
+        what = (
+            f"An AUC of 0.5 is covered or withheld: {n_features} noise columns, penalty {penalty}"
+        )
+        findings.append(mean_of(what, np.logical_not(missed), least=LEAST_COVERAGE))
+    return findings
 
 
 def _each_site(replications, rng):

@@ -251,12 +251,15 @@ def _distinct_in(values: Array, name: str) -> tuple[Array, Array]:
 
 
 def check_time(time: Any, n_rows: int) -> Column:
-    column = Column.of(time, "time").full("time").as_times("time")
+    column = Column.of(time, "time").full("time")
+    is_in_order = column.is_scale or order_of_categories(time) is not None
+    if not is_in_order:  # the order of other categories is not that of time
+        column = Column.of(column.values, "time").as_times("time")
     check_same_length(**{"the data": range(n_rows), "time": range(len(column))})
     is_period = type(column.levels[0]).__name__ == "Period"  # pandas' months and quarters
-    if not (column.is_scale or is_period or order_of_categories(time)):
+    if not (is_in_order or column.is_scale or is_period):
         raise TypeError(
             f"time must hold dates or numbers, but holds values such as {column.levels[0]!r}. "
             "Convert it, as with pandas.to_datetime, or make it an ordered categorical."
         )
-    return column.plain()
+    return replace(column.plain(), is_scale=True)

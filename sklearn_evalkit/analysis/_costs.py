@@ -228,7 +228,8 @@ def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None
         "looked at every ratio. Elsewhere the data cannot tell.",
         "saving, threshold, cost and flagged hold at a range's geometric middle; for one ratio, "
         "pass that number as cost_ratio. saving and cost are normalised: times "
-        f"({share:.3g} x ratio + {1 - share:.3g}) they are false alarms a row.",
+        f"({share:.3g} x ratio + {1 - share:.3g}) they are false alarms a row. cost and "
+        "flagged come from each split's own thresholds, and threshold from all the rows.",
     ]
     if not study.scored.all():
         notes.append(

@@ -28,12 +28,18 @@ def opening(inquiry: Inquiry, level: float) -> str:
 
 
 def failed_fits(record: Record) -> list[str]:
-    failures = {name: model.failed[: model.n_runs] for name, model in record.models.items()}
-    return [
-        f"{name}: the fit failed on {failed.sum()} of {len(failed)} splits, which are left out."
-        for name, failed in failures.items()
-        if failed.any()
-    ]
+    notes, n_tested = [], Tested.of_all(record).n_rows
+    for name, model in record.models.items():
+        failed = model.failed[: model.n_runs]
+        if failed.any():
+            count = f"{failed.sum()} of {len(failed)} splits"
+            words = f"{name}: the fit failed on {count}, which are left out."
+            n_left = Tested(record, record.usable(name)).n_rows
+            rest = (
+                f" That leaves {n_left:,} of the {n_tested:,} tested rows, for its comparisons too."
+            )
+            notes.append(words + rest * (0 < n_left < n_tested))
+    return notes
 
 
 def row_order(inquiry: Inquiry) -> list[str]:
@@ -169,6 +175,11 @@ def missing_scores(inquiry: Inquiry, evidence: Evidence) -> str:
     )
     if not inquiry.can_score(metric):
         return cannot_pool(inquiry, metric)
+    if inquiry.only_leans(evidence.name, metric):
+        return (
+            f"{evidence.name} has no {metric.name}: its scores differ more from fit to fit "
+            "than from row to row, so together they would rank the splits. It is close to guessing."
+        )
     if inquiry.whole is None or not undefined.any():
         return undefined_splits(evidence.name, metric, scores, undefined)
     return (
@@ -226,10 +237,11 @@ def averages(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
         else f"For {listed(names)}, the splits' scores are averaged (average='splits')."
         for reason, names in by_reason.items()
     ]
-    if any(inquiry.pools(each) and not each.kernel.poolable for each in metrics):
+    is_ranked = any(inquiry.pools(each) and not each.kernel.poolable for each in metrics)
+    if is_ranked and not inquiry.rule.is_in_time:
         notes.append(
             "A ranking of the scores of different fits can understate a weak model, since each fit "
-            "leans against the classes that it did not see."
+            "leans against the classes that it did not see. The intervals allow for that."
         )
     return notes
 

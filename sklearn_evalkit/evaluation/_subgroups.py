@@ -96,8 +96,8 @@ def _horizons(record: "Record") -> Column:
     periods = periods_of_rows(splits, record.target.periods) if is_forward else None
     if periods is None:
         raise ValueError(
-            "by='horizon' needs splits that test after they train. Give evaluate time=..., or keep "
-            "a column of that name."
+            "by='horizon' needs splits that test after they train, as evaluate makes with time. "
+            "For forecasts made elsewhere, keep a column of that name."
         )
     steps = [periods[test] - periods[train].max() for train, test in splits]
     return Column.of(np.concatenate(steps), "by")

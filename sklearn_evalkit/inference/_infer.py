@@ -26,7 +26,8 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
         return Estimate(value, obstacle)
     guard = guard_of(inquiry, units, is_difference=len(sides) > 1)
     if guard is None:
-        return Estimate(value, "too few rows or splits have a score.")
+        units_are = "rows" if inquiry.record.target.time is None else "periods"
+        return Estimate(value, f"too few {units_are} or splits have a score.")
     result = Estimate(value, None, rule.method, (guard,), units.bounds)
     if len(sides) > 1 and _are_one_model(inquiry, *sides):
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
@@ -54,7 +55,7 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
     if rule.is_in_time and inquiry.whole is not None:
         # A short period cannot show how alike neighbouring rows are, so all the rows tell.
         spread = widest(spread, _inflation_in_time(inquiry.whole, units).times(parts.once.variance))
-    if unseen := inquiry.variance_of_class_shares(units.sides):
+    if np.any(unseen := inquiry.variance_of_class_shares(units.sides)):
         spread = added(spread, Spread(unseen, inquiry.root.n_units - 1))
     may_be_binomial = _has_trials(rule) and first.is_right_or_wrong
     return Guard(spread, units.shape, rule.cautions[units.second is not None], may_be_binomial)

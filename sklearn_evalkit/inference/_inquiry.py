@@ -12,10 +12,12 @@ from .._validation import Array
 from ..evaluation import Record, Subgroup, distinct_runs, prediction_view, row_views, without_copies
 from ..metrics import Metric
 from .rules import Rule, rule_for, rule_within_a_group
-from .units import ClassShares, Evidence, Extremes, Tested
+from .units import ClassShares, Evidence, Extremes, Tested, effect_of_leaning, leaning_of_splits
 
 Known = TypeVar("Known")
 _TILT_WORTH_A_WORD = 0.05
+#: A ranking that the fits' leaning moves by more than this is of the splits, not of the model.
+_MOST_LEANING = 0.2
 
 
 def _doubles(record: Record, name: str, metric: Metric) -> bool:
@@ -131,7 +133,26 @@ class Inquiry:
         if is_part:
             metric = replace(metric, kernel=metric.kernel.for_subgroups())
         record = self.record.seen_by(metric)
+        chosen = chosen & (not self.only_leans(name, metric))
         return Evidence(record, name, metric, chosen, pooled, root._extremes, is_total, is_part)
+
+    def _leaning(self, name: str, metric: Metric) -> Any:
+        record, root = self.record.seen_by(metric), self.root
+        is_ranking = not metric.kernel.poolable and record.target.classes is not None
+        if not (is_ranking and self.pools(metric)) or self.rule.is_in_time:
+            return 0.0
+        if not (usable := record.usable(name)).any():
+            return 0.0
+        lean = root.remembered(("lean",), lambda: leaning_of_splits(root.record))
+        asked = metric.kernel if metric.kernel.shape else metric.name
+        return self.remembered(
+            ("lean", name, asked), lambda: effect_of_leaning(record, name, metric, usable, lean)
+        )
+
+    def only_leans(self, name: str, metric: Metric) -> bool:
+        """Whether a pooled ranking would show little but how the fits differ."""
+        leaning = np.abs(self._leaning(name, metric)).mean()
+        return bool(leaning > _MOST_LEANING and not metric.kernel.is_own)
 
     def paired(self, *sides: Evidence) -> list[Evidence]:
         """The same measurements, on the splits that all of them have. Runs are not paired."""
@@ -169,10 +190,11 @@ class Inquiry:
             and self.root._class_shares(evidence.name).tilt > _TILT_WORTH_A_WORD
         )
 
-    def variance_of_class_shares(self, sides: list[Evidence]) -> float:
+    def variance_of_class_shares(self, sides: list[Evidence]) -> Any:
         """What they add to the rule's variance, unseen by the splits."""
         if not self._follows_class_shares(sides[0]):
-            return 0.0
+            leanings = [self._leaning(side.name, side.metric) for side in sides]
+            return np.square(leanings[0] - sum(leanings[1:]))
         shifts = [self._class_shares(side.name).shift_of(side) for side in sides]
         tilted = [side for side in sides if self.root._class_shares(side.name).tilt]
         tilts = [self._class_shares(side.name).tilt_of(side) for side in tilted]

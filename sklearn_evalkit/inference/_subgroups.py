@@ -41,21 +41,26 @@ class AgainstTheRest:
         self._all_rows = self._inquiry.measure(name, metric)
 
     def estimate(self, inquiry: Inquiry, subgroup: Subgroup) -> Estimate:
-        record, rest = self._inquiry.record, subgroup._replace(is_a_group=False)
+        record = self._inquiry.record
         rows = record.splits.test.values if subgroup.is_of_predictions else self._rows
         if self._metric.kernel.averages_classes:
             inside, outside = self._on_shared_classes(rows, subgroup.rows)
-            sides = subgroup._replace(rows=inside), rest._replace(rows=outside)
+            sides = subgroup._replace(rows=inside), subgroup._replace(rows=outside)
             return _gap(*map(self._side_of, sides))
         own, all_rows = inquiry.measure(self._name, self._metric), self._all_rows
         of_sums = getattr(own.metric.kernel, "pooled", None)
-        if of_sums and own.n_scores and (all_rows.pooled or all_rows.n_scores == 1):
+        if (
+            of_sums
+            and own.n_scores
+            and not subgroup.is_a_group
+            and (all_rows.pooled or all_rows.n_scores == 1)
+        ):
             tested, of_all = own.tested, all_rows.tested
             if max(tested.n_rows / of_all.n_rows, tested.weight / of_all.weight) < _SLIVER:
                 value = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
                 return _gap(self._side(inquiry, own), self._whole._replace(value=value))
         others = np.delete(np.arange(len(rows)), subgroup.rows)
-        return _gap(self._side(inquiry, own), self._side_of(rest._replace(rows=others)))
+        return _gap(self._side(inquiry, own), self._side_of(subgroup._replace(rows=others)))
 
     def _on_shared_classes(self, rows: Array, own: Array) -> list[Array]:
         """A mean over the classes is compared on those that both sides have."""

@@ -85,7 +85,8 @@ class RollingOrigin(BaseCrossValidator):  # type: ignore[misc]
         window = None if self.window is None else check_count(self.window, "window")
         if groups is None:
             raise ValueError(
-                "RollingOrigin needs each row's time. Pass it as groups; or to evaluate, as time."
+                "RollingOrigin needs each row's time. Pass it as groups; or to evaluate, as time. "
+                "Inside a model that is no search, it needs scikit-learn's metadata routing."
             )
         period = check_time(groups, count_rows(X)).codes
         return _blocks(period, self._edges(int(period.max()) + 1, n_splits, gap), gap, window)

@@ -113,7 +113,8 @@ def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> N
     )
     if display.ranges is None:
         return
-    section.calls.append(f"compare_costs({subject.view(names).code})")
+    average = "" if section.average == "auto" else f", average={section.average!r}"
+    section.calls.append(f"compare_costs({subject.view(names).code}{average})")
     section.notes += display.ranges.footer.splitlines()
     caption = (
         "The model of lowest cost for each range of the cost of a miss, in false alarms, and its "

@@ -189,6 +189,7 @@ def _default_measures(ev: Evaluation, inquiry: Inquiry) -> list[Measure]:
     ]
     measures = [each for each in measures if inquiry.can_score(each.metric)]
     for lead in sorted(measures, key=lambda each: -len(each.models)):
-        if inquiry.measure(lead.models[0], lead.metric).n_scores:
+        is_for_all = not any(inquiry.only_leans(name, lead.metric) for name in lead.models)
+        if is_for_all and inquiry.measure(lead.models[0], lead.metric).n_scores:
             return [lead, *(each for each in measures if each is not lead)]
     raise ValueError("No default metric can score these predictions. Pass scoring.")

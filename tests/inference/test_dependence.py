@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 from scipy.special import expit
-from sklearn import metrics, model_selection as ms
+from sklearn import config_context, metrics, model_selection as ms
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import Evaluation
@@ -274,8 +276,42 @@ def test_a_search_that_ignores_the_groups_is_named():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("what", ["groups", "time"])
-def test_the_fix_for_a_leak_in_tuning_works(what):
-    inner = ms.GroupKFold(2) if what == "groups" else ek.RollingOrigin(2)
-    search = ms.GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 9]}, cv=inner)
-    ev = ek.evaluate(search, X, y, cv=inner, params={"groups": PATIENT}, **{what: PATIENT})
+@pytest.mark.parametrize("is_routed", [False, True])
+def test_the_fix_for_a_leak_in_tuning_works(what, is_routed):
+    seen, kind = [], ms.GroupKFold if what == "groups" else ek.RollingOrigin
+
+    class Inner(kind):
+        def split(self, X, y=None, groups=None):
+            seen.append(len(set(groups)))
+            return super().split(X, y, groups)
+
+    search = ms.GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 9]}, cv=Inner(2))
+    models = {"search": search, "last": make_pipeline(StandardScaler(), search), **MODELS}
+    with config_context(enable_metadata_routing=is_routed):
+        ev = ek.evaluate(models, X, y, cv=kind(2), **{"groups": np.arange(240) % 4, what: PATIENT})
     assert "tuning" not in ek.summarize(ev, "accuracy").footer
+    assert min(seen) == 30
+
+
+def test_the_fits_leaning_names_no_winner_in_a_pooled_ranking():
+    splits, noise = list(LOGO.split(X, y, PATIENT)), np.random.default_rng(1).standard_normal(240)
+    given = {
+        name: {"predict_proba": [y[train].mean() + size * noise[test] for train, test in splits]}
+        for name, size in (("prior", 0), ("a little noise", 0.01), ("noise", 0.1))
+    }
+    ev = Evaluation.from_predictions(y, splits, given, groups=PATIENT)
+    assert metrics.roc_auc_score(y, np.concatenate(given["prior"]["predict_proba"])) < 0.2
+    prior, leaning, _ = table = ek.summarize(ev, "roc_auc")
+    assert (prior.estimate, "prior has no roc_auc" in table.footer) == (None, True)
+    assert leaning.estimate < 0.4 < 0.5 < leaning.high
+    assert [row.winner for row in ek.compare(ev, "roc_auc")] == [None] * 3
+    assert "balanced accuracy" in str(ek.report(ev)).partition("\n")[0]
+
+
+def test_ordered_visits_are_times_and_two_periods_are_too_few():
+    names = ["baseline", "week 4", "week 12", "end"]
+    visit = pd.Categorical.from_codes(np.arange(240) % 4, names, ordered=True)
+    ev = ek.evaluate(MODELS, X, y, time=visit, cv=ek.RollingOrigin(2))
+    assert [set(visit[test]) for _, test in ev.splits] == [{"week 12"}, {"end"}]
+    table = ek.summarize(Evaluation.from_frame(ev.to_frame(), splits=ev.splits), "accuracy")
+    assert (table[0].low, "too few periods" in table.footer) == (None, True)

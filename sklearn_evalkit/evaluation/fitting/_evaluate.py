@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import get_config
 from sklearn.utils import indexable
 
 from ..._sklearn import count_rows
@@ -20,6 +21,7 @@ from ._collecting import collect
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
 from ._parts import (
+    inner_groups,
     is_refitted,
     searches_in,
     warn_if_frozen,
@@ -161,11 +163,12 @@ def evaluate(
 
     models, memory = check_estimators(estimators), check_memory(memory)
     X, y, about_rows = take_named(X, y, about_rows)
-    fit_params, groups, sample_weight = route(
-        params or {}, models, cv, about_rows["groups"], about_rows["sample_weight"]
-    )
+    fit_params, groups, sample_weight = route(params or {}, models, cv, about_rows)
     about_rows = with_time(cv, about_rows | {"groups": groups, "sample_weight": sample_weight})
     target, data = target_and_data(models, X, y, fit_params, pos_label=pos_label, **about_rows)
+    if not get_config()["enable_metadata_routing"]:
+        for name, model in models.items():
+            fit_params[name] = inner_groups(model, target) | fit_params[name]
     splitter = choose_splitter(cv, models, target, random_state)
     groups = groups_for(splitter, cv, target, groups)
     splits = make_splits(splitter, data, groups, Budget(models, target, include_train, max_bytes))

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import TimeSeriesSplit
+from sklearn.pipeline import Pipeline
 
 from ..._sklearn import is_fitted
 from ..._warn import warn
@@ -114,9 +115,29 @@ def warn_of_inner_splits(models: dict[str, Any], n_rows: int) -> None:
 
 
 _INNER_FIXES = {
-    "groups": "cv=GroupKFold(), and give evaluate params={'groups': groups}",
-    "time": "cv=RollingOrigin(), and give evaluate params={'groups': time}",
+    "groups": "cv=GroupKFold()",
+    "time": "cv=RollingOrigin()",
 }
+
+
+def _takes_groups(cv: Any) -> bool:
+    routing = getattr(cv, "get_metadata_routing", None)
+    return routing is not None and bool(routing().consumes("split", ["groups"]))
+
+
+def splits_in_time(model: Any) -> bool:
+    return any(isinstance(vars(part).get("cv"), RollingOrigin) for part in _parts(model))
+
+
+def inner_groups(model: Any, target: Target) -> dict[str, Any]:
+    """Without metadata routing: what a search needs, also at the end of a pipeline."""
+    prefix = ""
+    while isinstance(model, Pipeline):
+        prefix, model = f"{prefix}{model.steps[-1][0]}__", model.steps[-1][1]
+    if model not in searches_in(model)[:1] or not _takes_groups(model.cv):
+        return {}
+    groups = target.periods if isinstance(model.cv, RollingOrigin) else target.groups
+    return {} if groups is None else {f"{prefix}groups": groups}
 
 
 def _respects(cv: Any, what: str) -> bool:
@@ -126,7 +147,7 @@ def _respects(cv: Any, what: str) -> bool:
         return False
     if not hasattr(cv, "get_metadata_routing"):  # "prefit", or splits that only the user knows
         return True
-    return what == "groups" and bool(cv.get_metadata_routing().consumes("split", ["groups"]))
+    return what == "groups" and _takes_groups(cv)
 
 
 def warn_of_inner_leak(name: str, model: Any, target: Target) -> str | None:

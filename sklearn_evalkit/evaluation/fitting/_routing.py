@@ -6,11 +6,14 @@ from typing import Any
 from sklearn import get_config
 from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, get_routing_for_object
 
+from ._parts import splits_in_time
+
 
 def route(
-    params: Mapping[str, Any], models: dict[str, Any], cv: Any, groups: Any, sample_weight: Any
+    params: Mapping[str, Any], models: dict[str, Any], cv: Any, about_rows: dict[str, Any]
 ) -> tuple[dict[str, dict[str, Any]], Any, Any]:
     """Under scikit-learn's metadata routing the requests decide, as in ``cross_validate``."""
+    groups, sample_weight = about_rows["groups"], about_rows["sample_weight"]
     is_by_model = all(key in models and isinstance(each, Mapping) for key, each in params.items())
     offers = {name: dict(params.get(name, {}) if is_by_model else params) for name in models}
     if not get_config()["enable_metadata_routing"]:
@@ -22,8 +25,10 @@ def route(
     by_model, unwanted = {}, {key for offer in offers.values() for key in offer} - {of_groups}
     for name, model in models.items():
         offer, requests = offers[name], get_routing_for_object(model)
-        if groups is not None and requests.consumes("fit", [of_groups]):
-            offer.setdefault(of_groups, groups)
+        is_in_time = about_rows["time"] is not None and splits_in_time(model)
+        own = about_rows["time"] if is_in_time else groups
+        if own is not None and requests.consumes("fit", [of_groups]):
+            offer.setdefault(of_groups, own)
         unwanted -= requests.consumes("fit", offer)
         fit_to_fit = MethodMapping().add(caller="fit", callee="fit")
         router = MetadataRouter(owner="evaluate").add(model=model, method_mapping=fit_to_fit)

@@ -180,7 +180,8 @@ def _read_lines(sheet: Sheet, splits: Any, named: dict[str, Any]) -> _Lines:
     if "split" in names and not is_rest and (splits is None or isinstance(splits, str)):
         raise ValueError(
             "frame has a split column, but does not say what each split trained on. Pass splits: "
-            "the (train, test) pairs, or 'rest' if each split trained on all other rows."
+            "the (train, test) pairs, such as ev.splits; or 'rest' if each split trained on all "
+            "other rows, which splits in time do not."
         )
     if "split" not in names and splits is not None:
         raise ValueError("frame has no split column. Add it, or leave out splits.")

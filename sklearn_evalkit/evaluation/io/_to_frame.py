@@ -69,7 +69,7 @@ def _columns_of_rows(target: Target) -> dict[str, Array]:
     columns = {
         "groups": target.groups,
         "sample_weight": target.weight,
-        "time": None if target.time is None else _plain(target.time),
+        "time": None if target.time is None else _times(target.time),
         "ids": None if target.scores else target.ids,
     }
     for name, column in (target.kept or {}).items():
@@ -81,6 +81,11 @@ def _plain(column: Column) -> Array:
     if column.levels.dtype.kind == "m":  # a file would make text of it
         column = Column(column.levels / np.timedelta64(1, "s"), column.codes, True)
     return column.values
+
+
+def _times(time: Column) -> Array:
+    """Text, such as "week 4", would lose its order, so each period is given by its number."""
+    return time.codes if time.levels.dtype == object else _plain(time)
 
 
 def _kind_of(column: Column) -> Any:

@@ -14,7 +14,7 @@ from ._fitted import OneTestSet
 
 # Blocks in time share their past training rows, so they vary less than independent ones would.
 _SHARED_PAST = 1.5
-_LEAST_WAVES = 2
+_LEAST_WAVES, _LEAST_PERIODS = 2, 4
 #: Ten blocks are taken as long ones, and each of more than that may be a single period.
 _WAVES_OF_BLOCKS = 9
 _MOST_CORRELATION = 0.9
@@ -39,6 +39,8 @@ def long_run(series: Array, n_waves: int) -> Spread | None:
 
 def long_run_of_periods(parts: Parts, most_waves: float = np.inf) -> Spread | None:
     """Raised by as much as these waves understate it, if each period carries on the last."""
+    if parts.n_units < _LEAST_PERIODS:
+        return None
     series = parts.effects - parts.effects.mean(axis=0)
     spread = long_run(series, int(min(_waves_in(parts.n_units), most_waves)))
     if spread is None:
