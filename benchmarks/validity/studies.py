@@ -8,7 +8,16 @@ from sklearn.model_selection import StratifiedKFold
 
 import sklearn_evalkit as ek
 
-from . import deceptive_splits, dependence, items, probabilities, small_samples, subgroups, training
+from . import (
+    deceptive_splits,
+    deciding,
+    dependence,
+    items,
+    probabilities,
+    small_samples,
+    subgroups,
+    training,
+)
 from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import linear
 
@@ -220,6 +229,10 @@ STUDIES = OF_FEW_UNITS | {
     for study in (
         small_samples.sharpness,
         items.items,
+        deciding.leaderboards,
+        deciding.gates,
+        deciding.study_sizes,
+        deciding.costs_on_one_test_set,
         dependence.panels,
         dependence.sites_left_out,
         dependence.neighbours,

@@ -22,7 +22,9 @@ from ._curves import (
     reliability_curves as reliability_curves,
     roc_curves as roc_curves,
 )
+from ._gate import gate
 from ._hard_rows import hard_rows
+from ._leaderboard import against_the_leader as against_the_leader, leaderboard
 from ._learning import learning_gain
 from ._notes import counted as counted, neighbours as neighbours
 from ._point632 import point632
@@ -40,6 +42,7 @@ from ._rank import (
     rank_models,
 )
 from ._residuals import Residuals as Residuals, residuals as residuals
+from ._rows_needed import rows_needed
 from ._score_interval import score_interval
 from ._select_best import select_best
 from ._subgroups import compare_subgroups
@@ -55,10 +58,13 @@ __all__ = [
     "compare_candidates",
     "compare_costs",
     "compare_subgroups",
+    "gate",
     "hard_rows",
+    "leaderboard",
     "learning_gain",
     "point632",
     "rank_models",
+    "rows_needed",
     "score_interval",
     "select_best",
     "summarize",

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._validation import Array, check_fraction
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import Inquiry, Tested, estimate
+from ..inference import Evidence, Inquiry, Tested, estimate
 from ..metrics import (
     STATISTICS,
     SUREST,
@@ -86,6 +86,11 @@ def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
             each[weights > 0] for each in (came_true, probability, weights)
         )
     return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
+
+
+def calibration_evidence(claims: Claims, name: str) -> Evidence:
+    kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
+    return claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
 
 
 def calibration(
@@ -177,8 +182,9 @@ def _rows(part: Part, name: str, level: float, notes: list[str], found: _Found) 
     claims = claims_in(part.inquiry, name)
     if claims is None:
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
-    kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
-    evidence = claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
+    evidence = calibration_evidence(claims, name)
+    kernel = evidence.metric.kernel
+    assert isinstance(kernel, CalibrationStatistics)
     result, rows = estimate(claims.inquiry, evidence), []
     (lows, highs), values = result.limits(level), result.value.copy()
     if _is_constant_in_each_fit(claims.inquiry.record, name):

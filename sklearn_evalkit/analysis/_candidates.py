@@ -20,7 +20,7 @@ from .._validation import (
     encode_groups,
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
-from ..inference import Rule, estimate_of_scores, rule_for
+from ..inference import Contest, Rule, estimate_of_scores, rule_for
 from ..model_selection import RollingOrigin, in_any_order
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts
@@ -61,7 +61,8 @@ def compare_candidates(
     -------
     Table
         As :func:`compare`, best first. ``model_a`` is the candidate and ``model_b`` the best,
-        named by their parameters.
+        named by their parameters. The p-values allow for the best having been picked, as
+        :func:`leaderboard` does.
 
     See Also
     --------
@@ -105,11 +106,16 @@ def compare_candidates(
     blocked = rule.obstacle
     if rule.is_one_test_set:
         blocked = "one split's scores have no variance. Use evaluate and compare."
-    pairs = [
-        Pair(names[i], names[best], estimate_of_scores(rule, scores[i], scores[best]))
-        for i in order
-        if i != best
-    ]
+    centred = np.nan_to_num(scores[order] - means[order, None])
+    contest = Contest(
+        means[order],
+        centred @ centred.T,
+        lambda i, j: estimate_of_scores(rule, scores[order[i]], scores[order[j]]),
+    )
+    top = order.index(best)
+    others = [place for place in range(len(order)) if place != top]
+    pairs = [Pair(names[order[i]], names[best], contest.gap(i, top)) for i in others]
+    pvalues = [contest.adjusted(contest.gap(i, top).pvalue, i) for i in others]
     notes = [
         f"Each candidate minus the best, in the search's {key}, from {design}."
         + (f" There is no test, because {blocked}" if blocked else ""),
@@ -126,7 +132,7 @@ def compare_candidates(
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."
         )
-    return verdicts(pairs, alpha, rope, notes)
+    return verdicts(pairs, alpha, rope, notes, pvalues)
 
 
 def _metric_key(search: Any, scoring: str | None) -> str:

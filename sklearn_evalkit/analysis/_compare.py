@@ -1,5 +1,6 @@
 """Is the difference real?"""
 
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -29,8 +30,9 @@ def compare(
     ----------
     ev : Evaluation
         Of two or more models.
-    scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object; or the name of a score of items.
+    scoring : str, scorer, or a list or dict of them
+        Scorer names or ``make_scorer`` objects; or the names of scores of items. With a list or a
+        dict, each row has a ``metric``, and ``alpha`` holds for all of them together.
     alpha : float, default=0.05
         The accepted chance of naming any false winner. Intervals are at ``1 - alpha``.
     method : str, default="auto"
@@ -82,32 +84,33 @@ def compare(
     record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     check_choice(method, "method", ("auto", *CLASSIC_TESTS))
     rope = None if rope is None else check_non_negative(rope, "rope")
-    pairs, metric = _pairs(record, baseline), record.metric(scoring)
-    inquiry = Inquiry.of(record)
+    pairs, metrics = _pairs(record, baseline), record.metrics(scoring)
+    inquiry, has_several = Inquiry.of(record), isinstance(scoring, list | tuple | set | Mapping)
     if method not in ("auto", "mcnemar", "delong") and by is not None:
         raise ValueError(f"method={method!r} reads whole test sets, so it takes no by. Use 'auto'.")
-    if method != "auto":
+    for metric in metrics if method != "auto" else ():
         check_test_applies(inquiry, metric, method, rope)
-    blocked = inquiry.rule.obstacle
-    opening = f"Differences in {metric.name} (a - b), from {inquiry.record.design}"
+    blocked, names = inquiry.rule.obstacle, _notes.listed([metric.name for metric in metrics])
+    opening = f"Differences in {names} (a - b), from {inquiry.record.design}"
     if blocked:
         opening += f". There is no test, because {blocked}"
     else:
         opening += f", with {100 * (1 - alpha):g}% intervals for {inquiry.rule.subject}."
     notes, by_part = [opening, *_notes.about_record(inquiry)], []
     for part in parts_of(inquiry, by):
-        measured = {name: part.inquiry.measure(name, metric) for name in record.models}
         of_part, fields = [], part.fields
-        for a, b in pairs:
-            sides = part.inquiry, measured[a], measured[b]
-            gap = estimate(*sides) if method == "auto" else classic_estimate(*sides, method)
-            of_part.append(Pair(a, b, gap, fields))
-        by_part.append(of_part)
         if by is not None:
-            notes += [*_notes.about_subgroups(part.inquiry, [metric]), part.note]
-        for evidence in measured.values():
-            notes += _notes.about_scores(part.inquiry, evidence)
-        notes += _notes.about_metrics(part.inquiry, [metric])
+            notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
+        for metric in metrics:
+            measured = {name: part.inquiry.measure(name, metric) for name in record.models}
+            for a, b in pairs:
+                sides = part.inquiry, measured[a], measured[b]
+                gap = estimate(*sides) if method == "auto" else classic_estimate(*sides, method)
+                of_part.append(Pair(a, b, gap, fields, metric.name if has_several else None))
+            for evidence in measured.values():
+                notes += _notes.about_scores(part.inquiry, evidence)
+        by_part.append(of_part)
+        notes += _notes.about_metrics(part.inquiry, metrics)
     results, noun = in_order(by_part), record.target.noun
     if method != "auto" and not inquiry.rule.is_one_test_set:
         notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")

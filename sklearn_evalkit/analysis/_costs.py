@@ -55,13 +55,14 @@ def compare_costs(
 ) -> Table[CostRangeRow]:
     """Find the ranges of cost ratio in which each model is cheapest, and its threshold there.
 
-    Each split is scored at thresholds chosen on other rows. The two trivial classifiers, named
-    ``"always <label>"``, compete too: where one wins, no model is worth having.
+    Each split, or each tenth of one test set, is scored at thresholds chosen on other rows. The two
+    trivial classifiers, named ``"always <label>"``, compete too: where one wins, no model is worth
+    having.
 
     Parameters
     ----------
     ev : Evaluation
-        Of one or more classifiers of two classes, on several splits.
+        Of one or more classifiers of two classes.
     cost_ratio : (float, float) or float, default=(0.01, 100)
         The least and the most that a miss may cost, in false alarms; or one known ratio.
     prevalence : float, optional
@@ -218,10 +219,11 @@ def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None
     record = study.inquiry.record
     positive = repr(record.target.positive_label())
     of_what = "rows are" if record.target.weight is None else "the weight is"
+    part = "tenth of the rows" if study.inquiry.rule.is_one_test_set else "split"
     notes = [
         f"A ratio is the cost of missing a {positive} over that of a false alarm, where "
         f"{share:.1%} of {of_what} {positive}. From {record.design}. The decisions are not each "
-        "model's own predict: each split is scored at the best thresholds of other rows.",
+        f"model's own predict: each {part} is scored at the best thresholds of other rows.",
         f"Nothing is tested, because {obstacle}"
         if obstacle
         else f"resolved: the lead is more than noise at the {alpha:g} level, allowing for having "
@@ -229,7 +231,7 @@ def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None
         "saving, threshold, cost and flagged hold at a range's geometric middle; for one ratio, "
         "pass that number as cost_ratio. saving and cost are normalised: times "
         f"({share:.3g} x ratio + {1 - share:.3g}) they are false alarms a row. cost and "
-        "flagged come from each split's own thresholds, and threshold from all the rows.",
+        "flagged come from those thresholds, and threshold from all the rows.",
     ]
     if not study.scored.all():
         notes.append(

@@ -46,6 +46,7 @@ def _curve(
 def roc_curves(
     ev: Evaluation,
     *,
+    by: Any = None,
     confidence_level: float = 0.95,
     average: str = "auto",
 ) -> list[Curve]:
@@ -55,30 +56,35 @@ def roc_curves(
     if classes is None:
         raise ValueError("A ROC curve needs classifiers, but the models are regressors.")
     if len(classes) == 2:
-        curves = _roc_curves(record, None, level)
+        curves = _roc_curves(record, None, by, level)
     else:
         curves = [
             curve
             for label in classes.tolist()
-            for curve in _roc_curves(one_vs_rest(record, label), str(label), level)
+            for curve in _roc_curves(one_vs_rest(record, label), str(label), by, level)
         ]
     if all(curve.score is None for curve in curves):
         raise ValueError("No test set holds both classes. Evaluate with larger test sets.")
     return sorted(curves, key=lambda curve: ev.names.index(str(curve.model)))
 
 
-def _roc_curves(record: Record, part: str | None, level: float) -> list[Curve]:
-    inquiry, area = Inquiry.of(record), record.metric("roc_auc")
-    if not inquiry.can_score(area):
-        raise ValueError(_notes.cannot_pool(inquiry, area))
-    sizes = record.splits.test.sizes
-    n_cuts = min(int(sizes.sum() if pools_rankings(inquiry) else sizes.max()), _MOST_CUTS)
-    kernel = RocCurve(record.target.positive(), _FALSE_POSITIVE_RATES, n_cuts)
-    metric, curves = Metric("A ROC curve", kernel, 1, area.methods), []
-    for name in record.fitted_names:
-        band, auc = estimate(inquiry, inquiry.measure(name, metric)), inquiry.measure(name, area)
-        score = float(auc.estimate) if auc.n_scores else None
-        curves.append(_curve(name, part, _FALSE_POSITIVE_RATES, band, level, score=score))
+def _roc_curves(record: Record, of_class: str | None, by: Any, level: float) -> list[Curve]:
+    whole, area, curves = Inquiry.of(record), record.metric("roc_auc"), []
+    if not whole.can_score(area):
+        raise ValueError(_notes.cannot_pool(whole, area))
+    for part in parts_of(whole, by):
+        inquiry, title = part.inquiry, ", ".join(filter(None, (of_class, part.text))) or None
+        sizes = inquiry.record.splits.test.sizes
+        is_a_group = part.subgroup and part.subgroup.is_a_group
+        pooled = inquiry.pools(area) if is_a_group else pools_rankings(inquiry)
+        n_cuts = int(np.clip(sizes.sum() if pooled else sizes.max(), 1, _MOST_CUTS))
+        kernel = RocCurve(record.target.positive(), _FALSE_POSITIVE_RATES, n_cuts)
+        metric = Metric("A ROC curve", kernel, 1, area.methods)
+        for name in record.fitted_names:
+            band = estimate(inquiry, inquiry.measure(name, metric))
+            auc = inquiry.measure(name, area)
+            score = float(auc.estimate) if auc.n_scores else None
+            curves.append(_curve(name, title, _FALSE_POSITIVE_RATES, band, level, score=score))
     return curves
 
 
@@ -122,7 +128,7 @@ def pools_rankings(inquiry: Inquiry) -> bool:
     if inquiry.root.record.ranks_within_units(ranking.kernel):
         raise ValueError(
             f"Each split would rank rows only within {inquiry.record.target.unit_noun}s. Leave out "
-            "average, or pass by for a curve of each."
+            "average."
         )
     return inquiry.pools(ranking)
 

@@ -28,7 +28,7 @@ _PREDICTIONS_PER_ROW = 5
 _CANDIDATES = 1024
 # They are spread evenly enough by a sample of this size.
 _MOST_TO_SORT = 2**16
-_SPLITS_AT_ONCE = 8
+_SPLITS_AT_ONCE, _FOLDS = 8, 10
 
 
 def response_method(record: Record, name: str) -> str:
@@ -75,21 +75,21 @@ class CostStudy:
         self.inquiry, self.x = inquiry, x
         record, target = inquiry.record, inquiry.record.target
         self._is_positive = target.y == target.positive()
-        if inquiry.rule.is_one_test_set:
-            raise ValueError(
-                "One test set (fitted models, or a single split) leaves no other rows to choose "
-                "thresholds on. For known costs, ask compare(ev.decide(cost_matrix=costs), "
-                f"make_cost_scorer(costs)). Or evaluate with {inquiry.rule.advice}."
-            )
         self._weight = np.ones(len(target.y)) if target.weight is None else target.weight
         shared, test = shared_splits(record), record.splits.test
         n_before = (test.sizes * shared).cumsum() - test.sizes
-        self._in_pool = np.repeat(
-            shared & (n_before < _PREDICTIONS_PER_ROW * len(target.y)), test.sizes
-        )
+        self._in_pool = test.places(shared & (n_before < _PREDICTIONS_PER_ROW * len(target.y)))
         self._pool_rows = test.values[self._in_pool]
         has_say = (self._weight > 0) & (np.bincount(self._pool_rows, minlength=len(target.y)) > 0)
         choosers = [has_say & self._is_positive, has_say & ~self._is_positive]
+        if inquiry.rule.is_one_test_set:
+            self.scored = np.ones_like(shared)
+            if not all((~fold & rows).any() for fold in self._folds() for rows in choosers):
+                raise ValueError(
+                    "The test set holds too few rows of one class, or too few groups, to choose "
+                    "thresholds on some and score them on others. Test on more of both classes."
+                )
+            return
         self.scored = np.zeros_like(shared)
         for split, allowed in self._other_rows(shared):
             can_choose = all((allowed & rows).any() for rows in choosers)
@@ -101,6 +101,17 @@ class CostStudy:
                 "Fewer than two splits have predictions of both classes outside their test set "
                 "(or before it, in a time series) to choose thresholds on. Use more splits or rows."
             )
+
+    def _folds(self) -> list[Array]:
+        """Masks that part one test set's rows: whole groups at random, or stretches of time."""
+        record = self.inquiry.record
+        units, is_tested = record.target.units, record.splits.times_tested > 0
+        units = np.arange(len(is_tested)) if units is None else units
+        tested, fold = np.unique(units[is_tested]), np.full(units.max() + 1, -1)
+        in_order = np.arange(len(tested)) * _FOLDS // len(tested)
+        is_in_time = self.inquiry.rule.is_in_time
+        fold[tested] = in_order if is_in_time else np.random.default_rng(0).permutation(in_order)
+        return [fold[units] == each for each in np.unique(in_order)]
 
     def _other_rows(self, chosen: Array) -> Iterator[tuple[int, Array]]:
         """For each split, a mask of the rows that may choose its thresholds."""
@@ -117,9 +128,17 @@ class CostStudy:
             is_free[rows if groups is None else groups[rows]] = False
             yield split, is_free if groups is None else is_free[groups]
 
+    def _held_out(self, n_predictions: int) -> Iterator[tuple[slice | Array, Array]]:
+        """Places among the predictions, and a mask of the rows that choose their thresholds."""
+        test = self.inquiry.record.splits.test
+        if self.inquiry.rule.is_one_test_set:
+            return ((fold[test.values[:n_predictions]], ~fold) for fold in self._folds())
+        return ((test.span(split), rows) for split, rows in self._other_rows(self.scored))
+
     def costs(self, name: str) -> HeldOutCosts:
         record, x = self.inquiry.record, self.x
-        test, score = record.splits.test, positive_scores(record, name).astype(np.float64)
+        score, scored = positive_scores(record, name).astype(np.float64), self.scored
+        scored = scored & record.usable(name)
         is_positive = self._is_positive.take(self._pool_rows)
         pool = score[self._in_pool]
         candidates = _candidates(pool, is_positive)
@@ -137,17 +156,17 @@ class CostStudy:
             return [_best_thresholds(each, x) for each in levels]
 
         first_flagged = np.zeros(len(score), dtype=np.min_scalar_type(len(x)))
-        others = self._other_rows(self.scored)
-        while some := dict(islice(others, _SPLITS_AT_ONCE)):
-            for split, thresholds in zip(some, choose(some.values()), strict=True):
+        others = self._held_out(len(score))
+        while some := list(islice(others, _SPLITS_AT_ONCE)):
+            for (places, _), thresholds in zip(some, choose(rows for _, rows in some), strict=True):
                 # The thresholds fall as a miss costs more.
-                first_flagged[test.span(split)] = search(-thresholds, -score[test.span(split)])
+                first_flagged[places] = search(-thresholds, -score[places])
         decisions = with_responses(record, name, first_flagged=first_flagged)
         kernel = HeldOutCostCurve(record.target.positive(), x, np.empty(0))
-        _, batch = decisions.batch_of_splits(name, "first_flagged", self.scored, pooled=True)
+        _, batch = decisions.batch_of_splits(name, "first_flagged", scored, pooled=True)
         kernel = replace(kernel, pooled=kernel.totals(batch)[0])
         metric = Metric("cost", kernel, 1, ("first_flagged",))
-        evidence = replace(self.inquiry, record=decisions).measure(name, metric, self.scored)
+        evidence = replace(self.inquiry, record=decisions).measure(name, metric, scored)
         return HeldOutCosts(evidence, choose([np.ones(shape[1])])[0], *kernel.pooled_rates)
 
 

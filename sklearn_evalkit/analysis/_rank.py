@@ -21,7 +21,7 @@ from ..stats import (
     too_few_data_sets,
     wilcoxon_can_reject,
 )
-from ._compare import compare
+from ._leaderboard import leaderboard
 from ._rank_latex import Cell, Column, rank_tabular
 from ._summarize import estimate_of, summarize
 from ._table import Table
@@ -107,7 +107,7 @@ class RankTable(Table[RankRow]):
             a pickled table does not keep.
         mark_ties : bool, default=False
             Put a dagger on the models that cannot be told from the best: on an average rank by
-            the post-hoc test, and on a data set that is an Evaluation by :func:`compare`.
+            the post-hoc test, and on a data set that is an Evaluation by :func:`leaderboard`.
         as_loss : bool, default=False
             Show a negated loss, such as ``neg_log_loss``, as a positive number.
         metric : str, optional
@@ -185,15 +185,13 @@ class RankTable(Table[RankRow]):
         notes.append(f"A dagger marks a model that cannot be told from the best {where}.")
         alpha, tied = self._settings.alpha if self._settings else 0.05, set()
         for i, ev, scoring in self._evaluations():
-            best = self.models[self._ranks[i].argmin()]
-            pairs = compare(ev, scoring, alpha=alpha, baseline=best, average=self._average)
-            for row in pairs:
-                other = row.model_b if row.model_a == best else row.model_a
-                is_best_too = self._ranks[i, self.models.index(other)] == self._ranks[i].min()
-                if row.winner != best and not is_best_too:
-                    tied.add((i, other))
-            if any(row.pvalue is None for row in pairs):
-                notes += [f"{self.data_sets[i]}: {note}" for note in pairs._notes]
+            board = leaderboard(ev, scoring, alpha=alpha, average=self._average)
+            for row in board:
+                is_best = self._ranks[i, self.models.index(row.model)] == self._ranks[i].min()
+                if row.could_be_best is not False and not is_best:
+                    tied.add((i, row.model))
+            if any(row.shortfall is None for row in board):
+                notes += [f"{self.data_sets[i]}: {note}" for note in board._notes]
         return tied
 
 

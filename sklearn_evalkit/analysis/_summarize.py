@@ -6,7 +6,7 @@ from typing import Any
 
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
-from ..inference import Inquiry, estimate
+from ..inference import Evidence, Inquiry, estimate
 from ..metrics import Metric
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
@@ -140,8 +140,11 @@ def estimate_of(
 def summary_row(
     inquiry: Inquiry, name: str, metric: Metric, level: float, notes: list[str]
 ) -> SummaryRow:
-    evidence = inquiry.measure(name, metric)
-    result = estimate(inquiry, evidence)
+    return summary_of(inquiry, inquiry.measure(name, metric), level, notes)
+
+
+def summary_of(inquiry: Inquiry, evidence: Evidence, level: float, notes: list[str]) -> SummaryRow:
+    name, metric, result = evidence.name, evidence.metric, estimate(inquiry, evidence)
     notes += _notes.about_scores(inquiry, evidence)
     if result.reason and not inquiry.obstacle(name):
         where = "" if inquiry.whole is None else " in some subgroups or classes"

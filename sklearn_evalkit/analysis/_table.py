@@ -1,6 +1,8 @@
 """The answer to a question: rows, and a footer that says what they mean."""
 
 import html
+import json
+import math
 import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -68,14 +70,14 @@ def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]
     )
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
     escaped = re.sub(r"([\\`*_\[\]|$~#^])", r"\\\1", " ".join(text.split()))
     return html.escape(escaped, quote=False)
 
 
-def _markdown_paragraph(text: str) -> str:
+def markdown_paragraph(text: str) -> str:
     """It may open with a name such as "1. baseline", which would start a list."""
-    return re.sub(r"^(\w+(?=[.)] )|(?=[-+:(]))", r"\1\\", _markdown_text(text))
+    return re.sub(r"^(\w+(?=[.)] )|(?=[-+:(]))", r"\1\\", markdown_text(text))
 
 
 def _is_number(value: Any) -> bool:
@@ -92,6 +94,16 @@ def _number_text(value: float, digits: int | None) -> str:
     if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
         return f"{value:.2e}"
     return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [*map(_for_json, value)]
+    if _is_float(value):
+        return float(value) if math.isfinite(value) else None
+    if _is_number(value):
+        return int(value)
+    return value if value is None or isinstance(value, bool | str) else str(value)
 
 
 def subgroup_text(label: Any, column: str | None = None) -> str:
@@ -149,7 +161,10 @@ class Table(Sequence[Row]):
         """The names of the rows' fields."""
         first: Any = self._rows[0] if self._rows else None
         names = () if first is None else (field.name for field in fields(first))
-        return tuple(name for name in names if name not in self._unused)
+        shown = [name for name in names if name not in self._unused]
+        if "model_b" in shown and "metric" in shown:  # it is a last field, but tells rows apart
+            shown.insert(2, shown.pop())
+        return tuple(shown)
 
     @property
     def footer(self) -> str:
@@ -186,11 +201,14 @@ class Table(Sequence[Row]):
         known = ([value for value in column if value is not None] for column in columns)
         return [bool(values) and all(map(_is_number, values)) for values in known]
 
+    def _text_of(self, field: str, values: Sequence[Any], digits: int | None) -> list[str]:
+        return _column_texts(field, values, digits)
+
     def _texts(self, digits: int | None) -> list[tuple[str, ...]]:
         if digits is not None:
             check_count(digits, "digits", minimum=0)
         columns = zip(self.columns, zip(*self._values(), strict=True), strict=True)
-        return list(zip(*(_column_texts(*column, digits) for column in columns), strict=True))
+        return list(zip(*(self._text_of(*column, digits) for column in columns), strict=True))
 
     def _layout(self, style: str, escape: Callable[[str], str], digits: int | None = None) -> str:
         from tabulate import tabulate  # on first use, to keep importing the package quick
@@ -238,7 +256,7 @@ class Table(Sequence[Row]):
             bound, such as ``<0.001``. Counts and labels are never rounded.
         """
         return "\n\n".join(
-            [self._layout("pipe", _markdown_text, digits), *map(_markdown_paragraph, self._notes)]
+            [self._layout("pipe", markdown_text, digits), *map(markdown_paragraph, self._notes)]
         )
 
     def to_latex(self, *, digits: int | None = None) -> str:
@@ -259,6 +277,19 @@ class Table(Sequence[Row]):
         ]
         alignment = "".join("r" if numeric else "l" for numeric in is_numeric)
         return booktabs(alignment or "l", [[[*map(latex_text, self.columns)]], body], self._notes)
+
+    def _facts(self) -> dict[str, Any]:
+        """What holds of the table as a whole."""
+        return {}
+
+    def to_json(self) -> str:
+        """Return strict JSON: an object of ``columns``, ``rows`` and ``footer``.
+
+        Each row is an object. None, and a limit that is infinite, are ``null``.
+        """
+        rows = [dict(zip(self.columns, map(_for_json, row), strict=True)) for row in self._values()]
+        whole = self._facts() | {"columns": self.columns, "rows": rows, "footer": self.footer}
+        return json.dumps(whole, allow_nan=False)
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame, with the footer in ``attrs["footer"]``."""

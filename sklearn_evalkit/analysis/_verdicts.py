@@ -45,44 +45,83 @@ class SubgroupComparisonRow:
     b_better: float | None = None
 
 
+@dataclass(frozen=True)
+class MetricComparisonRow(ComparisonRow):
+    metric: str = ""
+
+
+@dataclass(frozen=True)
+class MetricRopeRow(RopeRow):
+    metric: str = ""
+
+
+@dataclass(frozen=True)
+class MetricSubgroupComparisonRow(SubgroupComparisonRow):
+    metric: str = ""
+
+
+_WITH_METRIC = {
+    ComparisonRow: MetricComparisonRow,
+    RopeRow: MetricRopeRow,
+    SubgroupComparisonRow: MetricSubgroupComparisonRow,
+}
+
+
 class Pair(NamedTuple):
     a: str
     b: str
     gap: Estimate
     #: The fields of its subgroup, if it has one.
     subgroup: dict[str, Any] | None = None
+    #: If the table has several.
+    metric: str | None = None
 
 
-def verdicts(pairs: list[Pair], alpha: float, rope: float | None, notes: list[str]) -> Table[Any]:
-    """``notes`` are the first sentence of the footer, and its last ones."""
+def comparison_row(
+    a: str, b: str, gap: Estimate, pvalue: float | None, alpha: float
+) -> ComparisonRow:
+    winner = None
+    if pvalue is not None and pvalue <= alpha and gap.value and not gap.is_contrary:
+        winner = a if gap.value > 0 else b
+    return ComparisonRow(a, b, gap.value, *gap.limits(1 - alpha), pvalue, winner, gap.method)
+
+
+def verdicts(
+    pairs: list[Pair],
+    alpha: float,
+    rope: float | None,
+    notes: list[str],
+    against_the_best: list[float | None] | None = None,
+) -> Table[Any]:
+    """``notes`` are the footer's first sentence and its last ones. p-values default to Holm's."""
     rows: list[Any] = []
-    pvalues = adjusted([pair.gap.pvalue for pair in pairs])
-    for (a, b, gap, subgroup), pvalue in zip(pairs, pvalues, strict=True):
-        winner = None
-        if pvalue is not None and pvalue <= alpha and gap.value and not gap.is_contrary:
-            winner = a if gap.value > 0 else b
-        low, high = gap.limits(1 - alpha)
-        row = ComparisonRow(a, b, gap.value, low, high, pvalue, winner, gap.method)
+    pvalues = against_the_best or adjusted([pair.gap.pvalue for pair in pairs])
+    for (a, b, gap, subgroup, metric), pvalue in zip(pairs, pvalues, strict=True):
+        row: Any = comparison_row(a, b, gap, pvalue, alpha)
         posterior = None if rope is None else gap.chances(rope)
         chances = vars(posterior) if posterior else {}
         if subgroup:
-            rows.append(SubgroupComparisonRow(**vars(row), **chances, **subgroup))
-        else:
-            rows.append(row if rope is None else RopeRow(**vars(row), **chances))
-    notes = [notes[0], *_in_words(rows, alpha, rope), *notes[1:]]
+            row = SubgroupComparisonRow(**vars(row), **chances, **subgroup)
+        elif rope is not None:
+            row = RopeRow(**vars(row), **chances)
+        rows.append(row if metric is None else _WITH_METRIC[type(row)](**vars(row), metric=metric))
+    adjustment = "Dunnett's" if against_the_best else "Holm's"
+    notes = [notes[0], *_in_words(rows, alpha, rope, adjustment), *notes[1:]]
     if not pairs[0].subgroup:
         return Table(rows, notes)
     return TrimmedTable(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
 
 
-def _in_words(rows: list[ComparisonRow], alpha: float, rope: float | None) -> list[str]:
+def _in_words(
+    rows: list[ComparisonRow], alpha: float, rope: float | None, adjustment: str
+) -> list[str]:
     tested = [row for row in rows if row.pvalue is not None]
     decided = [row for row in tested if row.winner is not None]
     words = []
     if len(tested) > 1:
         words.append(
-            f"The p-values have Holm's adjustment for {len(tested)} pairs; the intervals do not. "
-            f"At the {alpha:g} level, {len(decided)} of the pairs differ."
+            f"The p-values have {adjustment} adjustment for {len(tested)} pairs; the intervals do "
+            f"not. At the {alpha:g} level, {len(decided)} of the pairs differ."
         )
     elif decided and not hasattr(rows[0], "subgroup"):
         (row,) = decided
@@ -97,6 +136,7 @@ def _in_words(rows: list[ComparisonRow], alpha: float, rope: float | None) -> li
                 if rope is not None
                 else ": to ask that, pass rope=, the largest gap that does not matter."
             )
+            + " rows_needed says how much data would tell."
         )
     if rope is not None and tested:
         words.append(

@@ -1,5 +1,6 @@
 """Measured scores in, intervals and tests out. Only this layer knows what a design implies."""
 
+from ._best import Contest as Contest
 from ._classic import (
     CLASSIC_TESTS as CLASSIC_TESTS,
     check_test_applies as check_test_applies,
@@ -10,6 +11,12 @@ from ._estimate import Estimate as Estimate
 from ._families import adjusted as adjusted, simultaneous_level as simultaneous_level
 from ._infer import estimate as estimate
 from ._inquiry import Inquiry as Inquiry
+from ._planning import (
+    Distance as Distance,
+    Pilot as Pilot,
+    margin_at as margin_at,
+    width_at as width_at,
+)
 from ._selection import regret as regret
 from ._subgroups import AgainstTheRest as AgainstTheRest
 from .rules import Rule as Rule, rule_for as rule_for

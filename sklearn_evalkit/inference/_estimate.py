@@ -60,18 +60,18 @@ class Estimate:
         """Two-sided, against 0."""
         if self.classic_pvalue or not self.guards:
             return self.classic_pvalue
-        own = 2 * self._tail(0.0, int(self.value < 0)) if self.value else 1.0
+        own = 2 * self.tail(0.0, int(self.value < 0)) if self.value else 1.0
         return max(own, self.least_pvalue)
 
     def chances(self, rope: float) -> Posterior | None:
         """That the truth is above, within and below the rope."""
         if not self.guards:
             return None
-        above = self._tail(rope, 1) if rope >= self.value else 1 - self._tail(rope, 0)
-        below = self._tail(-rope, 0) if -rope <= self.value else 1 - self._tail(-rope, 1)
+        above = self.tail(rope, 1) if rope >= self.value else 1 - self.tail(rope, 0)
+        below = self.tail(-rope, 0) if -rope <= self.value else 1 - self.tail(-rope, 1)
         return Posterior(above, max(1 - above - below, 0.0), below)
 
-    def _tail(self, point: float, side: int) -> float:
+    def tail(self, point: float, side: int) -> float:
         """The one-sided level at which the limit on that side reaches ``point``."""
 
         def overshoot(z: float) -> float:

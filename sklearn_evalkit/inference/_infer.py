@@ -10,7 +10,7 @@ from ._estimate import Estimate, plain
 from ._guard import Guard
 from ._inquiry import Inquiry
 from ._spread import Spread, added, widest
-from .rules import Rule
+from .rules import Parts, Rule
 from .units import Evidence, Units
 
 _ROUNDING = 1e-6
@@ -40,15 +40,20 @@ def _has_trials(rule: Rule) -> bool:
     return rule.is_one_test_set and not rule.is_in_time
 
 
+def parts_of_units(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Parts:
+    parts = units.parts(is_difference=is_difference)
+    if not inquiry.rule.is_one_test_set:
+        return parts
+    runs = [Units(side).parts(is_difference=False) for side in units.sides if side.n_scores > 1]
+    return parts._replace(of_mean=units.delong or parts.of_mean, runs=tuple(runs))
+
+
 def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | None:
     """None if one unit is all there is. A single label is enough, since it is right or wrong."""
     first, rule = units.first, inquiry.rule
     if first.tested.n_units < 2 and not (first.tested.n_rows == 1 and first.is_right_or_wrong):
         return None
-    parts = units.parts(is_difference=is_difference)
-    if rule.is_one_test_set:
-        runs = [Units(side).parts(is_difference=False) for side in units.sides if side.n_scores > 1]
-        parts = parts._replace(of_mean=units.delong or parts.of_mean, runs=tuple(runs))
+    parts = parts_of_units(inquiry, units, is_difference=is_difference)
     spread = rule.spread(parts)
     if spread is None:
         return None

@@ -163,6 +163,7 @@ class ComparisonDisplay(Display):
         ComparisonDisplay
             The display.
         """
+        name = name_of(scoring)  # it refuses a list
         table = compare(
             ev,
             scoring,
@@ -173,12 +174,8 @@ class ComparisonDisplay(Display):
             by=by,
             average=average,
         )
-        is_by_split = average == "splits"  # a ranking's name may then say that it is within groups
-        name = (
-            record_of(ev, average, takes_items=True).metric(scoring).name
-            if is_by_split
-            else name_of(scoring)
-        )
+        if average == "splits":  # a ranking's name may then say that it is within groups
+            name = record_of(ev, average, takes_items=True).metric(scoring).name
         return cls(table=table, name=name, rope=rope).plot(ax, **plot_options)
 
 

@@ -65,6 +65,7 @@ class RocDisplay(CurvesDisplay):
         cls,
         ev: Evaluation,
         *,
+        by: Any = None,
         confidence_level: float = 0.95,
         average: str = "auto",
         ax: Any = None,
@@ -76,6 +77,8 @@ class RocDisplay(CurvesDisplay):
         ----------
         ev : Evaluation
             Of classifiers that give scores.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup, as in :func:`summarize`. Each gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
         average : {"auto", "splits", "rows"}, default="auto"
@@ -89,14 +92,11 @@ class RocDisplay(CurvesDisplay):
         RocDisplay
             The display.
         """
-        curves = roc_curves(ev, confidence_level=confidence_level, average=average)
+        curves = roc_curves(ev, by=by, confidence_level=confidence_level, average=average)
         return cls._of(ev, curves).plot(ax, **plot_options)
 
     def _axis_labels(self) -> tuple[str, str]:
         return "False positive rate", "True positive rate"
-
-    def _title(self, part: str) -> str:
-        return f"Class {part}"
 
     def _note(self, model: str) -> str:
         own = [curve.score for curve in self.curves if curve.model == model]

@@ -106,18 +106,23 @@ class Section:
 
     def ask(self, function: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
         """Make a call and write it down, so that the page lists the very calls that were made."""
-        if self.average != "auto" and "average" in inspect.signature(function).parameters:
-            options["average"] = self.average
+        options = self.note_call(function, *arguments, **options)
         answer = function(
             *map(_value, arguments), **{key: _value(each) for key, each in options.items()}
         )
+        if isinstance(answer, Table):
+            self.notes += answer.footer.splitlines()
+        return answer
+
+    def note_call(self, function: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """Returns the options, with the report's own."""
+        if self.average != "auto" and "average" in inspect.signature(function).parameters:
+            options["average"] = self.average
         codes = [*map(_code, arguments), *(f"{key}={_code(each)}" for key, each in options.items())]
         owner = getattr(function, "__self__", None)
         name = function.__name__ if owner is None else f"{owner.__name__}.{function.__name__}"
         self.calls.append(f"{name}({', '.join(codes)})")
-        if isinstance(answer, Table):
-            self.notes += answer.footer.splitlines()
-        return answer
+        return options
 
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:

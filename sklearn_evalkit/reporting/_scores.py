@@ -11,9 +11,6 @@ from ._standing import Duel, Standing
 from ._subject import ALPHA, Measure, Subject
 from ._words import Estimate, joined, merged_notes, named, number, pvalue, with_interval
 
-# With more models than this, each is shown against the top one only.
-_MOST_IN_ALL_PAIRS = 4
-
 
 def scores_and_differences(subject: Subject) -> tuple[Standing, list[Section]]:
     """An error here is the fault of the user's scoring, so it is not caught."""
@@ -88,25 +85,20 @@ def _fill_scores(section: Section, subject: Subject, standing: Standing, tables:
 
 
 def duel_table(standing: Standing) -> Tabular:
-    duels, label = _shown_duels(standing), standing.measure.label
+    duels, label = standing.duels, standing.measure.label
     columns = [
         model_column([duel.second for duel in duels], "Against"),
         Column(Cell("Lead"), estimate_cells([d.lead for d in duels], standing.decimals_of_leads)),
         text_column("p-value", [pvalue(duel.pvalue) for duel in duels], is_numeric=True),
         Column(Cell("Verdict"), [*map(_verdict, duels)], is_numeric=False),
     ]
-    whose = named(standing.top)
-    if any(duel.first != standing.top for duel in duels):
-        whose = "one model"
-        columns.insert(0, model_column([duel.first for duel in duels]))
-    caption = f"How much better {whose} scores than another by {label}."
-    if (n_tests := sum(duel.pvalue is not None for duel in standing.duels)) > 1:
-        caption += f" The p-values allow for all {n_tests:,} pairs; the 95% intervals do not."
+    caption = f"How much better {named(standing.top)} scores than another by {label}."
+    if len(duels) > 1:
+        caption += (
+            f" The p-values allow for its being the top one of {len(duels) + 1:,}; the 95% "
+            "intervals do not."
+        )
     return Tabular(caption, columns)
-
-
-def _shown_duels(standing: Standing) -> list[Duel]:
-    return standing.duels_of_top if len(standing.scores) > _MOST_IN_ALL_PAIRS else standing.duels
 
 
 def _verdict(duel: Duel) -> Cell:
@@ -117,7 +109,7 @@ def _verdict(duel: Duel) -> Cell:
 
 def _fill_differences(section: Section, standing: Standing) -> None:
     section.blocks.append(duel_table(standing))
-    measure, duels = standing.measure, _shown_duels(standing)
+    measure, duels = standing.measure, standing.duels
     if all(duel.pvalue is None for duel in duels):
         return
     rows = [

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis import compare
+from ..analysis import against_the_leader, compare, leaderboard
 from ..inference import Inquiry
 from ._page import Argument, Section
-from ._subject import Measure
+from ._subject import ALPHA, Measure
 from ._words import Estimate, all_named, decimals_for, named, p_equals, with_interval
 
 
@@ -27,7 +27,7 @@ class Standing:
     measure: Measure
     #: As the page shows them, from the best score down. A model without a score is missing.
     scores: dict[str, Estimate]
-    #: Of all pairs, so that the adjustment allows for the top model's being picked from the data.
+    #: The top model against each other one, allowing for its being picked from the data.
     duels: list[Duel]
 
     @classmethod
@@ -38,28 +38,24 @@ class Standing:
         scores = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in rows}
         if len(scores) < 2:
             return cls(measure, scores, [])
+        # Half of alpha makes each verdict agree with a two-sided interval.
+        section.note_call(leaderboard, view, measure.scoring, alpha=ALPHA / 2)
+        section.note_call(compare, view, measure.scoring, baseline=next(iter(scores)))
+        rows = against_the_leader(view.value, measure.scoring.value, ALPHA, section.average)
+        duels = [
+            Duel(r.model_a, r.model_b, Estimate(r.difference, r.low, r.high), r.pvalue, r.winner)
+            for r in rows
+        ]
         place = {name: position for position, name in enumerate(scores)}
-        duels = []
-        for row in section.ask(compare, view, measure.scoring):
-            a, b, lead = row.model_a, row.model_b, Estimate(row.difference, row.low, row.high)
-            if a in place and b in place:
-                if place[a] > place[b]:
-                    a, b, lead = b, a, lead.negated()
-                duels.append(Duel(a, b, lead, row.pvalue, row.winner))
-        duels.sort(key=lambda duel: (place[duel.first], place[duel.second]))
-        return cls(measure, scores, duels)
+        return cls(measure, scores, sorted(duels, key=lambda duel: place[duel.second]))
 
     @property
     def top(self) -> str:
         return next(iter(self.scores))
 
     @property
-    def duels_of_top(self) -> list[Duel]:
-        return [duel for duel in self.duels if duel.first == self.top]
-
-    @property
     def is_settled(self) -> bool:
-        return all(duel.winner == self.top for duel in self.duels_of_top)
+        return all(duel.winner == self.top for duel in self.duels)
 
     @property
     def decimals(self) -> int:
@@ -67,13 +63,13 @@ class Standing:
 
     @property
     def decimals_of_leads(self) -> int:
-        return max(self.decimals, decimals_for([duel.lead for duel in self.duels_of_top], 1))
+        return max(self.decimals, decimals_for([duel.lead for duel in self.duels], 1))
 
     def headline(self, inquiry: Inquiry) -> str:
         label = self.measure.label
         if not self.scores:
             return f"No model could be scored by {label}."
-        top, duels = self.top, self.duels_of_top
+        top, duels = self.top, self.duels
         if inquiry.record.design.leak:
             return "The test rows leak into training, so these scores cannot be trusted."
         if not duels:
@@ -97,7 +93,7 @@ class Standing:
     def details(self) -> str:
         if not self.scores:
             return "The notes under the scores say why."
-        top, duels = self.top, self.duels_of_top
+        top, duels = self.top, self.duels
         if not duels:
             return (
                 f"{self.measure.direction.capitalize()}. There is no other model to compare with."

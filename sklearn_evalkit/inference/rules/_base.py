@@ -1,7 +1,7 @@
 """What every design's rule must say."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -117,6 +117,10 @@ class Rule:
     def spread(self, parts: Parts) -> Spread | None:
         """What the scores and the rows show together."""
         return None
+
+    def beyond_rows(self, parts: Parts) -> Any:
+        """The part of the variance that more runs or splits would lessen, and more rows not."""
+        return 0.0
 
 
 class Disjoint(Rule):

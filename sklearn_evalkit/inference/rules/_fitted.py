@@ -1,5 +1,7 @@
 """The rules for models that are already fitted, on one test set."""
 
+from typing import Any
+
 import numpy as np
 
 from .._spread import Spread, added
@@ -31,13 +33,18 @@ class OneTestSet(Rule):
             )
         return "these fitted models only, not what another training set would give"
 
+    def beyond_rows(self, parts: Parts) -> Any:
+        """Runs also differ by their luck on these rows, which the rows' variance holds already."""
+        total = 0.0
+        for runs in parts.runs:
+            residual = np.maximum(runs.once.variance - runs.lasting.variance, 0)
+            total += np.maximum(runs.scores.var(axis=0, ddof=1) - residual, 0) / len(runs.scores)
+        return total
+
     def spread(self, parts: Parts) -> Spread:
-        total, upper_parts = parts.of_mean.variance, [parts.of_mean]
+        total, upper_parts = parts.of_mean.variance + self.beyond_rows(parts), [parts.of_mean]
         for runs in parts.runs:
             n_runs, between = len(runs.scores), runs.scores.var(axis=0, ddof=1)
-            # Runs also differ by their luck on these rows, which the rows' variance holds already.
-            residual = np.maximum(runs.once.variance - runs.lasting.variance, 0)
-            total = total + np.maximum(between - residual, 0) / n_runs
             # Two runs often agree by chance, and would then seem to cost no degrees of freedom.
             upper = between * (1 + _DOUBT_OF_FEW_RUNS / (n_runs - 1))
             upper_parts.append(Spread(upper / n_runs, n_runs - 1))

@@ -1,8 +1,9 @@
 """The rules for random splits of the rows. The manual states their formulas."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ..._validation import Array
 from ...metrics import divide
@@ -107,6 +108,13 @@ class HoldOuts(Rule):
         constants = self.of_difference if parts.is_difference else _OF_A_SCORE
         sharp = sharp_spread(parts, self.split_noise(parts.scores, parts.splits), constants)
         return Spread(sharp.variance + parts.lean * _sway(parts), sharp.df)
+
+    def beyond_rows(self, parts: Parts) -> Any:
+        """What the splits' scores vary by, clearly beyond the luck of their test rows."""
+        df = len(parts.scores) - 1
+        of_test_rows = parts.once.variance * len(parts.scores) / parts.tests_per_row
+        by_chance = of_test_rows * special.chdtri(df, 0.01) / df
+        return np.maximum(parts.scores.var(axis=0, ddof=1) - by_chance, 0) / len(parts.scores)
 
     def cautious_spread(self, parts: Parts) -> Spread:
         """Join what the splits' scores show with a multiple of V."""

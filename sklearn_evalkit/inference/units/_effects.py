@@ -89,10 +89,10 @@ def _seen_within_classes(tested: Tested) -> float:
     return max(1 - float(inverse @ inverse / inverse.sum()), 0.25)
 
 
-def bundles_of(n_units: int, most: int) -> Array:
+def bundles_of(n_units: int, most: int, deal: int = 0) -> Array:
     """Units dealt at random into bundles, which are as independent as they are."""
     bundle = np.resize(np.arange(most, dtype=np.int16), n_units)  # narrow, for the cache
-    np.random.default_rng(0).shuffle(bundle)  # the same record always gives the same table
+    np.random.default_rng(deal).shuffle(bundle)  # the same record always gives the same table
     return bundle
 
 
@@ -127,7 +127,7 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
         # A fit on few units depends much on which halves are drawn, so row order must not choose.
         if evidence.metric.kernel.needs_all_rows and len(members) <= prime:
             members = members[_mean_claims(batch, numbers[is_used])[members].argsort()]
-        bundle[members] = bundles_of(len(members), prime)
+        bundle[members] = bundles_of(len(members), prime, evidence.deal)
         return np.asarray(bundle[numbers[is_used]])
 
     unit = splits.test.values if tested.units is None else tested.units[splits.test.values]

@@ -33,6 +33,8 @@ class Evidence:
     is_total: bool = False
     #: A subgroup often lacks a class, and a conventional 0 would then count against the model.
     skips_undefined: bool = False
+    #: Which of the seeded ways to deal many units into bundles.
+    deal: int = 0
 
     @cached_property
     def measurement(self) -> Measurement:

@@ -1,0 +1,214 @@
+"""Which models could be the best?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .._validation import check_count, check_fraction
+from ..evaluation import Evaluation, record_of
+from ..inference import Contest, Inquiry
+from ..metrics import Metric
+from . import _notes
+from ._summarize import summary_of
+from ._table import Table, booktabs, latex_number, latex_text, markdown_paragraph, markdown_text
+from ._verdicts import ComparisonRow, comparison_row
+
+
+@dataclass(frozen=True)
+class LeaderboardRow:
+    model: str
+    metric: str
+    estimate: float | None
+    low: float | None
+    high: float | None
+    shortfall: float | None = None
+    could_be_best: bool | None = None
+
+
+class _Style(NamedTuple):
+    text: Callable[[str], str]
+    number: Callable[[str], str]
+    bold: str
+    small: str
+    #: For a gain, and for a loss.
+    arrows: tuple[str, str]
+
+
+_LATEX = _Style(
+    latex_text,
+    latex_number,
+    r"\textbf{{{}}}",
+    r"{{\scriptsize {}}}",
+    (r"$\uparrow$", r"$\downarrow$"),
+)
+_MARKDOWN = _Style(markdown_text, str, "**{}**", "{}", ("\N{UPWARDS ARROW}", "\N{DOWNWARDS ARROW}"))
+
+
+class Leaderboard(Table[LeaderboardRow]):
+    """The result of :func:`leaderboard`."""
+
+    def __init__(self, rows: list[LeaderboardRow], notes: list[str], losses: set[str]) -> None:
+        super().__init__(rows, notes)
+        self._losses = losses
+
+    def _grid(self, style: _Style, digits: int | None, intervals: bool) -> list[list[str]]:
+        digits = 3 if digits is None else check_count(digits, "digits", minimum=0)
+        metrics = list(dict.fromkeys(row.metric for row in self))
+        rows = {(row.model, row.metric): row for row in self}
+
+        def heading(metric: str) -> str:
+            is_loss = metric in self._losses
+            return f"{style.text(metric.removeprefix('neg_' * is_loss))} {style.arrows[is_loss]}"
+
+        def cell(row: LeaderboardRow) -> str:
+            sign = -1 if row.metric in self._losses else 1
+
+            def number(value: float) -> str:
+                return style.number(f"{sign * value:z.{digits}f}")
+
+            if row.estimate is None:
+                return "-"
+            text = (style.bold if row.could_be_best else "{}").format(number(row.estimate))
+            if not intervals or row.low is None or row.high is None:
+                return text
+            limits = ", ".join(map(number, (row.low, row.high)[::sign]))
+            return f"{text} {style.small.format(f'({limits})')}"
+
+        return [["Model", *map(heading, metrics)]] + [
+            [style.text(model), *(cell(rows[model, metric]) for metric in metrics)]
+            for model in dict.fromkeys(row.model for row in self)
+        ]
+
+    @property
+    def _legend(self) -> tuple[str, ...]:
+        return "In bold: the models that could be the best. Losses are positive.", *self._notes
+
+    def to_latex(self, *, digits: int | None = None, intervals: bool = True) -> str:
+        """Return a paper's table, with a line for each model and bold for all who could be best.
+
+        Parameters
+        ----------
+        digits : int, default=3
+            Decimal places.
+        intervals : bool, default=True
+            Give each score's own interval.
+        """
+        head, *body = self._grid(_LATEX, digits, intervals)
+        return booktabs("l" * len(head), [[head], body], self._legend)
+
+    def to_markdown(self, *, digits: int | None = None, intervals: bool = True) -> str:
+        """Return the same table as :meth:`to_latex`, with the footer below it."""
+        from tabulate import tabulate
+
+        head, *body = self._grid(_MARKDOWN, digits, intervals)
+        table = tabulate(body, head, "pipe", disable_numparse=True)
+        return "\n\n".join([table, *map(markdown_paragraph, self._legend)])
+
+
+def leaderboard(
+    ev: Evaluation, scoring: Any, *, alpha: float = 0.05, average: str = "auto"
+) -> Leaderboard:
+    """Rank the models, and keep all that could be the best.
+
+    The top model was picked by the same data, so its lead is partly luck. This allows for that,
+    and rules out more models than :func:`compare` of all pairs can.
+
+    Parameters
+    ----------
+    ev : Evaluation
+        Of all the models that were tried.
+    scoring : str, scorer, or a list or dict of them
+        Scorer names or ``make_scorer`` objects; or the names of scores of items.
+    alpha : float, default=0.05
+        For each metric, the accepted chance of ruling out the truly best model. It is below 0.5.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
+
+    Returns
+    -------
+    Table
+        A row for each metric and model, best first: ``model``, ``metric``, ``estimate`` with its
+        own limits ``low`` and ``high``; ``shortfall``, the most by which it may trail the best;
+        and ``could_be_best``, which is False only if it is shown to trail another, and None if it
+        cannot be tested. ``to_latex`` and ``to_markdown`` set it as a paper's table.
+
+    See Also
+    --------
+    select_best : The top model's score, less the luck of having been picked.
+    gate : Whether one model may ship.
+
+    References
+    ----------
+    Hsu (1984), "Constrained simultaneous confidence intervals for multiple comparisons with the
+    best", Annals of Statistics 12.
+
+    Examples
+    --------
+    >>> from sklearn_evalkit import Evaluation, leaderboard
+    >>> y = [0, 1] * 50
+    >>> said = {"a": y, "b": [1, *y[1:]], "guess": [0] * 100}
+    >>> ev = Evaluation.from_test_set(y, {name: {"predict": said[name]} for name in said})
+    >>> [(row.model, row.could_be_best) for row in leaderboard(ev, "accuracy")]
+    [('a', True), ('b', True), ('guess', False)]
+    """
+    record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
+    inquiry, metrics = Inquiry.of(record), record.metrics(scoring)
+    notes = [_notes.opening(inquiry, 1 - alpha)]
+    if not inquiry.rule.obstacle:
+        notes.append(
+            f"The truly best model is among those that could be, with a chance of {1 - alpha:.4g}. "
+            "shortfall is the most by which a model may trail it, and holds for all of them "
+            "together. low and high are each model's own, so they can overlap where one trails."
+        )
+    notes += _notes.about_record(inquiry)
+    rows = [row for metric in metrics for row in _rows(inquiry, metric, alpha, notes)]
+    if any(sum(bool(r.could_be_best) for r in rows if r.metric == m.name) > 1 for m in metrics):
+        notes.append("rows_needed says how much data would tell two models apart.")
+    notes += _notes.about_metrics(inquiry, metrics)
+    return Leaderboard(rows, notes, {metric.name for metric in metrics if metric.sign < 0})
+
+
+def check_one_sided(alpha: float) -> float:
+    if check_fraction(alpha, "alpha") >= 0.5:
+        raise ValueError(f"alpha is the chance of an error, and must be below 0.5; got {alpha!r}.")
+    return float(alpha)
+
+
+def _rows(inquiry: Inquiry, metric: Metric, alpha: float, notes: list[str]) -> list[LeaderboardRow]:
+    measured = {name: inquiry.measure(name, metric) for name in inquiry.record.models}
+    scores = [summary_of(inquiry, each, 1 - alpha, notes) for each in measured.values()]
+    tested = [
+        row.model for row in scores if row.estimate is not None and not inquiry.obstacle(row.model)
+    ]
+    verdicts = {}
+    if tested:
+        contest = Contest.of(inquiry, [measured[name] for name in tested])
+        could_be_best, shortfalls = contest.against_the_best(alpha)
+        verdicts = dict(zip(tested, zip(shortfalls, could_be_best, strict=True), strict=True))
+    if tested and len(tested) < len(scores):
+        notes.append("A model that cannot be tested takes no part in who could be best.")
+    scores.sort(key=lambda row: (row.estimate is None, -(row.estimate or 0)))
+    return [
+        LeaderboardRow(
+            row.model, row.metric, row.estimate, row.low, row.high, *verdicts.get(row.model, ())
+        )
+        for row in scores
+    ]
+
+
+def against_the_leader(
+    ev: Evaluation, scoring: Any, alpha: float, average: str
+) -> list[ComparisonRow]:
+    """The top model less each of the others that has a score, with two-sided verdicts."""
+    record = record_of(ev, average, takes_items=True)
+    inquiry, metric = Inquiry.of(record), record.metric(scoring)
+    measured = [inquiry.measure(name, metric) for name in record.models]
+    measured = [each for each in measured if each.n_scores]
+    contest, rows = Contest.of(inquiry, measured), []
+    for model, other in enumerate(measured):
+        if model != contest.leader:
+            gap = contest.gap(contest.leader, model)
+            pvalue, top = contest.adjusted(gap.pvalue, model), measured[contest.leader].name
+            rows.append(comparison_row(top, other.name, gap, pvalue, alpha))
+    return rows
