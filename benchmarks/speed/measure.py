@@ -22,6 +22,7 @@ PACKAGES = (
     "mlxtend",
     "fairlearn",
     "dcurves",
+    "arch",
     "model-diagnostics",
 )
 # As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.

@@ -98,6 +98,9 @@ class RocDisplay(CurvesDisplay):
     def _axis_labels(self) -> tuple[str, str]:
         return "False positive rate", "True positive rate"
 
+    def _title(self, part: str) -> str:
+        return f"Class {part}" if self.pos_label is None else part
+
     def _note(self, model: str) -> str:
         own = [curve.score for curve in self.curves if curve.model == model]
         scores = [score for score in own if score is not None]

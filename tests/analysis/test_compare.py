@@ -218,6 +218,14 @@ def test_5x2cv_t_names_no_winner_that_its_statistic_contradicts():
     assert "first fold" in table.footer
 
 
-def test_one_scoring_at_a_time():
-    with pytest.raises(TypeError, match="each in turn"):
-        ek.compare(fixed(Y, ONE, a=Y, b=Y), ["f1"])
+def test_a_list_of_metrics_shares_one_alpha():
+    ev = fixed(Y, ONE, a=Y, b=np.where(np.arange(len(Y)) < 15, 1 - Y, Y))
+    table = ek.compare(ev, ["accuracy", "recall"])
+    alone = [ek.compare(ev, metric)[0] for metric in ("accuracy", "recall")]
+    assert table.columns[:3] == ("model_a", "model_b", "metric")
+    assert [(row.metric, row.low) for row in table] == [
+        ("accuracy", alone[0].low),
+        ("recall", alone[1].low),
+    ]
+    assert table[0].pvalue == pytest.approx(2 * alone[0].pvalue)
+    assert table[1].pvalue == pytest.approx(alone[1].pvalue)

@@ -2,7 +2,9 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import model_selection as ms
+from sklearn.metrics import roc_curve
 
 import sklearn_evalkit as ek
 from tests.helpers import close, fixed
@@ -122,7 +124,7 @@ def test_leaking_groups_are_not_tested():
 @pytest.mark.parametrize(
     ("ev", "options", "message"),
     [
-        (scored(FOLDS[:1], a=GOOD), {}, "single split"),
+        (ek.Evaluation.from_test_set([0, 0, 1], {"a": {"predict": [0, 0, 1]}}), {}, "too few rows"),
         (scored(ms.TimeSeriesSplit(2).split(Y), a=GOOD), {}, "Fewer than two"),
         (scored(a=GOOD), {"cost_ratio": (5, 1)}, "cost_ratio"),
         (scored(a=GOOD), {"prevalence": 20}, "prevalence"),
@@ -156,3 +158,14 @@ def test_limits_allow_for_having_looked_at_every_ratio():
     (alone,) = ek.compare_costs(ev, cost_ratio=inside[len(inside) // 2])
     assert (alone.runner_up, alone.saving) == ("fair", close(row.saving))
     assert 1.2 < (row.high - row.low) / (alone.high - alone.low) < 2
+
+
+def test_one_test_set_is_scored_at_thresholds_of_other_rows():
+    rng, y = np.random.default_rng(0), np.arange(4000) % 2
+    scores = {"good": rng.normal(2 * y), "poor": rng.normal(y)}
+    said = {name: {"decision_function": each} for name, each in scores.items()}
+    (row,) = ek.compare_costs(ek.Evaluation.from_test_set(y, said), cost_ratio=1)
+    assert (row.model, row.resolved) == ("good", True)
+    assert row.cost == pytest.approx(stats.norm.cdf(-1), abs=0.015)
+    false_alarms, hits, _ = roc_curve(y, scores["good"])
+    assert row.cost > (false_alarms + 1 - hits).min() / 2

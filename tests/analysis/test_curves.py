@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import model_selection as ms
-from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.metrics import auc, roc_auc_score, roc_curve
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.analysis._curves import decision_curves, roc_curves
@@ -129,3 +129,14 @@ def test_the_cost_band_has_the_width_that_the_rows_imply():
 def test_a_float32_probability_reaches_its_own_threshold():
     ev = one_test_set([1, 1, 0], np.float32([0.7, 0.7, 0.1]))
     assert decision_curves(ev, thresholds=0.7)[0].y == close([2 / 3])
+
+
+def test_roc_of_each_subgroup():
+    y, by = np.arange(400) % 2, np.repeat(["x", "y"], 200)
+    proba = np.random.default_rng(1).beta(1 + y * (by == "x") * 3, 2)
+    curves = roc_curves(one_test_set(y, proba), by=by)
+    assert [curve.part for curve in curves] == ["x", "y"]
+    for curve in curves:
+        rates = roc_curve(y[by == curve.part], proba[by == curve.part])[:2]
+        assert curve.score == pytest.approx(auc(*rates))
+        assert curve.y == pytest.approx(np.interp(curve.x + 1e-12, *rates), abs=0.011)

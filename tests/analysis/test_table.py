@@ -1,5 +1,7 @@
 import dataclasses
+import json
 import pickle
+from dataclasses import make_dataclass
 
 import numpy as np
 import pytest
@@ -123,3 +125,13 @@ def test_a_slice_is_a_table():
     assert by_subgroup[::-2].to_frame()["subgroup"].tolist() == ["d", "b"]
     ranks = ek.rank_models([[1, 2, 3]] * 4)
     assert ranks[1:].to_latex().count(r"\\") == 3
+
+
+def test_json_is_strict():
+    row = make_dataclass("Row", ["label", "n", "low", "high", "groups"])
+    table = Table([row('"é', np.int64(3), -np.inf, np.float32(0.5), ("a", None))], ["A note."])
+    assert json.loads(table.to_json(), parse_constant=pytest.fail) == {
+        "columns": ["label", "n", "low", "high", "groups"],
+        "rows": [{"label": '"é', "n": 3, "low": None, "high": 0.5, "groups": ["a", None]}],
+        "footer": "A note.",
+    }

@@ -82,8 +82,9 @@ def test_every_question_works_or_says_why(runs):
     assert ek.ThresholdDisplay.from_evaluation(ev, kind="pr").pr_curve is not None
     with pytest.raises(ValueError, match="needs a bootstrap"):
         ek.point632(ev, "f1")
-    with pytest.raises(ValueError, match=r"ev\.decide"):
-        ek.compare_costs(ev)
+    assert not any(row.resolved and row.model in "ab" for row in ek.compare_costs(ev))
+    assert [row.could_be_best for row in ek.leaderboard(ev, "f1")] == [True, True]
+    assert ek.gate(ev, "a", against="b", margins={"f1": 0.5})
 
 
 def test_the_variance_of_runs_is_the_seed_s():

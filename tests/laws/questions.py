@@ -43,6 +43,16 @@ def select_best(ev, case):
     return _of_table(table, "corrected_score")
 
 
+def leaderboard(ev, case):
+    rows = sorted(ek.leaderboard(ev, case.metric), key=lambda row: row.model)
+    return _of_table(rows, "estimate")
+
+
+def gate(ev, case):
+    table = ek.gate(ev, "a", against="b", margins={case.metric: 0.1}, by=case.by)
+    return _of_table(table, "estimate")
+
+
 def summarize_classes(ev, case):
     table = ek.summarize_classes(ev, "recall")
     rows = sorted(table, key=lambda row: (row.model, case.labels.index(row.label)))
@@ -78,7 +88,7 @@ def cost_curves(ev, case):
     return np.concatenate([np.empty((0, 3)), *rows])
 
 
-OF_ANY_METRIC = (summarize, compare, compare_subgroups, select_best)
+OF_ANY_METRIC = (summarize, compare, compare_subgroups, select_best, leaderboard, gate)
 OF_CURVES = (roc_curves, decision_curves, decision_gaps, reliability_curves, cost_curves)
 #: Each question, and the numbers of classes that it takes.
 QUESTIONS = {

@@ -76,7 +76,7 @@ def test_models_with_the_same_real_values_are_one_model(case):
 @given(
     cases([each for each in DESIGNS if each not in OF_FEW_SCORES], **LABELS)
     | cases(OF_FEW_SCORES, n_units=1500, **LABELS),
-    st.sampled_from([ask.summarize, ask.compare]),
+    st.sampled_from([ask.summarize, ask.compare, ask.gate]),
     st.sampled_from([lambda case: case, perfect, agreeing]),
 )
 def test_a_right_label_turned_wrong_raises_no_lower_limit(case, question, change):
@@ -123,3 +123,18 @@ def test_up_to_a_million_rows(metric):
         rows = np.concatenate([answer(each, case) for each in (ask.summarize, ask.compare)])
         widths.append(rows[:, 2] - rows[:, 1])
     assert widths[0] / widths[1] == pytest.approx(8, rel=0.3)
+
+
+@given(cases(by=False))
+def test_a_decision_rests_on_the_limits_of_compare(case):
+    ev = case.evaluation()
+    (gap,) = ek.compare(ev, case.metric, alpha=0.1)
+    (condition,) = ek.gate(ev, "a", against="b", margins={case.metric: 0})
+    board = {row.model: row for row in ek.leaderboard(ev, case.metric)}
+    if gap.low is None:
+        assert condition.status == "undecided"
+        assert False not in [row.could_be_best for row in board.values()]
+        assert ek.rows_needed(ev, case.metric, difference=0.1)[0].rows is None
+    else:
+        assert condition.status != "pass" or gap.low > 0
+        assert (board["a"].could_be_best, board["b"].could_be_best) == (gap.high >= 0, gap.low <= 0)

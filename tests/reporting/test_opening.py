@@ -46,13 +46,12 @@ def test_a_lead_within_noise_is_not_called_best():
     assert "best" not in opening
 
 
-def test_the_top_model_pays_for_all_pairs():
-    # Nine rows to none has an exact p of 0.004: enough for 11 tests, and not for 66.
-    ev = of_labels(top=slice(0), **{f"m{i}": slice(9 * i, 9 * i + 9) for i in range(11)})
-    assert all(row.winner == "top" for row in compare(ev, "accuracy", baseline="top"))
+def test_the_top_model_pays_for_having_been_picked():
+    # Seven rows to none has an exact p of 0.016: enough for one test, and not for 11 rivals.
+    ev = of_labels(top=slice(0), **{f"m{i}": slice(7 * i, 7 * i + 7) for i in range(11)})
+    assert compare(ev.select(["top", "m0"]), "accuracy")[0].winner == "top"
     page = report(ev, "accuracy")
     assert "cannot tell it from m0, m1, m2 or 8 others" in str(page)
-    assert "allowing for 66 comparisons" in str(page)
     assert len(Page(page).tables["Differences"][0]) == 1 + 11
 
 

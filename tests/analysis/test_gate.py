@@ -1,0 +1,100 @@
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import KFold
+
+import sklearn_evalkit as ek
+from tests.helpers import fixed
+
+
+def of_labels(n=1000, **wrong):
+    y = np.arange(n) % 2
+    said = {name: {"predict": y ^ np.isin(np.arange(n), rows)} for name, rows in wrong.items()}
+    return ek.Evaluation.from_test_set(y, said)
+
+
+EV = of_labels(new=range(100), old=range(100, 200))
+
+
+@pytest.mark.parametrize(("least", "status"), [(0.85, "pass"), (0.89, "undecided"), (0.93, "fail")])
+def test_a_minimum_has_wilson_s_one_sided_limits(least, status):
+    table = ek.gate(EV, "new", minimums={"accuracy": least})
+    expected = stats.binomtest(900, 1000).proportion_ci(0.9, method="wilson")
+    assert (table[0].low, table[0].high) == pytest.approx(expected, abs=0.001)
+    assert (table.status, bool(table)) == (status, status == "pass")
+    assert repr(table).startswith(status.upper())
+    assert json.loads(table.to_json())["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("margin", "status"), [(0.03, "pass"), (0.02, "undecided"), (-0.03, "fail")]
+)
+def test_a_margin(margin, status):
+    table = ek.gate(EV, "new", against="old", margins={"accuracy": margin})
+    error = stats.sem(np.repeat([1, -1, 0], [100, 100, 800]))
+    assert table[0].low == pytest.approx(stats.norm.ppf(0.05) * error, rel=0.05)
+    assert (table.status, table[0].required) == (status, -margin)
+
+
+def test_no_disagreement_on_few_rows_is_no_evidence():
+    ev = of_labels(20, new=[], old=[])
+    assert ek.gate(ev, "new", against="old", margins={"accuracy": 0.05}).status == "undecided"
+
+
+def test_one_subgroup_stops_it_and_is_named():
+    site = np.where(np.arange(1000) < 200, "north", "south")
+    table = ek.gate(EV, "new", minimums={make_scorer(recall_score): 0.8}, by=site)
+    assert [(row.subgroup, row.n, row.status) for row in table] == [
+        (None, 1000, "pass"),
+        ("north", 200, "fail"),
+        ("south", 800, "pass"),
+    ]
+    assert "new in north is 0.5, 0.3 short of the required 0.8" in repr(table).splitlines()[0]
+    assert "(all)" in repr(table)
+
+
+def test_failing_pays_for_the_number_of_rows():
+    alone = ek.gate(EV, "new", minimums={"accuracy": 0.917})
+    with_others = ek.gate(EV, "new", minimums={"accuracy": 0.917, "recall": 0.5, "f1": 0.5})
+    assert (alone.status, with_others.status) == ("fail", "undecided")
+
+
+def test_the_rows_that_it_names_would_settle_it():
+    words = " ".join(repr(ek.gate(EV, "new", minimums={"accuracy": 0.89})).split())
+    n = int(words.split("about ")[1].split()[0].replace(",", ""))
+    least_right = stats.binom.isf(0.05, n, 0.89)
+    assert stats.binom.sf(least_right, n, 0.9) == pytest.approx(0.8, abs=0.05)
+
+
+def test_what_cannot_be_computed_never_passes():
+    table = ek.gate(of_labels(new=[]), "new", minimums={"recall": 0.5}, by=np.arange(1000) % 2)
+    assert [row.status for row in table] == ["pass", "undecided", "pass"]
+    assert not table
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_leak_never_passes():
+    y = np.arange(200) % 2
+    splits = [(np.arange(200), test) for _, test in KFold(5).split(y)]
+    assert ek.gate(fixed(y, splits, new=y), "new", minimums={"accuracy": 0.5}).status == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        ("new", {}, "needs a condition"),
+        ("new", {"minimums": {}}, "needs a condition"),
+        ("New", {"minimums": {"f1": 0.5}}, "New"),
+        ("new", {"against": "new", "margins": {"f1": 0.1}}, "both"),
+        ("new", {"margins": {"f1": 0.1}}, "go together"),
+        ("new", {"against": "old", "minimums": {"f1": 0.5}}, "go together"),
+        ("new", {"minimums": {"f1": 80}}, "percentage"),
+        ("new", {"minimums": {"f1": np.nan}}, "finite"),
+    ],
+)
+def test_refuses(model, options, message):
+    with pytest.raises((ValueError, TypeError, KeyError), match=message):
+        ek.gate(EV, model, **options)
