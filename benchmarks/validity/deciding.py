@@ -189,6 +189,26 @@ def study_sizes(replications, rng):
     return findings
 
 
+def doubt_of_a_pilot(replications, rng):
+    """The true sizes of the slope and the AUC are those of pmvalsampsize 0.2.1."""
+    findings = []
+    for n in (200, 1000):
+        found = []
+        for _ in range(replications):
+            risk = rng.beta(2, 2, n)
+            ev = ek.Evaluation.from_test_set(
+                1 * (rng.random(n) < risk), {"m": {"predict_proba": risk}}
+            )
+            widths = {"accuracy": 0.05, "roc_auc": 0.1, "slope": 0.2}
+            found.append([ek.rows_needed(ev, m, width=w)[0] for m, w in widths.items()])
+        # The likelier class of such risks is right 11 times in 16.
+        truths = (2 * 1.96 / 0.05) ** 2 * 11 / 16 * 5 / 16, 352, 2435
+        for rows, truth in zip(zip(*found, strict=True), truths, strict=True):
+            what = f"low and high cover the {truth:,.0f} rows for {rows[0].metric}; a pilot of {n}"
+            findings.append(mean_of(what, [row.low <= truth <= row.high for row in rows]))
+    return findings
+
+
 def costs_on_one_test_set(replications, rng):
     findings = []
     for design, n in product((ONE_TEST_SET, GROUPED), (100, 1000)):

@@ -232,6 +232,7 @@ STUDIES = OF_FEW_UNITS | {
         deciding.leaderboards,
         deciding.gates,
         deciding.study_sizes,
+        deciding.doubt_of_a_pilot,
         deciding.costs_on_one_test_set,
         dependence.panels,
         dependence.sites_left_out,

@@ -64,7 +64,8 @@ def roc_curves(
             for curve in _roc_curves(one_vs_rest(record, label), str(label), by, level)
         ]
     if all(curve.score is None for curve in curves):
-        raise ValueError("No test set holds both classes. Evaluate with larger test sets.")
+        advice = "Evaluate with larger test sets" if by is None else "Pass larger subgroups"
+        raise ValueError(f"No test set holds both classes. {advice}.")
     return sorted(curves, key=lambda curve: ev.names.index(str(curve.model)))
 
 

@@ -1,8 +1,9 @@
 """May this model ship?"""
 
+import copy
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
@@ -40,13 +41,20 @@ class Gate(Table[GateRow]):
 
     def __init__(self, rows: list[GateRow], verdict: list[str], notes: list[str]) -> None:
         super().__init__(rows, [*verdict, *notes])
+        self._status = _status_of(rows)
         self._n_verdict = len(dict.fromkeys(verdict))
         self._unused = {"against"} if any(row.column for row in rows) else {"against", "column"}
 
     @property
     def status(self) -> str:
         """``"pass"`` if every row passes, ``"fail"`` if any fails, and else ``"undecided"``."""
-        return _status_of(list(self))
+        return self._status
+
+    def _of(self, rows: Iterable[GateRow], *more_notes: str) -> "Gate":
+        """A slice keeps the verdict of the whole, so that it cannot pass in its place."""
+        some = copy.copy(self)
+        some._rows, some._notes = tuple(rows), (*self._notes, *more_notes)
+        return some
 
     def __bool__(self) -> bool:
         return self.status == "pass"
@@ -153,7 +161,8 @@ def gate(
     record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
     record = _of_models(record, model, against)
     conditions = _conditions(record, against, margins, minimums)
-    inquiry, metrics = Inquiry.of(record), [each.metric for each in conditions]
+    inquiry = replace(Inquiry.of(record), is_strict=True)
+    metrics = [each.metric for each in conditions]
     notes = [_opening(inquiry, model, conditions, alpha), *_notes.about_record(inquiry)]
     by_part = []
     for part in (Part(inquiry, None), *(() if by is None else parts_of(inquiry, by))):
@@ -181,9 +190,15 @@ def _conditions(
             "margins and against go together, as in against='old', margins={'roc_auc': 0.01}. For "
             "a fixed level, pass minimums alone."
         )
-    conditions = [
-        _Condition(m, 0.0 - margin, against) for m, margin in _read(record, margins, "margins")
-    ]
+    conditions = []
+    for metric, margin in _read(record, margins, "margins"):
+        low, high = metric.signed(*metric.kernel.bounds)
+        if abs(margin) >= high - low:
+            raise ValueError(
+                f"{metric.name} runs from {low:g} to {high:g}, so a margin of {margin:g} decides "
+                "nothing. For one percentage point, pass 0.01."
+            )
+        conditions.append(_Condition(metric, 0.0 - margin, against))
     for metric, least in _read(record, minimums, "minimums"):
         low, high = metric.signed(*metric.kernel.bounds)
         if not low < least <= high:
@@ -221,7 +236,7 @@ def _check(part: Part, model: str, condition: _Condition, alpha: float, notes: l
         reason = "some of its fits failed." if has_failed else f"{metric.name} is undefined there."
         result = Estimate(result.value, reason)
     low, high = result.limits(1 - 2 * alpha)
-    passes = low is not None and (low > required or low == high == required)
+    passes = low is not None and low > required
     where = part.fields.get("column"), part.fields.get("subgroup")
     n = Tested.of_all(inquiry.record).n_rows
     status = "pass" if passes else "undecided"
@@ -295,4 +310,5 @@ def _why(check: _Check, model: str, alpha: float) -> str:
         return f"{words} At that estimate, no number of {noun}s would settle it."
     n_rows = rounded_up(max(growth, 1.1) * check.inquiry.record.splits.n_rows, digits=2)
     outcome = "pass" if gap > 0 else "fail"
-    return f"{words} If that estimate holds, about {n_rows:,} {noun}s would make it {outcome}."
+    noun += "s" if row.subgroup is None else "s of that subgroup"
+    return f"{words} If that estimate holds, about {n_rows:,} {noun} would make it {outcome}."

@@ -1,5 +1,6 @@
 """Which models could be the best?"""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -51,9 +52,15 @@ class Leaderboard(Table[LeaderboardRow]):
         super().__init__(rows, notes)
         self._losses = losses
 
+    def _places(self, metric: str, digits: int | None) -> int:
+        if digits is not None:
+            return check_count(digits, "digits", minimum=0)
+        top = next(row.estimate for row in self if row.metric == metric)
+        return max(2 - math.floor(math.log10(abs(top))), 0) if top and abs(top) != 1 else 3
+
     def _grid(self, style: _Style, digits: int | None, intervals: bool) -> list[list[str]]:
-        digits = 3 if digits is None else check_count(digits, "digits", minimum=0)
         metrics = list(dict.fromkeys(row.metric for row in self))
+        places = {metric: self._places(metric, digits) for metric in metrics}
         rows = {(row.model, row.metric): row for row in self}
 
         def heading(metric: str) -> str:
@@ -64,7 +71,7 @@ class Leaderboard(Table[LeaderboardRow]):
             sign = -1 if row.metric in self._losses else 1
 
             def number(value: float) -> str:
-                return style.number(f"{sign * value:z.{digits}f}")
+                return style.number(f"{sign * value:z.{places[row.metric]}f}")
 
             if row.estimate is None:
                 return "-"
@@ -81,15 +88,19 @@ class Leaderboard(Table[LeaderboardRow]):
 
     @property
     def _legend(self) -> tuple[str, ...]:
-        return "In bold: the models that could be the best. Losses are positive.", *self._notes
+        bold = "In bold: the models that could be the best."
+        if not any(row.could_be_best for row in self):
+            bold = "No model could be tested, so none is in bold."
+        notes = (note for note in self._notes if "shown negated" not in note)
+        return f"{bold} Losses are positive.", *notes
 
     def to_latex(self, *, digits: int | None = None, intervals: bool = True) -> str:
         """Return a paper's table, with a line for each model and bold for all who could be best.
 
         Parameters
         ----------
-        digits : int, default=3
-            Decimal places.
+        digits : int, optional
+            Decimal places; by default, enough for three digits of each column's best score.
         intervals : bool, default=True
             Give each score's own interval.
         """

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from .._validation import check_fraction
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Distance, Estimate, Inquiry, Pilot, margin_at, width_at
@@ -68,7 +70,7 @@ def rows_needed(
     -------
     Table
         A row for each metric, and model or pair: ``model``, ``metric``, ``rows`` (of the whole data
-        set), the pilot's own 95% doubt about that, ``low`` and ``high``, and ``groups``, which is
+        set), the pilot's own rough doubt about that, ``low`` and ``high``, and ``groups``, which is
         None without groups. ``rows`` is None where no number would do.
 
     See Also
@@ -85,7 +87,7 @@ def rows_needed(
     >>> from sklearn_evalkit import Evaluation, rows_needed
     >>> ev = Evaluation.from_test_set([0, 1] * 50, {"mine": {"predict": [0, 1] * 40 + [1, 0] * 10}})
     >>> rows_needed(ev, "accuracy", width=0.05)[0].rows
-    982
+    984
     """
     record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     wanted = _check_aim(width, difference)
@@ -150,6 +152,8 @@ def _pilot(
         sides = [inquiry.measure(each, metric) for each in names]
         notes += [note for side in sides for note in _notes.about_scores(inquiry, side)]
         notes += _notes.about_metrics(inquiry, [metric])
+        if not all(side.is_defined for side in sides):
+            return metric.name, Estimate(reason="it is undefined on the pilot.")
         return metric.name, Pilot.of(inquiry, *sides)
     if len(names) > 1:
         raise ValueError(f"{scoring} is not compared between models. Pass width, and no models.")
@@ -184,6 +188,9 @@ def _row(
         )
         return RowsNeededRow(model, metric)
     growth = pilot.growth(distance, wanted)
+    if growth is None and not np.any(pilot.beyond_rows):
+        notes.append(f"{model}: {metric} would need over a billion times the pilot's size.")
+        return RowsNeededRow(model, metric)
     if growth is None:
         more = "training runs" if record.splits.is_fitted else "splits"
         notes.append(
@@ -196,6 +203,12 @@ def _row(
     rows, low, high = [
         None if each is None else rounded_up(each * len(target.y)) for each in factors
     ]
+    if not pilot.shows_variation:
+        notes.append(
+            f"{model}: by {metric}, all the pilot's {target.noun}s are alike. One that differs "
+            f"would ask for many more, so take {rows:,} as the least, and enlarge the pilot."
+        )
+        high = None
     groups = None
     if target.groups is not None and target.time is None:
         groups = rounded_up(growth * (target.groups.max() + 1))

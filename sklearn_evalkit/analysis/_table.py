@@ -25,9 +25,13 @@ _CAUTION = re.compile(
     "on both sides of a split|a test row's future|fitted beforehand|the fit failed on"
 )
 
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
+_MORE_GREEK = "pi rho varsigma sigma tau upsilon phi chi psi omega"
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # after \\ these would be options
+    | {chr(code): f"$\\{name}$" for code, name in enumerate(_GREEK.split(), 0x3B1)}
+    | {chr(code): f"$\\{name}$" for code, name in enumerate(_MORE_GREEK.split(), 0x3C0)}
     | {
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",

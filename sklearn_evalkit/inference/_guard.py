@@ -61,6 +61,8 @@ class Guard:
     caution: Caution = field(default_factory=Caution)
     #: The units are those of one test set, whose outcomes may all be right or wrong.
     may_be_binomial: bool = False
+    #: Clopper and Pearson's limits then take the place of Wilson's.
+    is_exact: bool = False
 
     @classmethod
     def of_spread(cls, spread: Spread, slope: float = 0.0, dilution: float = 0.0) -> "Guard":
@@ -86,7 +88,8 @@ class Guard:
         worst = np.maximum(shape.fade * unseen(shape.unit_size), unseen(shape.row_size))
         distances = np.maximum(skewed, worst).clip(min=z * shape.least_error)
         if self.wilson_share:
-            distances = self.wilson_share * self._wilson(z) + (1 - self.wilson_share) * distances
+            binomial = self._exact(z) if self.is_exact else self._wilson(z)
+            distances = self.wilson_share * binomial + (1 - self.wilson_share) * distances
         return np.asarray(distances + self._for_bias)
 
     @cached_property
@@ -126,3 +129,9 @@ class Guard:
         reach, q, variance = self._binomial
         h = z**2 * (reach - reach[::-1]) / 2
         return np.asarray((h + np.sqrt(h**2 + z**2 * variance * (1 + z**2 * q))) / (1 + z**2 * q))
+
+    def _exact(self, z: float) -> Array:
+        reach, q, _ = self._binomial
+        shares = divide(reach, reach.sum())  # of the trials that went well, and of the others
+        least = special.betaincinv(shares / q, shares[::-1] / q + 1, special.ndtr(-z))
+        return np.asarray(reach.sum() / q * (shares - np.nan_to_num(least)))

@@ -29,7 +29,7 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
         units_are = "rows" if inquiry.record.target.time is None else "periods"
         return Estimate(value, f"too few {units_are} or splits have a score.")
     result = Estimate(value, None, rule.method, (guard,), units.bounds)
-    if len(sides) > 1 and _are_one_model(inquiry, *sides):
+    if len(sides) > 1 and not inquiry.is_strict and _are_one_model(inquiry, *sides):
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
     if not result.has_width:
         return Estimate(value, "the rows are too few or too alike to show its doubt.")
@@ -63,7 +63,8 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
     if np.any(unseen := inquiry.variance_of_class_shares(units.sides)):
         spread = added(spread, Spread(unseen, inquiry.root.n_units - 1))
     may_be_binomial = _has_trials(rule) and first.is_right_or_wrong
-    return Guard(spread, units.shape, rule.cautions[units.second is not None], may_be_binomial)
+    caution = rule.cautions[units.second is not None]
+    return Guard(spread, units.shape, caution, may_be_binomial, inquiry.is_strict)
 
 
 def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:

@@ -45,6 +45,9 @@ class Inquiry:
     rule: Rule
     #: The inquiry into all the rows, if this is into a subgroup.
     whole: "Inquiry | None" = None
+    #: For a release, which one limit decides. A share gets exact limits, and models that agree on
+    #: every row are not taken for one: a new version often differs on rare rows only.
+    is_strict: bool = False
     _known: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -62,7 +65,7 @@ class Inquiry:
         views = row_views(record, [each.rows for each in parts])
         if first.is_of_predictions:
             views = (prediction_view(record, each.rows) for each in parts)
-        return (Inquiry(self.given, view, rule, self.root) for view in views)
+        return (Inquiry(self.given, view, rule, self.root, self.is_strict) for view in views)
 
     @property
     def root(self) -> "Inquiry":

@@ -20,6 +20,9 @@ from .units import Evidence, Units
 
 #: Random bundles make a variance good to a tenth or worse, so several deals are averaged.
 _DEALS, _DEALS_OF_A_FUNCTION = 10, 3
+#: Effects are measured from the pilot's own estimates, which their fourth moments do not show.
+_REFITTED = 3
+_ROUNDING = 1e-28
 _LEAST_UNITS, _MOST_GROWTH = 4, 1e9
 
 #: From a pilot and a growth of its rows to a distance that falls as they grow.
@@ -34,6 +37,8 @@ class Pilot:
     #: The degrees of freedom of the other part. Heavy tails and rare errors leave few.
     df: float
     n_units: int
+    #: Then so is a study's, which has no more degrees of freedom than bundles.
+    is_bundled: bool
     #: Which of several statistics is meant.
     point: Any = ()
 
@@ -45,8 +50,8 @@ class Pilot:
             return result
         units, (guard,) = Units(*inquiry.paired(*sides)), result.guards
         parts = parts_of_units(inquiry, units, is_difference=len(sides) > 1)
-        n_deals = 1
-        if len(parts.effects) < parts.n_units:
+        n_deals, is_bundled = 1, len(parts.effects) < parts.n_units
+        if is_bundled:
             n_deals = _DEALS_OF_A_FUNCTION if sides[0].metric.kernel.is_own else _DEALS
         others = (
             estimate(inquiry, *(replace(s, deal=i) for s in sides)) for i in range(1, n_deals)
@@ -56,13 +61,24 @@ class Pilot:
         squares = np.square(parts.effects[(slice(None), *np.atleast_1d(point).astype(int))])
         unsure = len(squares) * squares.var()
         df = min(float(divide(2 * squares.sum() ** 2, unsure, 1.0)), float(np.min(spread.df)))
+        if is_bundled:  # more deals lessen the luck of the bundles, but not the units' heavy tails
+            of_tails = max(1 / max(df, 1) - 1 / len(squares), 0)
+            df = 1 / (of_tails + 1 / parts.n_units + 1 / (len(squares) * n_deals))
+        if not guard.shape.row_size:
+            df /= _REFITTED
         return cls(
             replace(result, guards=(replace(guard, spread=spread),)),
             np.minimum(inquiry.rule.beyond_rows(parts), spread.variance),
-            min(max(df, 1) * n_deals, parts.n_units - 1) or 1,
+            max(df, 1),
             parts.n_units,
+            is_bundled,
             point,
         )
+
+    @property
+    def shows_variation(self) -> bool:
+        (guard,) = self.result.guards
+        return bool(np.asarray(guard.shape.squares)[self.point] > _ROUNDING)
 
     def grown(self, factor: float, least_variance: Any = 0.0) -> Guard:
         (guard,) = self.result.guards
@@ -72,11 +88,14 @@ class Pilot:
         # The rest is known only as well as the runs or splits showed it.
         share = divide(self.beyond_rows, variance)
         df_of_rest = np.minimum(spread.df, self.n_units - 1)
-        df = 1 / (share**2 / df_of_rest + (1 - share) ** 2 / np.maximum(spread.df * factor, 1))
+        df_of_rows = spread.df * factor
+        if self.is_bundled:
+            df_of_rows = np.minimum(spread.df, self.n_units * factor)
+        df = 1 / (share**2 / df_of_rest + (1 - share) ** 2 / np.maximum(df_of_rows, 1))
         shape = shape._replace(
             squares=shape.squares / factor,
             cubes=shape.cubes / factor**2,
-            largest=shape.largest / factor,
+            largest=shape.largest / max(factor, math.sqrt(factor)),  # few rows lack the extremes
             q=min(shape.q / factor, 0.5),
             slope=shape.slope / factor,
             dilution=shape.dilution / factor,

@@ -219,7 +219,7 @@ def test_5x2cv_t_names_no_winner_that_its_statistic_contradicts():
 
 
 def test_a_list_of_metrics_shares_one_alpha():
-    ev = fixed(Y, ONE, a=Y, b=np.where(np.arange(len(Y)) < 15, 1 - Y, Y))
+    ev = fixed(Y, ONE, a=Y, b=np.where(np.arange(N) < 40, 1 - Y, Y))
     table = ek.compare(ev, ["accuracy", "recall"])
     alone = [ek.compare(ev, metric)[0] for metric in ("accuracy", "recall")]
     assert table.columns[:3] == ("model_a", "model_b", "metric")

@@ -20,10 +20,10 @@ EV = of_labels(new=range(100), old=range(100, 200))
 
 
 @pytest.mark.parametrize(("least", "status"), [(0.85, "pass"), (0.89, "undecided"), (0.93, "fail")])
-def test_a_minimum_has_wilson_s_one_sided_limits(least, status):
+def test_a_minimum_has_exact_one_sided_limits(least, status):
     table = ek.gate(EV, "new", minimums={"accuracy": least})
-    expected = stats.binomtest(900, 1000).proportion_ci(0.9, method="wilson")
-    assert (table[0].low, table[0].high) == pytest.approx(expected, abs=0.001)
+    expected = stats.binomtest(900, 1000).proportion_ci(0.9, method="exact")
+    assert (table[0].low, table[0].high) == pytest.approx(expected, abs=1e-6)
     assert (table.status, bool(table)) == (status, status == "pass")
     assert repr(table).startswith(status.upper())
     assert json.loads(table.to_json())["status"] == status
@@ -39,9 +39,29 @@ def test_a_margin(margin, status):
     assert (table.status, table[0].required) == (status, -margin)
 
 
+@pytest.mark.parametrize(("n", "least"), [(3, 0.5), (11, 0.8), (25, 0.9)])
+def test_few_positives_pass_no_more_often_than_alpha(n, least):
+    assert least**n > 0.05
+    assert not ek.gate(of_labels(2 * n, new=[]), "new", minimums={"recall": least})
+
+
+def test_a_slice_keeps_the_verdict():
+    table = ek.gate(EV, "new", minimums={"f1": 0.5, "recall": 0.99})[:1]
+    assert (bool(table), table.status, table[0].status) == (False, "fail", "pass")
+
+
 def test_no_disagreement_on_few_rows_is_no_evidence():
     ev = of_labels(20, new=[], old=[])
     assert ek.gate(ev, "new", against="old", margins={"accuracy": 0.05}).status == "undecided"
+
+
+@pytest.mark.parametrize(("n", "status"), [(20, "undecided"), (200, "pass")])
+def test_nor_is_it_where_the_probabilities_agree_too(n, status):
+    y = np.arange(n) % 2
+    said = {"predict_proba": 0.2 + 0.6 * y}
+    ev = ek.Evaluation.from_test_set(y, {"old": said, "new": said})
+    table = ek.gate(ev, "new", against="old", margins={"accuracy": 0.05}, by=np.arange(n) < n / 2)
+    assert {row.status for row in table} == {status}
 
 
 def test_one_subgroup_stops_it_and_is_named():
@@ -91,6 +111,7 @@ def test_a_leak_never_passes():
         ("new", {"against": "new", "margins": {"f1": 0.1}}, "both"),
         ("new", {"margins": {"f1": 0.1}}, "go together"),
         ("new", {"against": "old", "minimums": {"f1": 0.5}}, "go together"),
+        ("new", {"against": "old", "margins": {"f1": 1}}, "percentage"),
         ("new", {"minimums": {"f1": 80}}, "percentage"),
         ("new", {"minimums": {"f1": np.nan}}, "finite"),
     ],

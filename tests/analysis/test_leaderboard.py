@@ -69,7 +69,7 @@ def test_a_paper_s_table_has_positive_losses_and_keeps_names_as_text():
     assert r"mean\_absolute\_error $\downarrow$" in latex
     assert r"& \textbf{2.0} \\" in latex
     assert r"far\_50\% & 10.0 \\" in latex
-    assert f"**2.000** ({-board[0].high:.3f}, {-board[0].low:.3f})" in board.to_markdown()
+    assert f"**2.00** ({-board[0].high:.2f}, {-board[0].low:.2f})" in board.to_markdown()
     assert r"a\|b" in board.to_markdown()
 
 

@@ -84,3 +84,9 @@ def test_no_rows_make_up_for_too_few_runs():
 def test_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         ek.rows_needed(of_labels(a=[0], b=[1], c=[2]), "accuracy", **options)
+
+
+def test_a_pilot_that_shows_nothing_promises_nothing():
+    (perfect,) = ek.rows_needed(of_labels(20, m=[]), "accuracy", width=0.02)
+    (undefined,) = ek.rows_needed(of_labels(20, m=range(1, 20, 2)), "precision", width=0.1)
+    assert (perfect.high, undefined.rows) == (None, None)

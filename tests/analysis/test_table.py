@@ -135,3 +135,10 @@ def test_json_is_strict():
         "rows": [{"label": '"é', "n": 3, "low": None, "high": 0.5, "groups": ["a", None]}],
         "footer": "A note.",
     }
+
+
+def test_latex_sets_greek_letters():
+    row = make_dataclass("Row", ["model"])(
+        "\N{GREEK SMALL LETTER LAMDA}=\N{GREEK SMALL LETTER OMEGA}"
+    )
+    assert r"$\lambda$=$\omega$" in Table([row]).to_latex()
