@@ -29,6 +29,9 @@ _CANDIDATES = 1024
 # They are spread evenly enough by a sample of this size.
 _MOST_TO_SORT = 2**16
 _SPLITS_AT_ONCE, _FOLDS = 8, 10
+# A row also acts on the others' costs, through their thresholds. As under leave-one-out, that can
+# double the variance.
+_FOR_THRESHOLDS = 2.0
 
 
 def response_method(record: Record, name: str) -> str:
@@ -84,6 +87,7 @@ class CostStudy:
         choosers = [has_say & self._is_positive, has_say & ~self._is_positive]
         if inquiry.rule.is_one_test_set:
             self.scored = np.ones_like(shared)
+            self.inquiry = replace(inquiry, rule=replace(inquiry.rule, inflation=_FOR_THRESHOLDS))
             if not all((~fold & rows).any() for fold in self._folds() for rows in choosers):
                 raise ValueError(
                     "The test set holds too few rows of one class, or too few groups, to choose "

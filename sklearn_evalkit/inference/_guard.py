@@ -19,6 +19,8 @@ from ._spread import Spread
 _TIMES_THE_BIAS = 2
 # How soon Wilson's limits give way, as the units stop being all right or all wrong.
 _WILSON_POWER = 4
+# An exact limit would not shrink to the estimate as z falls to 0.
+_MOST_OVER_WILSON = 2
 
 
 class Caution(NamedTuple):
@@ -82,7 +84,7 @@ class Guard:
         skewed = h + np.hypot(t * self.spread.error, h)
 
         def unseen(size: float) -> Array:
-            n_rows = z**2 * self.caution.thinning * size
+            n_rows = self._unseen_trials(z) * self.caution.thinning * size
             return np.asarray(shape.slope * n_rows / (1 + shape.dilution * n_rows))
 
         worst = np.maximum(shape.fade * unseen(shape.unit_size), unseen(shape.row_size))
@@ -91,6 +93,13 @@ class Guard:
             binomial = self._exact(z) if self.is_exact else self._wilson(z)
             distances = self.wilson_share * binomial + (1 - self.wilson_share) * distances
         return np.asarray(distances + self._for_bias)
+
+    def _unseen_trials(self, z: float) -> float:
+        """How many more that went wrong would give the limit, if none was seen to."""
+        if not (self.is_exact and self.shape.q):
+            return z**2
+        exact = np.expm1(-self.shape.q * special.log_ndtr(-z)) / self.shape.q
+        return float(min(exact, _MOST_OVER_WILSON * z**2))
 
     @cached_property
     def _for_bias(self) -> Array:

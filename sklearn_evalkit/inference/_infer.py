@@ -43,7 +43,7 @@ def _has_trials(rule: Rule) -> bool:
 def parts_of_units(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Parts:
     parts = units.parts(is_difference=is_difference)
     if not inquiry.rule.is_one_test_set:
-        return parts
+        return parts._replace(lean=max(parts.lean, inquiry.rule.least_lean))
     runs = [Units(side).parts(is_difference=False) for side in units.sides if side.n_scores > 1]
     return parts._replace(of_mean=units.delong or parts.of_mean, runs=tuple(runs))
 
@@ -57,6 +57,7 @@ def guard_of(inquiry: Inquiry, units: Units, *, is_difference: bool) -> Guard | 
     spread = rule.spread(parts)
     if spread is None:
         return None
+    spread = spread.times(rule.inflation)
     if rule.is_in_time and inquiry.whole is not None:
         # A short period cannot show how alike neighbouring rows are, so all the rows tell.
         spread = widest(spread, _inflation_in_time(inquiry.whole, units).times(parts.once.variance))

@@ -45,6 +45,10 @@ class Rule:
     splits: Splits
     #: Each row's period, if that is known.
     periods: Array | None = None
+    #: A multiple of the variance, where the question has fitted something that the rule cannot see.
+    inflation: float = 1.0
+    #: The question is about what the fits learned, so it takes this much of the term for sway.
+    least_lean: float = 0.0
 
     #: For a score, and for a difference. What a rule adds to a difference is not skewed.
     cautions: ClassVar[tuple[Caution, Caution]] = Caution(), Caution(most_inflation=1)
