@@ -45,6 +45,7 @@ __all__ = [
     "DisjointHoldOut",
     "Evaluation",
     "GroupBootstrap",
+    "ImportanceDisplay",
     "LearningDisplay",
     "MinimumCostClassifier",
     "ReliabilityDisplay",
@@ -76,6 +77,7 @@ __all__ = [
     "empirical_risk",
     "evaluate",
     "expected_cost",
+    "feature_importance",
     "friedman_test",
     "ftest_5x2cv",
     "gate",
@@ -106,6 +108,7 @@ __all__ = [
     "summarize",
     "summarize_classes",
     "ttest_5x2cv",
+    "weak_segments",
 ]
 
 _register_our_scorers()

@@ -3,12 +3,13 @@
 import sys
 
 from .. import results
-from . import decisions, overheads, peers, questions, release, report, scaling
+from . import decisions, explaining, overheads, peers, questions, release, report, scaling
 from .measure import machine
 
 PARTS = {
     "peers": peers.run,
     "decisions": decisions.run,
+    "explaining": explaining.run,
     "release": release.run,
     "questions": questions.run,
     "scaling": scaling.run,

@@ -23,6 +23,7 @@ PACKAGES = (
     "fairlearn",
     "dcurves",
     "arch",
+    "sliceline",
     "model-diagnostics",
 )
 # As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.

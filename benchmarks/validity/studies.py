@@ -12,6 +12,7 @@ from . import (
     deceptive_splits,
     deciding,
     dependence,
+    explaining,
     items,
     probabilities,
     small_samples,
@@ -229,6 +230,9 @@ STUDIES = OF_FEW_UNITS | {
     for study in (
         small_samples.sharpness,
         items.items,
+        explaining.importance_on_one_test_set,
+        explaining.importance_on_hold_outs,
+        explaining.segments,
         deciding.leaderboards,
         deciding.gates,
         deciding.study_sizes,

@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from sklearn_evalkit import (
+    ImportanceDisplay,
     MinimumCostClassifier,
     ReliabilityDisplay,
     ScoreDisplay,
@@ -26,6 +27,7 @@ from sklearn_evalkit import (
     report,
     select_best,
     summarize,
+    weak_segments,
 )
 
 rng = np.random.default_rng(0)
@@ -132,6 +134,15 @@ final = MinimumCostClassifier(
 ).fit(X, y)
 print(f"Use {best.model}. It refuses {(final.predict(X) == 'bad').mean():.0%} of the loans.")
 print(f"Budget {-best.corrected_score:.0f} a loan ({-best.high:.0f} to {-best.low:.0f}).")
+
+# %%
+# Where does the money go, and which columns save it?
+# ---------------------------------------------------
+# :func:`~sklearn_evalkit.weak_segments` searches for the loans that cost most, and a column's
+# importance is what a loan would cost more without it.
+
+print(weak_segments(decided, X.assign(channel=channel), model=best.model, loss=cost))
+_ = ImportanceDisplay.from_estimator(final, X, y, cost, name="money", cv=5, random_state=0)
 
 # %%
 # A report of the decided models, with the cost as its metric, leads with money. Its ``save`` writes

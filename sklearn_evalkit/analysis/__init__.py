@@ -24,6 +24,7 @@ from ._curves import (
 )
 from ._gate import gate
 from ._hard_rows import hard_rows
+from ._importance import feature_importance
 from ._leaderboard import against_the_leader as against_the_leader, leaderboard
 from ._learning import learning_gain
 from ._notes import counted as counted, neighbours as neighbours
@@ -49,6 +50,7 @@ from ._subgroups import compare_subgroups
 from ._summarize import summarize
 from ._table import Table, latex_text as latex_text, subgroup_text as subgroup_text
 from ._verdicts import ComparisonRow as ComparisonRow
+from ._weak_segments import weak_segments
 
 __all__ = [
     "Table",
@@ -58,6 +60,7 @@ __all__ = [
     "compare_candidates",
     "compare_costs",
     "compare_subgroups",
+    "feature_importance",
     "gate",
     "hard_rows",
     "leaderboard",
@@ -69,4 +72,5 @@ __all__ = [
     "select_best",
     "summarize",
     "summarize_classes",
+    "weak_segments",
 ]

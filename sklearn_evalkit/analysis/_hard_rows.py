@@ -5,16 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, as_list, check_choice, check_count
-from ..evaluation import Evaluation, Record, chunks, record_of
+from .._validation import Array, as_list, check_count
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry, Tested
-from ..metrics import absolute_error, brier_losses, log_losses, squared_error
 from . import _notes
+from ._losses import Loss
 from ._table import Table
-
-_OF_VALUES = {"squared": squared_error, "absolute": absolute_error}
-_OF_CLASSES = {"zero_one": np.not_equal, "brier": brier_losses, "log": log_losses}
-_LOSSES: dict[str, Any] = {**_OF_VALUES, **_OF_CLASSES}
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class HardItem:
     score: float
 
 
-def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
+def hard_rows(ev: Evaluation, *, loss: Any = "auto", n: int = 20) -> Table[Any]:
     """List the rows with the greatest mean loss over all models and splits.
 
     Rows that every model gets wrong are often mislabelled, or lack a feature that explains them.
@@ -46,10 +42,10 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
     ----------
     ev : Evaluation
         The stored predictions. For one model's rows, pass ``ev.select([name])``.
-    loss : {"auto", "squared", "absolute", "zero_one", "brier", "log"}, default="auto"
+    loss : {"auto", "squared", "absolute", "zero_one", "brier", "log"} or scorer, default="auto"
         As in :func:`pointwise_loss`. "auto" is squared for regressors; for classifiers it is
         Brier loss if all have probabilities, and else 0-1. For items it is the name of a score,
-        by default the first.
+        by default the first. A scorer of :func:`make_cost_scorer` gives each row's cost.
     n : int, default=20
         How many rows to list, at most.
 
@@ -75,22 +71,14 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
     record, target = inquiry.record, inquiry.record.target
     if target.scores:
         return _hard_items(record, next(iter(target.scores)) if loss == "auto" else loss, n)
-    loss = _choose_loss(record, loss)
-    method = "predict_proba" if loss in ("brier", "log") else "predict"
+    chosen = Loss.of(record, loss)
     totals, n_models = np.zeros((2, len(target.y)))
     shares = {}
     for name in record.fitted_names:
-        responses, usable = record.responses(name, "test"), record.usable(name)
-        if method not in responses:
-            raise ValueError(
-                f"loss={loss!r} needs {method}, which {name!r} lacks. Use another loss."
-            )
-        times = Tested(record, usable).times
+        times = Tested(record, record.usable(name)).times
         shares[name] = (times > 0) / np.maximum(times, 1)
         n_models += times > 0
-        for _, span in chunks(record.splits.test, usable):
-            rows = record.splits.test.values[span].astype(np.intp)
-            losses = _LOSSES[loss](target.y.take(rows), responses[method][span])
+        for _, rows, losses in chosen.of_predictions(record, name):
             np.add.at(totals, rows, losses * shares[name].take(rows))
     tested = np.flatnonzero(n_models)
     if not len(tested):
@@ -103,7 +91,7 @@ def hard_rows(ev: Evaluation, *, loss: str = "auto", n: int = 20) -> Table[Any]:
     columns = worst, target.decode(target.y[worst]), _consensus(record, shares, worst), means[order]
     notes = [
         f"The {len(worst)} of {len(tested):,} tested rows with the greatest mean "
-        f"{loss.replace('zero_one', '0-1')} loss over the models, from {record.design}. row is a "
+        f"{chosen.name} over the models, from {record.design}. row is a "
         "position, counted from 0.",
         "Look for wrong labels and missing features. Dropping rows because they are hard makes "
         "every later score too good.",
@@ -132,17 +120,6 @@ def _hard_items(record: Record, score: str, n: int) -> Table[HardItem]:
     ]
     ids = as_list(record.target.row_ids[worst])
     return Table(map(HardItem, worst.tolist(), ids, means[worst].tolist()), notes)
-
-
-def _choose_loss(record: Record, loss: str) -> str:
-    if record.target.classes is None:
-        check_choice(loss, "For regressors, loss", ("auto", *_OF_VALUES))
-        return "squared" if loss == "auto" else loss
-    check_choice(loss, "For classifiers, loss", ("auto", *_OF_CLASSES))
-    if loss != "auto":
-        return loss
-    stored = [record.responses(name, "test") for name in record.fitted_names]
-    return "brier" if all("predict_proba" in each for each in stored) else "zero_one"
 
 
 def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:

@@ -15,7 +15,7 @@ from .._validation import check_count
 Row = TypeVar("Row")
 
 #: Fields that hold the user's own values, which are never rounded.
-_LABEL_FIELDS = ("subgroup", "label", "column", "id")
+_LABEL_FIELDS = ("subgroup", "label", "column", "id", "feature")
 #: Fields that hold classes, or else a regression's values.
 _TARGET_FIELDS = ("y_true", "predicted")
 
@@ -227,7 +227,7 @@ class Table(Sequence[Row]):
 
     def __repr__(self) -> str:
         notes = (textwrap.fill(note, 88) for note in self._notes)
-        return "\n".join([self._layout("simple", str), "", *notes])
+        return "\n".join([self._layout("simple", str), "", *notes]).lstrip("\n")
 
     def _for_a_notebook(self) -> "Table[Row]":
         if len(self) <= _MOST_ROWS_IN_A_NOTEBOOK:

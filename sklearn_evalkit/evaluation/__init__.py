@@ -11,6 +11,7 @@ from ._design import (
     time_of_training_rows as time_of_training_rows,
 )
 from ._evaluation import Evaluation, record_of as record_of
+from ._features import Features as Features
 from ._measure import (
     Measurement as Measurement,
     measure as measure,
@@ -23,9 +24,11 @@ from ._record import (
     chunks as chunks,
 )
 from ._responses import SCORE_METHODS as SCORE_METHODS
+from ._segments import Conditions as Conditions, conditions_of as conditions_of
 from ._sheet import take_named as take_named
 from ._splits import Splits as Splits
 from ._subgroups import Subgroup as Subgroup, columns_by as columns_by, subgroups_of as subgroups_of
+from ._target import ItemScore as ItemScore
 from ._view import (
     distinct_runs as distinct_runs,
     distinct_splits as distinct_splits,
@@ -36,8 +39,10 @@ from ._view import (
 )
 from .fitting._collecting import AllFitsFailedError as AllFitsFailedError
 from .fitting._estimators import check_estimators as check_estimators, stated_kind as stated_kind
-from .fitting._evaluate import evaluate, target_and_data as target_and_data
+from .fitting._evaluate import evaluate
+from .fitting._moving import Moves as Moves
 from .fitting._parts import inner_leak_in_words as inner_leak_in_words
+from .fitting._plan import Plan as Plan, target_and_data as target_and_data
 from .fitting._resampling import (
     Budget as Budget,
     choose_splitter as choose_splitter,

@@ -22,7 +22,11 @@ METHODS = ("predict", *SCORE_METHODS)
 
 
 def respond(
-    model: Any, fresh_rows: Callable[[], Any], n_rows: int, classes: Array | None
+    model: Any,
+    fresh_rows: Callable[[], Any],
+    n_rows: int,
+    classes: Array | None,
+    only: str | None = None,
 ) -> tuple[Responses, dict[str, str]]:
     """Everything that a fitted model can say about some rows, and why some method could not.
 
@@ -47,6 +51,8 @@ def respond(
             raise ValueError("It is one column, and the model has no classes_ to say whose.")
         return stored
 
+    if only is not None:
+        return {only: response(only)}, {}
     responses, faults = {"predict": response("predict")}, {}
     for method in () if classes is None else SCORE_METHODS:
         if hasattr(model, method):

@@ -17,6 +17,7 @@ from ._planning import (
     margin_at as margin_at,
     width_at as width_at,
 )
+from ._search import Search as Search, Segment as Segment
 from ._selection import regret as regret
 from ._subgroups import AgainstTheRest as AgainstTheRest
 from .rules import Rule as Rule, rule_for as rule_for

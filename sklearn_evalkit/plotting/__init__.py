@@ -12,6 +12,7 @@ from ._confusion import ConfusionDisplay
 from ._cost_curve import CostCurve, CostCurveDisplay
 from ._critical_difference import CriticalDifferenceDisplay
 from ._decision_curve import DecisionCurveDisplay
+from ._importance import ImportanceDisplay
 from ._learning import LearningDisplay
 from ._reliability import ReliabilityDisplay
 from ._residual import ResidualDisplay
@@ -27,6 +28,7 @@ __all__ = [
     "CostCurveDisplay",
     "CriticalDifferenceDisplay",
     "DecisionCurveDisplay",
+    "ImportanceDisplay",
     "LearningDisplay",
     "ReliabilityDisplay",
     "ResidualDisplay",

@@ -124,6 +124,13 @@ def learning(function):
     )
 
 
+def importance(function):
+    options = {"features": {"first": [0]}, "cv": ek.Bootstrap(3, random_state=0), "random_state": 0}
+    return lambda d: function(
+        KNeighborsClassifier(1), d.X, d.y, "f1", pos_label=d.positive, **options
+    )
+
+
 def of_scores(function):
     return lambda d: function(d.y, d.score_a, pos_label=d.positive, sample_weight=d.weight)
 
@@ -222,6 +229,9 @@ CALLS = {
         (row.n, row.estimate, row.low) for row in ek.summarize_classes(unnamed(d), "recall")
     ),
     "hard_rows": lambda d: [(row.row, row.loss) for row in ek.hard_rows(unnamed(d))],
+    "feature_importance": importance(ek.feature_importance),
+    "ImportanceDisplay": importance(ek.ImportanceDisplay.from_estimator),
+    "weak_segments": lambda d: ek.weak_segments(evaluation(d), d.X, model=d.name),
     "learning_gain": learning(ek.learning_gain),
     "LearningDisplay": learning(ek.LearningDisplay.from_estimator),
     "ScoreDisplay": lambda d: ek.ScoreDisplay.from_evaluation(evaluation(d), "f1"),

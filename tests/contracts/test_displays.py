@@ -63,6 +63,7 @@ MAKERS = [
     partial(plotting.ResidualDisplay.from_predictions, X[:, 0], X[:, 1], by={NAME: X[:, 2]}),
     partial(plotting.LearningDisplay.from_estimator, {NAME: Ridge()}, *VALUES, "r2", cv=2),
     partial(ek.ComparisonDisplay.from_evaluation, EV, "f1", by=SITE),
+    partial(ek.ImportanceDisplay.from_estimator, Ridge(), *VALUES, "r2", features={NAME: [0]}),
     partial(ek.ThresholdDisplay.from_evaluation, EV, cost_matrix=1 - np.eye(2), plot_flagged=True),
     *(
         maker

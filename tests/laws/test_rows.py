@@ -62,6 +62,7 @@ def tables_of(ev, case):
     yield ek.compare_subgroups(ev, case.metric, by=case.unit % 2)
     yield ek.rank_models({"one": ev, "two": ev}, case.metric)
     yield ek.hard_rows(ev)
+    yield ek.weak_segments(ev, np.c_[case.unit % 3], model="a")
     yield ek.leaderboard(ev, case.metric)
     yield ek.gate(ev, "a", against="b", margins={case.metric: 0.1})
     yield ek.rows_needed(ev, case.metric, width=0.1)

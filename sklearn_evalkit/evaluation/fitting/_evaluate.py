@@ -1,44 +1,15 @@
 """The one resampling loop that calls ``fit``."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn import get_config
-from sklearn.utils import indexable
 
-from ..._sklearn import count_rows
-from ..._validation import Seed, as_vector, check_non_negative, check_same_length
-from .._design import read_design
+from ..._validation import Seed, check_non_negative
 from .._evaluation import Evaluation
-from .._record import Record, Target
-from .._sheet import take_named
-from ._collecting import collect
-from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
-from ._memory import check_memory, run_with_memory
-from ._parts import (
-    inner_groups,
-    is_refitted,
-    searches_in,
-    warn_if_frozen,
-    warn_of_inner_leak,
-    warn_of_inner_splits,
-)
-from ._prefit import check_runs, splits_of_runs, target_of_runs
-from ._resampling import (
-    Budget,
-    check_repeatable,
-    choose_splitter,
-    groups_for,
-    make_splits,
-    with_time,
-)
-from ._routing import route
-from ._tasks import Data, Task, is_pairwise, run
+from ._plan import Plan
 
 
 def evaluate(
@@ -145,89 +116,22 @@ def evaluate(
     max_bytes = check_non_negative(max_bytes, "max_bytes")
     about_rows = {"groups": groups, "sample_weight": sample_weight, "time": time}
     about_rows |= {"ids": ids, "keep": keep}
-    if isinstance(cv, str):
-        _check_prefit(cv, params, include_train)
-        runs = check_runs(estimators)
-        fitted = [model for own in runs.values() for model in own]
-        X, y, about_rows = take_named(X, y, about_rows, fitted)
-        target = target_of_runs(runs, y, pos_label=pos_label, **about_rows)
-        data, splits = _data(X, y, target, {}), splits_of_runs(runs, target, max_bytes)
-        tasks = (
-            Task(name, number, model, *splits[number], raises)
-            for name, own in runs.items()
-            for number, model in enumerate(own)
-        )
-        n_runs = {name: len(own) for name, own in runs.items()}
-        records = collect(run(tasks, data, n_jobs), n_runs, splits, False, progress)
-        return Evaluation(Record.of_runs(target, records))
-
-    models, memory = check_estimators(estimators), check_memory(memory)
-    X, y, about_rows = take_named(X, y, about_rows)
-    fit_params, groups, sample_weight = route(params or {}, models, cv, about_rows)
-    about_rows = with_time(cv, about_rows | {"groups": groups, "sample_weight": sample_weight})
-    target, data = target_and_data(models, X, y, fit_params, pos_label=pos_label, **about_rows)
-    if not get_config()["enable_metadata_routing"]:
-        for name, model in models.items():
-            fit_params[name] = inner_groups(model, target) | fit_params[name]
-    splitter = choose_splitter(cv, models, target, random_state)
-    groups = groups_for(splitter, cv, target, groups)
-    splits = make_splits(splitter, data, groups, Budget(models, target, include_train, max_bytes))
-    if memory is not None:
-        check_repeatable(splitter, splits, data, groups)
-    design = read_design(splits, target.groups, target.periods)
-    on_all_rows = design.kind == "bootstrap"
-    if on_all_rows:
-        warn_of_inner_splits(models, splits.n_rows)
-    frozen = {name: not trust_frozen and warn_if_frozen(name, models[name]) for name in models}
-    inner_leaks = {name: warn_of_inner_leak(name, models[name], target) for name in models}
-
-    def tasks_of(name: str) -> Iterator[Task]:
-        model, rows = models[name], np.arange(splits.n_rows)
-        traits = {"pairwise": is_pairwise(model), "holds_a_search": bool(searches_in(model))}
-        for split, (train, test) in enumerate(splits):
-            yield Task(name, split, model, train, test, raises, include_train, **traits)
-        if on_all_rows:
-            yield Task(name, None, model, rows, rows, raises, False, **traits)
-
-    n_fits = len(splits) + on_all_rows
-    if memory is None:
-        results = run((task for name in models for task in tasks_of(name)), data, n_jobs)
-    else:
-        results = run_with_memory(memory, list(models), tasks_of, n_fits, data, n_jobs)
-    records = collect(results, dict.fromkeys(models, n_fits), splits, include_train, progress)
-    for name, model in models.items():
-        records[name] = replace(
-            records[name],
-            frozen=frozen[name],
-            refitted=is_refitted(model),
-            inner_leak=inner_leaks[name],
-        )
-    return Evaluation(Record(target, splits, records, design))
-
-
-def _check_prefit(cv: str, params: Mapping[str, Any] | None, include_train: bool) -> None:
-    if cv != "prefit":
-        raise ValueError(f"cv must be an int, a splitter, splits or 'prefit'; got {cv!r}.")
-    if params or include_train:
-        raise ValueError(
-            "cv='prefit' fits nothing and has no training rows. Leave out params and include_train."
-        )
-
-
-def target_and_data(
-    models: dict[str, Any], X: Any, y: ArrayLike, params: dict[str, Any], **about_rows: Any
-) -> tuple[Target, Data]:
-    name, first = next(iter(models.items()))
-    by_a_trial = partial(classifies_when_fitted, first, X, params.get(name, {}))
-    classify = are_classifiers(models.values(), y, about_rows["pos_label"], by_a_trial)
-    target = Target.of(y, classify, **about_rows)
-    return target, _data(X, y, target, params)
-
-
-def _data(X: Any, y: ArrayLike, target: Target, params: dict[str, dict[str, Any]]) -> Data:
-    check_same_length(X=range(count_rows(X)), y=target.y)
-    labels = as_vector(y, "y") if target.classes is None else target.decode(target.y)
-    return Data(indexable(X)[0], labels, target.classes, params)
+    plan = Plan.of(
+        estimators,
+        X,
+        y,
+        about_rows,
+        cv=cv,
+        pos_label=pos_label,
+        memory=memory,
+        random_state=random_state,
+        trust_frozen=trust_frozen,
+        params=params,
+        include_train=include_train,
+        raises=raises,
+        max_bytes=max_bytes,
+    )
+    return Evaluation(plan.record(plan.fits(n_jobs), progress))
 
 
 def _check_options(error_score: Any, progress: Any) -> bool:

@@ -82,6 +82,8 @@ class Fit:
     best_params: dict[str, Any] | None = None
     #: With ``memory``, for a model's first fit: a digest of all that it says.
     signature: str = ""
+    #: Only for a question that will ask it more.
+    model: Any = None
 
     @classmethod
     def of(cls, model: Any, seconds: float, task: Task, data: Data) -> "Fit":

@@ -1,0 +1,223 @@
+"""Which columns matter?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._progress import with_progress
+from .._validation import Seed, check_choice, check_count, check_fraction, make_rng
+from .._warn import warn
+from ..evaluation import AVERAGES, Features, ModelRecord, Moves, Plan, Record
+from ..inference import Estimate, Evidence, Inquiry, adjusted, estimate
+from ..metrics import Scoring
+from . import _notes
+from ._table import Table
+
+_FITS_WORTH_A_WORD, _MOST_PAIRS, _MOST_TO_CORRELATE = 100, 5, 500
+
+
+@dataclass(frozen=True)
+class ImportanceRow:
+    feature: Any
+    importance: float | None
+    low: float | None
+    high: float | None
+    pvalue: float | None
+    matters: bool | None
+
+
+def feature_importance(
+    estimator: Any,
+    X: Any,
+    y: ArrayLike,
+    scoring: Any,
+    *,
+    features: Any = None,
+    method: str = "permute",
+    cv: Any = None,
+    n_repeats: int = 5,
+    groups: ArrayLike | None = None,
+    time: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    pos_label: Any = None,
+    n_jobs: int | None = None,
+    memory: Any = None,
+    random_state: Seed = None,
+    alpha: float = 0.05,
+    trust_frozen: bool = False,
+    average: str = "auto",
+) -> Table[ImportanceRow]:
+    """Measure how much of its score a model loses without each column, and test that.
+
+    The intervals count rows, not shuffles, so a column of noise is not called important.
+
+    Parameters
+    ----------
+    estimator : estimator
+        One model or pipeline. With ``cv="prefit"`` it is fitted, or is a list of training runs.
+    X, y
+        As in :func:`evaluate`. Columns are moved before the pipeline, and keep their types.
+    scoring : str or scorer
+        A scorer's name or a ``make_scorer`` object.
+    features : list, dict or "correlated", optional
+        Names or positions of columns; by default all. ``{name: columns}`` moves several together,
+        and "correlated" finds such sets, linked by a rank correlation of 0.7 or more.
+    method : {"permute", "drop"}, default="permute"
+        "permute" shuffles a column among the tested rows: what the fits *use*. It takes one fit a
+        split. "drop" makes it a constant and fits again: what the learner *needs*. That takes as
+        many fits again for each feature, and warns first if they are over 100.
+    cv, groups, time, sample_weight, pos_label, n_jobs, trust_frozen
+        As in :func:`evaluate`. A column that is constant within groups or periods is shuffled
+        among them.
+    n_repeats : int, default=5
+        Shuffles of each column on each split.
+    memory : path or joblib.Memory, optional
+        As in :func:`evaluate`, for "drop".
+    random_state : int, RandomState or None, default=None
+        Seeds the shuffles, and the splits as in :func:`evaluate`.
+    alpha : float, default=0.05
+        The accepted chance that any useless feature ``matters``. Intervals are at ``1 - alpha``.
+    average : {"auto", "splits", "rows"}, default="auto"
+        Take the mean over the splits, or score all their predictions together. "auto" does the
+        second where the test sets are unequal or small.
+
+    Returns
+    -------
+    Table
+        Greatest first: ``feature``, ``importance`` (the score that is lost), ``low``, ``high``,
+        ``pvalue`` with Holm's adjustment, and ``matters``.
+
+    See Also
+    --------
+    ImportanceDisplay : This table as a picture.
+    weak_segments : Where a model fails.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_regression
+    >>> from sklearn.linear_model import Ridge
+    >>> from sklearn_evalkit import feature_importance
+    >>> X, y = make_regression(200, 3, n_informative=1, noise=20, shuffle=False, random_state=0)
+    >>> table = feature_importance(Ridge(), X, y, "r2", cv=5, random_state=0)
+    >>> [row.feature for row in table if row.matters]
+    [0]
+    """
+    alpha, n_repeats = check_fraction(alpha, "alpha"), check_count(n_repeats, "n_repeats")
+    check_choice(average, "average", AVERAGES)
+    _check_method(method, cv, memory)
+    about_rows = {"groups": groups, "sample_weight": sample_weight, "time": time}
+    plan = Plan.of(
+        {"model": estimator} if isinstance(estimator, list) and cv == "prefit" else estimator,
+        X,
+        y,
+        about_rows | {"ids": None, "keep": None},
+        cv=cv,
+        pos_label=pos_label,
+        memory=memory,
+        random_state=random_state,
+        trust_frozen=trust_frozen,
+    )
+    if len(plan.models) > 1:
+        raise ValueError("feature_importance takes one model. Call it for each in turn.")
+    moves, chosen = Moves(plan, n_jobs), Scoring.of(scoring)
+    plan.bare.metric(chosen)  # fails before the fits
+    name, sets = moves.name, moves.features.sets(features)
+    n_fits = plan.n_fits[name] * (len(sets) + 1)
+    if method == "drop" and n_fits > _FITS_WORTH_A_WORD:
+        warn(f"method='drop' will make {n_fits:,} fits. For fewer, pass features or a smaller cv.")
+
+    record = replace(moves.intact(keeps_fits=method == "permute"), average=average)
+    inquiry, metric = _inquiry(record), record.metric(chosen)
+    intact, rng, gaps = inquiry.measure(name, metric), make_rng(random_state), []
+    for positions in with_progress(sets.values(), len(sets), "feature_importance"):
+        if method == "drop":
+            moved: Iterable[ModelRecord] = [moves.dropped(positions)]
+        else:
+            moved = (
+                replace(record.models[name], responses={"test": responses})
+                for responses in moves.shuffled(positions, intact.method, n_repeats, rng)
+            )
+        gaps.append(_loss_of_score(record, intact, moved))
+
+    rows = [
+        ImportanceRow(feature, gap.value, *gap.limits(1 - alpha), p, _matters(gap, p, alpha))
+        for feature, gap, p in zip(sets, gaps, adjusted([g.pvalue for g in gaps]), strict=True)
+    ]
+    rows.sort(key=lambda row: (row.importance is None, -(row.importance or 0)))
+    how = "shuffled" if method == "permute" else f"left out of the fits ({n_fits:,} in all)"
+    notes = [
+        f"The {metric.name} that is lost when a feature is {how}. "
+        + _notes.opening(inquiry, 1 - alpha),
+        f"The p-values have Holm's adjustment for {len(rows)} features; the intervals do not."
+        * (len(rows) > 1 and not inquiry.obstacle(name)),
+        "Importance is about predictions, and shows no cause.",
+        _about_correlations(moves.features, sets),
+        *(f"No interval for some features, because {gap.reason}" for gap in gaps if gap.reason),
+        *_notes.about_record(inquiry),
+        *_notes.about_scores(inquiry, intact),
+        *_notes.about_metrics(inquiry, [metric]),
+    ]
+    return Table(rows, notes)
+
+
+def _check_method(method: str, cv: Any, memory: Any) -> None:
+    check_choice(method, "method", ("permute", "drop"))
+    if method == "drop" and isinstance(cv, str):
+        raise ValueError(f"method='drop' must fit, so cv cannot be {cv!r}. Use method='permute'.")
+    if method == "permute" and memory is not None:
+        raise ValueError("memory holds no fitted models, which 'permute' needs. Leave it out.")
+
+
+def _inquiry(record: Record) -> Inquiry:
+    """A fit's own coefficient for a column varies from sample to sample, more than splits show."""
+    inquiry = Inquiry.of(record)
+    return replace(inquiry, rule=replace(inquiry.rule, least_lean=1.0))
+
+
+def _loss_of_score(record: Record, intact: Evidence, moved: Iterable[ModelRecord]) -> Estimate:
+    """The mean over the shuffles, with the doubt of one of them.
+
+    A row also gives its value to others. The effects of a mean would hide that, and those of one
+    shuffle hold it.
+    """
+    name, other = intact.name, f"{intact.name} without it"
+    losses: list[float] = []
+    for model in moved:
+        inquiry = _inquiry(replace(record, models={name: record.models[name], other: model}))
+        evidence = inquiry.measure(other, intact.metric)
+        if not (intact.n_scores and evidence.n_scores):
+            return Estimate()
+        losses.append(float(intact.estimate - evidence.estimate))
+        if len(losses) == 1 or (losses[-1] and not any(losses[:-1])):  # one that changed something
+            witness = inquiry, intact, evidence
+    gap = estimate(*witness)
+    if len(losses) == 1:
+        return gap
+    return replace(gap, value=float(np.mean(losses)), classic_pvalue=None)
+
+
+def _matters(gap: Estimate, pvalue: float | None, alpha: float) -> bool | None:
+    return None if pvalue is None else bool(pvalue <= alpha and gap.value > 0)
+
+
+def _about_correlations(features: Features, sets: dict[Any, list[int]]) -> str:
+    if len(features.names) > _MOST_TO_CORRELATE:
+        return "Correlated columns hide each other. These are too many to look for such pairs."
+    correlations = features.correlations(list(range(len(features.names))))
+    pairs = [
+        (a, b)
+        for a, b in np.argwhere(np.triu(correlations)).tolist()
+        if any((a in each) != (b in each) for each in sets.values())
+    ]
+    if not pairs:
+        return ""
+    pairs.sort(key=lambda pair: -abs(correlations[pair]))
+    named = [f"{features.label(a)} with {features.label(b)}" for a, b in pairs[:_MOST_PAIRS]]
+    more = f", and {len(pairs) - len(named):,} more pairs" * (len(pairs) > len(named))
+    return (
+        f"Strongly correlated: {', '.join(named)}{more}. Such columns hide each other, and "
+        "shuffling one makes impossible rows. features='correlated' moves them together."
+    )

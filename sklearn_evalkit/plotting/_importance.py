@@ -1,0 +1,133 @@
+"""Each feature's importance, with its interval."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from ..analysis import feature_importance
+from ..metrics import name_of
+from . import _canvas as canvas
+from ._base import Display
+from ._canvas import Style, literal
+from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates
+
+
+class ImportanceDisplay(Display):
+    """The score that is lost without each feature, and whether that is more than noise.
+
+    Parameters
+    ----------
+    table : Table
+        From :func:`feature_importance`, or a slice of it, such as ``table[:20]``.
+    name : str, optional
+        The metric's name, for the axis.
+
+    Attributes
+    ----------
+    ax_, figure_ : matplotlib Axes and Figure
+        Where it was drawn.
+    line_ : list of Line2D
+        The points: of features that matter, and of the others.
+    chance_level_ : Line2D or None
+        The line at zero, if drawn.
+
+    See Also
+    --------
+    feature_importance : The table.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from sklearn_evalkit import ImportanceDisplay
+    >>> X, y = load_iris(return_X_y=True)
+    >>> len(ImportanceDisplay.from_estimator(GaussianNB(), X, y, "accuracy", cv=3).table)
+    4
+    """
+
+    def __init__(self, *, table: Sequence[Any], name: str | None = None) -> None:
+        self.table = table
+        self.name = name
+
+    def plot(
+        self,
+        ax: Any = None,
+        *,
+        name: str | None = None,
+        curve_kwargs: Style | None = None,
+        plot_chance_level: bool = True,
+        chance_level_kw: Style | None = None,
+        despine: bool = False,
+    ) -> Self:
+        """Draw the importances.
+
+        Parameters
+        ----------
+        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
+            As in :meth:`CostCurve.plot`. The chance level is an importance of zero.
+
+        Returns
+        -------
+        ImportanceDisplay
+            This display.
+        """
+        check_row_count(len(self.table))
+        rows = Rows([literal(str(row.feature), LABEL_WIDTH) for row in self.table])
+        ax = self._open(ax, 1 + max(rows.inches, 0.5))
+        if plot_chance_level:
+            self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
+        for matters, label, look in (
+            (True, "Matters", {"color": canvas.ink()}),
+            (False, "Cannot tell", {"color": "0.45", "markerfacecolor": canvas.ink(0)}),
+        ):
+            points = [
+                (rows.position(place), row.importance, row.low, row.high)
+                for place, row in enumerate(self.table)
+                if bool(row.matters) == matters
+            ]
+            style = {"marker": "o", "linestyle": "none", "label": label if points else "_", **look}
+            self.line_.append(draw_estimates(ax, points, canvas.restyled(style, curve_kwargs)))
+        rows.draw(ax, [])
+        ax.set_xlabel(literal(f"Loss of {name or self.name or 'score'} without the feature", 44))
+        return self._finish(despine)
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: ArrayLike,
+        scoring: Any,
+        *,
+        ax: Any = None,
+        name: str | None = None,
+        curve_kwargs: Style | None = None,
+        plot_chance_level: bool = True,
+        chance_level_kw: Style | None = None,
+        despine: bool = False,
+        **options: Any,
+    ) -> Self:
+        """Measure the importances, and draw the greatest 30.
+
+        Parameters
+        ----------
+        estimator, X, y, scoring, **options
+            As in :func:`feature_importance`.
+        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
+            As in :meth:`plot`.
+
+        Returns
+        -------
+        ImportanceDisplay
+            The display.
+        """
+        table = feature_importance(estimator, X, y, scoring, **options)
+        return cls(table=table[:30], name=name_of(scoring)).plot(
+            ax,
+            name=name,
+            curve_kwargs=curve_kwargs,
+            plot_chance_level=plot_chance_level,
+            chance_level_kw=chance_level_kw,
+            despine=despine,
+        )

@@ -1,0 +1,109 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import stats
+from sklearn.model_selection import KFold
+
+import sklearn_evalkit as ek
+from tests.helpers import fixed
+
+N = 2000
+rng = np.random.default_rng(0)
+Y, LUCK = np.arange(N) % 2, rng.random(N)
+X = pd.DataFrame(
+    {
+        "age": rng.integers(20, 60, N),
+        "job": rng.choice(["cook", "clerk", "nurse"], N),
+        "debt": np.where(rng.random(N) < 0.1, np.nan, rng.lognormal(size=N)),
+        "day": pd.date_range("2024-01-01", periods=N // 10).repeat(10),
+        "id": np.arange(N),
+        "note": [f"text {number}" for number in range(N)],
+    }
+)
+
+
+def said(is_weak, luck=LUCK):
+    return {"predict": Y ^ (luck < np.where(is_weak, 0.6, 0.1))}
+
+
+def weak_in(is_weak, **options):
+    return ek.Evaluation.from_test_set(Y, {"m": said(is_weak)}, **options)
+
+
+@pytest.mark.parametrize(
+    ("is_weak", "text"),
+    [
+        ((X.age < 30) & (X.job == "cook"), "age < 30 and job = cook"),
+        (X.debt.isna(), "debt is missing"),
+        (X.day >= "2024-05-30", "day >= 2024-05-30"),
+    ],
+)
+def test_it_is_found_once_and_told_in_words(is_weak, text):
+    (row,) = table = ek.weak_segments(weak_in(is_weak), X)
+    errors = said(is_weak)["predict"] != Y
+    assert (row.segment, row.n) == (text, is_weak.sum())
+    assert row.rows.tolist() == np.flatnonzero(is_weak).tolist()
+    assert (row.loss, row.rest) == pytest.approx((errors[is_weak].mean(), errors[~is_weak].mean()))
+    plain = stats.ttest_ind(1.0 * errors[is_weak], 1.0 * errors[~is_weak], equal_var=False)
+    assert 0 < row.low < plain.confidence_interval(0.99).low
+    assert "free text: id, note" in table.footer.replace(" and ", ", ")
+
+
+def test_the_words_select_the_rows():
+    (row,) = ek.weak_segments(weak_in(X.debt > X.debt.median()), pl.from_pandas(X[["debt"]]))
+    assert X.query(row.segment).index.tolist() == row.rows.tolist()
+
+
+def test_with_nothing_found_it_says_what_could_hide():
+    table = ek.weak_segments(weak_in(False), X)
+    hidden = float(table.footer.split("below about ")[1].split()[0])
+    assert not table
+    assert 3 < hidden / np.sqrt(0.09 / 200) < 6
+
+
+def test_copies_in_groups_are_no_evidence():
+    groups = np.arange(N) // 100
+    ev = ek.Evaluation.from_test_set(Y, {"m": said(False, LUCK[groups] / 3)}, groups=groups)
+    assert not ek.weak_segments(ev, X.iloc[groups])
+    assert ek.weak_segments(
+        ek.Evaluation.from_test_set(Y, {"m": said(False, LUCK[groups] / 3)}), X.iloc[groups]
+    )
+
+
+def test_against_finds_only_where_it_loses():
+    models = {"new": said(X.job == "cook"), "old": said(False), "bad": said(True)}
+    ev = ek.Evaluation.from_test_set(Y, models)
+    assert [row.segment for row in ek.weak_segments(ev, X, model="new", against="old")] == [
+        "job = cook"
+    ]
+    assert not ek.weak_segments(ev, X, model="new", against="bad")
+    with pytest.raises(ValueError, match="pass model"):
+        ek.weak_segments(ev, X)
+
+
+def test_splits_weights_and_costs():
+    is_weak, weight = (X.job == "cook").to_numpy(), np.arange(N) % 3
+    labels, costs = said(is_weak)["predict"], {(1, 0): np.arange(N) / N, (0, 1): 0.5}
+    ev = fixed(Y, list(KFold(5).split(Y)), options={"sample_weight": weight}, m=labels)
+    (row,) = ek.weak_segments(ev, X[["job"]], loss=ek.make_cost_scorer(costs))
+    paid = (labels != Y) * np.where(Y, costs[1, 0], 0.5)
+    assert row.loss == pytest.approx(np.average(paid[is_weak], weights=weight[is_weak]))
+    (worst,) = ek.hard_rows(ev, loss=ek.make_cost_scorer(costs), n=1)
+    assert (worst.row, worst.loss) == ((paid * (weight > 0)).argmax(), paid[weight > 0].max())
+
+
+def test_scores_of_items():
+    right = said(X.job == "cook")["predict"] == Y
+    ev = ek.Evaluation.from_scores(pd.DataFrame({"model": "m", "item": X.id, "score": right}))
+    (row,) = ek.weak_segments(ev, X)
+    assert (row.segment, row.loss) == (
+        "job = cook",
+        pytest.approx(1 - right[X.job == "cook"].mean()),
+    )
+
+
+@pytest.mark.parametrize("columns", [X[:10], np.zeros((N, 101))])
+def test_refuses(columns):
+    with pytest.raises(ValueError, match="at most 100 columns"):
+        ek.weak_segments(weak_in(False), columns)
