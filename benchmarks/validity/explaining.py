@@ -22,7 +22,7 @@ class Neighbours(RegressorMixin, BaseEstimator):
     """Of ten. Input checks would cost most of a prediction."""
 
     def fit(self, X, y):
-        self.X_, self.y_ = X, y
+        self.X_, self.y_, self.n_features_in_ = X, y, X.shape[1]
         return self
 
     def predict(self, X):

@@ -63,7 +63,8 @@ def feature_importance(
     scoring : str or scorer
         A scorer's name or a ``make_scorer`` object.
     features : list, dict or "correlated", optional
-        Names or positions of columns; by default all. ``{name: columns}`` moves several together,
+        Names of columns, or positions among those that the model sees; by default all.
+        ``{name: columns}`` moves several together,
         and "correlated" finds such sets, linked by a rank correlation of 0.7 or more.
     method : {"permute", "drop"}, default="permute"
         "permute" shuffles a column among the tested rows: what the fits *use*. It takes one fit a
@@ -147,7 +148,7 @@ def feature_importance(
         for feature, gap, p in zip(sets, gaps, adjusted([g.pvalue for g in gaps]), strict=True)
     ]
     rows.sort(key=lambda row: (row.importance is None, -(row.importance or 0)))
-    how = "shuffled" if method == "permute" else f"left out of the fits ({n_fits:,} in all)"
+    how = "shuffled" if method == "permute" else f"made constant ({n_fits:,} fits in all)"
     notes = [
         f"The {metric.name} that is lost when a feature is {how}. "
         + _notes.opening(inquiry, 1 - alpha),
@@ -155,7 +156,11 @@ def feature_importance(
         * (len(rows) > 1 and not inquiry.obstacle(name)),
         "Importance is about predictions, and shows no cause.",
         _about_correlations(moves.features, sets),
-        *(f"No interval for some features, because {gap.reason}" for gap in gaps if gap.reason),
+        *(
+            f"No interval for some features, because {gap.reason}"
+            for gap in gaps
+            if gap.reason and not inquiry.rule.obstacle
+        ),
         *_notes.about_record(inquiry),
         *_notes.about_scores(inquiry, intact),
         *_notes.about_metrics(inquiry, [metric]),

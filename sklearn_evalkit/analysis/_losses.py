@@ -1,6 +1,6 @@
 """From a user's ``loss`` to the loss of each prediction."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,8 @@ class Loss(NamedTuple):
             return cls._of_items(
                 record, next(iter(record.target.scores)) if loss == "auto" else loss
             )
+        if isinstance(loss, Mapping):
+            raise TypeError("loss must be a name or a scorer. Pass make_cost_scorer(costs).")
         if not isinstance(loss, str):
             return cls._of_scorer(record, loss)
         choices = _OF_VALUES if record.target.classes is None else _OF_CLASSES
@@ -44,7 +46,7 @@ class Loss(NamedTuple):
         of_rows = getattr(metric.kernel, "row_values", None)
         if of_rows is None or not metric.kernel.is_mean:
             raise ValueError(
-                f"{metric.name} is not known to be a mean over the rows. As loss, pass a name such "
+                f"{metric.name} gives no loss for each row. As loss, pass a name such "
                 "as 'zero_one' or 'squared', or a scorer of make_cost_scorer."
             )
         return cls(

@@ -155,6 +155,8 @@ class Table(Sequence[Row]):
 
     #: The rows' fields that were not asked for.
     _unused: Collection[str] = ()
+    #: For the columns of a table that may have no rows.
+    _row_type: Any = None
 
     def __init__(self, rows: Iterable[Row], notes: Iterable[str] = ()) -> None:
         self._rows = tuple(rows)
@@ -163,7 +165,7 @@ class Table(Sequence[Row]):
     @property
     def columns(self) -> tuple[str, ...]:
         """The names of the rows' fields."""
-        first: Any = self._rows[0] if self._rows else None
+        first: Any = self._rows[0] if self._rows else self._row_type
         names = () if first is None else (field.name for field in fields(first))
         shown = [name for name in names if name not in self._unused]
         if "model_b" in shown and "metric" in shown:  # it is a last field, but tells rows apart
@@ -187,7 +189,7 @@ class Table(Sequence[Row]):
 
     def _of(self, rows: Iterable[Row], *more_notes: str) -> "Table[Row]":
         table = Table(rows, (*more_notes, *self._notes))
-        table._unused = self._unused
+        table._unused, table._row_type = self._unused, self._row_type
         return table
 
     def __eq__(self, other: object) -> bool:
@@ -201,7 +203,7 @@ class Table(Sequence[Row]):
         return [[getattr(row, column) for column in columns] for row in self._rows]
 
     def _is_numeric(self) -> list[bool]:
-        columns = zip(*self._values(), strict=True)
+        columns = zip(*self._values(), strict=True) if self._rows else [()] * len(self.columns)
         known = ([value for value in column if value is not None] for column in columns)
         return [bool(values) and all(map(_is_number, values)) for values in known]
 
@@ -211,6 +213,8 @@ class Table(Sequence[Row]):
     def _texts(self, digits: int | None) -> list[tuple[str, ...]]:
         if digits is not None:
             check_count(digits, "digits", minimum=0)
+        if not self._rows:
+            return []
         columns = zip(self.columns, zip(*self._values(), strict=True), strict=True)
         return list(zip(*(self._text_of(*column, digits) for column in columns), strict=True))
 
@@ -222,7 +226,9 @@ class Table(Sequence[Row]):
             headers=self.columns,
             tablefmt=style,
             disable_numparse=True,
-            colalign=["right" if numeric else "left" for numeric in self._is_numeric()],
+            colalign=["right" if numeric else "left" for numeric in self._is_numeric()]
+            if self
+            else None,
         )
 
     def __repr__(self) -> str:

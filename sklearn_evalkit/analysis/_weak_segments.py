@@ -16,6 +16,7 @@ from ..evaluation import (
     Record,
     Subgroup,
     conditions_of,
+    order_of_items,
     record_of,
     with_responses,
 )
@@ -61,12 +62,14 @@ def weak_segments(
     ev : Evaluation
         The stored predictions, or scores of items.
     X : DataFrame or array-like of shape (n_samples, n_columns)
-        Up to 100 columns that describe the rows, in their order; for items, that of ``ev.ids``.
-        They need not be the model's features. Ids and free text are left out.
+        Up to 100 columns that describe the rows, in their order; for items, that of ``ev.ids``,
+        unless a named index holds the ids. They need not be the model's features. Ids and free
+        text are left out.
     model : str, optional
         It may be left out if there is only one, besides ``against``.
     against : str, optional
-        Find where ``model`` loses to this one. ``loss`` and ``rest`` are then differences.
+        Find where ``model`` loses to this one, and by more than elsewhere. ``loss`` and ``rest``
+        are then differences. For a loss on all the rows, use :func:`compare`.
     loss : str or scorer, default="auto"
         As in :func:`hard_rows`.
     min_size : float or int, default=0.02
@@ -111,6 +114,11 @@ def weak_segments(
 
     what = f"{chosen.name} of {model}" + ("" if against is None else f" minus that of {against}")
     notes = [f"The mean {what}, from {record.design}."]
+    if against is not None:
+        notes.append(
+            f"On all the rows it is {np.average(losses, weights=weight):.4g}. A segment is weak "
+            "where it is above 0, and above that of the rest."
+        )
     rows: list[SegmentRow] = []
     if obstacle := given.obstacle(*names):
         notes.append(f"Nothing was searched, because {obstacle}")
@@ -126,16 +134,22 @@ def weak_segments(
             left = left * ~finder.holds(segment)
         notes += _in_words(search, finder, len(rows), alpha)
     if left_out:
-        notes.append(f"Left out as ids or free text: {_notes.listed(left_out)}.")
+        notes.append(
+            f"Not searched, as ids, free text, constants or rare categories: "
+            f"{_notes.listed(left_out)}. If one holds dates or numbers as text, convert it."
+        )
     table = Table(rows, notes + _notes.about_record(given))
-    table._unused = {"rows"}
+    table._unused, table._row_type = {"rows"}, SegmentRow
     return table
 
 
 def _the_model(record: Record, model: str | None, against: str | None) -> str:
     others = [name for name in record.models if name != against]
     if (model is None and len(others) != 1) or (model is not None and model == against):
-        raise ValueError(f"Say whose weak segments are wanted: pass model, one of {others}.")
+        raise ValueError(
+            f"Say whose segments are wanted: pass model, one of {list(record.models)}. Any against "
+            "must be another."
+        )
     return others[0] if model is None else model
 
 
@@ -187,12 +201,14 @@ def _columns(X: Any, record: Record, rows: Array, least: int) -> tuple[list[Cond
             f"{n_rows:,} {record.target.noun}s, in their order, and at most {MOST_COLUMNS} columns."
         )
     columns, left_out, some = [], [], slice(None) if len(rows) == n_rows else rows
+    if (order := order_of_items(X, record.target)) is not None:
+        some = order[rows]
     for position in range(len(features.names)):
         name = features.label(position)
         conditions = conditions_of(features.column(position, some), name, least)
-        if conditions is None:
+        if conditions is None or not conditions.texts:
             left_out.append(name)
-        elif conditions.texts:
+        else:
             columns.append(conditions)
         if sum(len(each.texts) for each in columns) > MOST_CONDITIONS:
             raise ValueError(

@@ -27,7 +27,12 @@ from ._responses import SCORE_METHODS as SCORE_METHODS
 from ._segments import Conditions as Conditions, conditions_of as conditions_of
 from ._sheet import take_named as take_named
 from ._splits import Splits as Splits
-from ._subgroups import Subgroup as Subgroup, columns_by as columns_by, subgroups_of as subgroups_of
+from ._subgroups import (
+    Subgroup as Subgroup,
+    columns_by as columns_by,
+    order_of_items as order_of_items,
+    subgroups_of as subgroups_of,
+)
 from ._target import ItemScore as ItemScore
 from ._view import (
     distinct_runs as distinct_runs,

@@ -11,10 +11,11 @@ from scipy.sparse.csgraph import connected_components
 
 from .._sklearn import take_rows
 from .._validation import Array, Column, column_names, index_of
+from ..metrics import divide
 
 #: Columns whose ranks correlate so much stand in for each other.
 CORRELATED = 0.7
-_ROWS_FOR_CORRELATIONS = 2000
+_ROWS_FOR_CORRELATIONS, _LEAST_SHARED_ROWS = 2000, 20
 
 
 class Features:
@@ -23,8 +24,7 @@ class Features:
         if sparse.issparse(X):
             X = X.tocsr()
         elif names is None and not isinstance(X, np.ndarray):
-            X = np.asarray(X)
-            X = np.asarray(X.tolist(), dtype=object) if X.dtype.kind == "U" else X
+            X = np.asarray(X, dtype=object if np.asarray(X).dtype.kind == "U" else None)
         if len(X.shape) < 2:
             raise ValueError(
                 f"X must have columns, but has shape {X.shape}. Pass a frame or a table."
@@ -44,6 +44,16 @@ class Features:
         values = X[:, [position]].toarray() if sparse.issparse(X) else X[:, position]
         # A position may hold a whole array, as a channel of a signal does.
         return Column.of(values[rows].reshape(len(values[rows]), -1)[:, 0], name)
+
+    def typical_row(self, position: int) -> int:
+        """One with the column's median, or else its commonest value."""
+        column = self.column(position)
+        sizes = np.bincount(column.codes + 1, minlength=2)[1:]
+        if column.is_scale:
+            level = sizes.cumsum().searchsorted(sizes.sum() / 2)
+        else:
+            level = np.flatnonzero(sizes == sizes.max())[-1]  # an empty text comes first
+        return int((column.codes == level).argmax())
 
     def sets(self, features: Any) -> dict[Any, list[int]]:
         """By name, the positions that move together."""
@@ -78,16 +88,20 @@ class Features:
         return positions
 
     def correlations(self, positions: list[int]) -> Array:
-        """Spearman's, of numbers and times. Those that do not count, and the diagonal, are 0."""
+        """Spearman's, of numbers, times and flags. Weak ones, and the diagonal, are 0."""
         n_rows = self.X.shape[0]
         rows = np.unique(np.linspace(0, n_rows - 1, _ROWS_FOR_CORRELATIONS).astype(np.intp))
         ranks = np.zeros((len(positions), len(rows)))
         for place, position in enumerate(positions):
             column = self.column(position, rows)
-            if column.is_scale and len(column.levels) > 1:
+            if len(column.levels) == 2 or (column.is_scale and len(column.levels) > 2):
                 known = column.codes >= 0
                 ranks[place, known] = stats.zscore(stats.rankdata(column.codes[known]))
-        correlations = ranks @ ranks.T / len(rows)
+        # Each pair is measured on the rows that have both.
+        is_known = 1.0 * (ranks != 0)
+        squares = ranks**2 @ is_known.T
+        correlations = divide(ranks @ ranks.T, np.sqrt(squares * squares.T))
+        correlations[is_known @ is_known.T < min(_LEAST_SHARED_ROWS, len(rows) / 2)] = 0
         np.fill_diagonal(correlations, 0)
         return np.where(np.abs(correlations) >= CORRELATED, correlations, 0)
 

@@ -92,13 +92,15 @@ def _of_a_scale(
 def _plain(value: Any) -> str:
     if isinstance(value, np.datetime64):
         return str(np.datetime_as_string(value, unit="auto"))
+    if isinstance(value, np.timedelta64):
+        return str(value.astype("m8[us]").item())
     return str(value).removesuffix(".0")
 
 
 def _cut(levels: Array, first_above: int) -> str:
     """With the fewest digits that part the rows exactly."""
     below, above = levels[first_above - 1 : first_above + 1]
-    if levels.dtype.kind == "f" and above % 1:
+    if levels.dtype.kind == "f" and np.isfinite([below, above]).all() and above % 1:
         for digits in range(1, 17):
             cut = float(f"{(below + above) / 2:.{digits}g}")
             if below < cut <= above:

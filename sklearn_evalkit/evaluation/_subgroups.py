@@ -132,12 +132,17 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
             f"{argument} has shape ({len(column)},), but the Evaluation has {n_rows:,} "
             f"{target.noun}s. {fix}"
         )
+    order = order_of_items(given, target)
+    return column if order is None else column.take(order)
+
+
+def order_of_items(given: Any, target: "Target") -> Array | None:
+    """Each item's place in a named index. Items have no order of their own, and groupby sorts."""
     index = index_of(given)
-    # Items have no order of their own, and groupby sorts them.
-    if target.scores and index is not None and index.name is not None and index.is_unique:
-        positions = index.get_indexer(target.row_ids)
-        return column.take(positions) if positions.min() >= 0 else column
-    return column
+    if not target.scores or index is None or index.name is None or not index.is_unique:
+        return None
+    positions: Array = index.get_indexer(target.row_ids)
+    return positions if positions.min() >= 0 else None
 
 
 def _of_column(column: Column, name: str | None, most_uncut: int) -> list[Subgroup]:

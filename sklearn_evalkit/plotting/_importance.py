@@ -89,7 +89,7 @@ class ImportanceDisplay(Display):
             style = {"marker": "o", "linestyle": "none", "label": label if points else "_", **look}
             self.line_.append(draw_estimates(ax, points, canvas.restyled(style, curve_kwargs)))
         rows.draw(ax, [])
-        ax.set_xlabel(literal(f"Loss of {name or self.name or 'score'} without the feature", 44))
+        ax.set_xlabel(literal(f"Importance, in {name or self.name or 'score'}", 44))
         return self._finish(despine)
 
     @classmethod

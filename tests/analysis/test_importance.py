@@ -11,6 +11,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
 import sklearn_evalkit as ek
@@ -138,3 +139,23 @@ def test_training_runs():
 def test_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         prefit(**options)
+
+
+def test_drop_does_not_depend_on_the_first_row():
+    wild = X.copy()
+    wild[0, 2] = 40
+    table = ek.feature_importance(SVC(), wild, Y > 0, "accuracy", method="drop", cv=5)
+    assert (table[-1].feature, table[-1].matters) == (2, False)
+
+
+def test_weights_are_as_repeated_rows():
+    weight = np.where(np.abs(X[:, 0]) < 1, 20, 1)
+    repeated = prefit(X=X.repeat(weight, axis=0), y=Y.repeat(weight))[0].importance
+    assert prefit(sample_weight=weight, n_repeats=20)[0].importance == pytest.approx(repeated, 0.1)
+
+
+def test_flags_and_columns_with_gaps_are_correlated_too():
+    gaps = np.where(np.arange(N) % 3, np.nan, X[:, 1])
+    frame = pd.DataFrame({"p": X[:, 0] > 0, "q": X[:, 0] < 0, "r": gaps, "s": X[:, 1]})
+    table = prefit(DecisionTreeRegressor().fit(frame, Y), frame, features="correlated")
+    assert {row.feature for row in table} == {"p + q", "r + s"}

@@ -47,7 +47,7 @@ def test_it_is_found_once_and_told_in_words(is_weak, text):
     assert (row.loss, row.rest) == pytest.approx((errors[is_weak].mean(), errors[~is_weak].mean()))
     plain = stats.ttest_ind(1.0 * errors[is_weak], 1.0 * errors[~is_weak], equal_var=False)
     assert 0 < row.low < plain.confidence_interval(0.99).low
-    assert "free text: id, note" in table.footer.replace(" and ", ", ")
+    assert "rare categories: id, note" in table.footer.replace(" and ", ", ")
 
 
 def test_the_words_select_the_rows():
@@ -59,6 +59,8 @@ def test_with_nothing_found_it_says_what_could_hide():
     table = ek.weak_segments(weak_in(False), X)
     hidden = float(table.footer.split("below about ")[1].split()[0])
     assert not table
+    assert table.to_frame()["segment"].empty
+    assert all("gap" in each for each in (repr(table), table.to_latex(), table._repr_html_()))
     assert 3 < hidden / np.sqrt(0.09 / 200) < 6
 
 
@@ -96,7 +98,7 @@ def test_splits_weights_and_costs():
 def test_scores_of_items():
     right = said(X.job == "cook")["predict"] == Y
     ev = ek.Evaluation.from_scores(pd.DataFrame({"model": "m", "item": X.id, "score": right}))
-    (row,) = ek.weak_segments(ev, X)
+    (row,) = ek.weak_segments(ev, X.set_index("id").sort_values("age"))
     assert (row.segment, row.loss) == (
         "job = cook",
         pytest.approx(1 - right[X.job == "cook"].mean()),

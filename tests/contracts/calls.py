@@ -124,6 +124,13 @@ def learning(function):
     )
 
 
+def segments(d):
+    is_wrong = (CLEAN["labels_b"] != CLEAN["y"])[:, None]
+    said = np.array(d.classes)[CLEAN["labels_b"]]
+    ev = ek.Evaluation.from_test_set(d.y, {"b": {"predict": said}}, classes=d.classes)
+    return [(row.n, row.gap, row.low) for row in ek.weak_segments(ev, is_wrong)]
+
+
 def importance(function):
     options = {"features": {"first": [0]}, "cv": ek.Bootstrap(3, random_state=0), "random_state": 0}
     return lambda d: function(
@@ -231,7 +238,7 @@ CALLS = {
     "hard_rows": lambda d: [(row.row, row.loss) for row in ek.hard_rows(unnamed(d))],
     "feature_importance": importance(ek.feature_importance),
     "ImportanceDisplay": importance(ek.ImportanceDisplay.from_estimator),
-    "weak_segments": lambda d: ek.weak_segments(evaluation(d), d.X, model=d.name),
+    "weak_segments": segments,
     "learning_gain": learning(ek.learning_gain),
     "LearningDisplay": learning(ek.LearningDisplay.from_estimator),
     "ScoreDisplay": lambda d: ek.ScoreDisplay.from_evaluation(evaluation(d), "f1"),

@@ -40,11 +40,19 @@ class Moves:
 
     def dropped(self, positions: list[int]) -> ModelRecord:
         """The columns become constants, so that a pipeline still finds them by name or place."""
-        n_missing = np.sum([self.features.column(each).codes < 0 for each in positions], axis=0)
-        rows = np.arange(len(n_missing))
-        X = self.features.mixed(rows, np.full_like(rows, n_missing.argmin()), positions)
-        plan = replace(self._plan, data=self._plan.data._replace(X=X))
-        return plan.record(plan.fits(self._n_jobs), False).models[self.name]
+        rows, features = np.arange(self._plan.splits.n_rows), self.features
+        for each in positions:
+            donors = np.full_like(rows, self.features.typical_row(each))
+            features = Features(features.mixed(rows, donors, [each]))
+        plan = replace(self._plan, data=self._plan.data._replace(X=features.X))
+        try:
+            return plan.record(plan.fits(self._n_jobs), False).models[self.name]
+        except ValueError as error:
+            raise ValueError(
+                f"method='drop' made {[*map(self.features.label, positions)]} constant, and the "
+                f"model failed on that: {error.__cause__ or error}\nUse method='permute', or "
+                "compare with a pipeline that lacks the column."
+            ) from error
 
     def shuffled(
         self, positions: list[int], method: str, n_repeats: int, rng: np.random.Generator
@@ -52,6 +60,18 @@ class Moves:
         """For each repeat, the test responses of all the fits."""
         splits, classes = self._plan.splits, self._plan.data.classes
         unit, pool = self._units(positions)
+        n_units, weight = unit.max() + 1, self._plan.bare.target.weight
+        shares = (
+            np.ones(1)
+            if weight is None
+            else (np.bincount(unit, weight) / np.bincount(unit))[unit[pool]]
+        )
+
+        def draw() -> Array:
+            if np.ptp(shares):  # as if the rows were repeated
+                return np.asarray(rng.choice(pool, n_units, p=shares / shares.sum()))
+            return np.resize(rng.permutation(pool), n_units)
+
         if splits.is_fitted:
             splits = Splits.fitted(splits.n_rows, len(self._fits))
         for _ in range(n_repeats):
@@ -59,7 +79,7 @@ class Moves:
             for split, fit in zip(range(len(splits)), self._fits, strict=False):
                 rows = splits.test[split]
                 # Donors come from all the tested rows, since a test set may be one row or group.
-                donors = np.resize(rng.permutation(pool), unit.max() + 1)[unit[rows]]
+                donors = draw()[unit[rows]]
                 mixed = partial(self.features.mixed, rows, donors, positions)
                 if len(rows):
                     writer.write(split, *respond(fit.model, mixed, len(rows), classes, method))
