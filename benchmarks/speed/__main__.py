@@ -3,13 +3,24 @@
 import sys
 
 from .. import results
-from . import decisions, explaining, overheads, peers, questions, release, report, scaling
+from . import (
+    decisions,
+    explaining,
+    leaderboards,
+    overheads,
+    peers,
+    questions,
+    release,
+    report,
+    scaling,
+)
 from .measure import machine
 
 PARTS = {
     "peers": peers.run,
     "decisions": decisions.run,
     "explaining": explaining.run,
+    "leaderboards": leaderboards.run,
     "release": release.run,
     "questions": questions.run,
     "scaling": scaling.run,

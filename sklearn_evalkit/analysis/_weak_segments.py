@@ -232,7 +232,7 @@ class _Finder:
         self._inquiry, self._model, self._columns = inquiry, model, columns
         self._tested, self._must_lose = tested, must_lose
         self._metric = inquiry.record.metric(_LOSS)  # it negates the loss
-        self._test = AgainstTheRest(inquiry, model, self._metric)
+        self._test = AgainstTheRest(inquiry, model, self._metric, is_a_search=True)
 
     def holds(self, segment: Segment) -> Array:
         parts = [self._columns[column].rows(condition) for column, condition in segment.parts]

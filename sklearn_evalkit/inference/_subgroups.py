@@ -30,7 +30,11 @@ class _Side(NamedTuple):
 class AgainstTheRest:
     """Tests one model's score in subgroups. What all the rows show is measured once."""
 
-    def __init__(self, inquiry: Inquiry, name: str, metric: Metric) -> None:
+    def __init__(
+        self, inquiry: Inquiry, name: str, metric: Metric, *, is_a_search: bool = False
+    ) -> None:
+        are_trials = metric.kernel.is_pass_or_fail and inquiry.record.has_plain_rows
+        self._is_far_out = is_a_search and are_trials
         # The rest is most of the rows, once for each subgroup, so only what is read is copied.
         stored = inquiry.record.responses(name, "test")
         read = (*metric.methods, "predict_proba") if metric.scores_labels else metric.methods
@@ -93,7 +97,12 @@ class AgainstTheRest:
             return _Side(float(evidence.estimate))
         # Many subgroups are tested at levels too small for Wilson's short side. And if the rows
         # are like the others, as the test supposes, they vary as much as those do.
-        spread = widest(guard.spread, self._variance_a_unit.times(1 / n_units))
+        if_alike, spread = self._variance_a_unit.times(1 / n_units), guard.spread
+        if self._is_far_out and guard.shape.squares > if_alike.variance:
+            # A share's variance falls on the way to the others' share. Halfway is still more
+            # cautious than the likelihood ratio, and a search needs the power.
+            spread = spread.times((1 + if_alike.variance / guard.shape.squares) / 2)
+        spread = widest(spread, if_alike)
         guard = replace(guard, spread=spread, may_be_binomial=False)
         return _Side(float(evidence.estimate), guard, units.bounds)
 
