@@ -15,7 +15,7 @@ from ..metrics import divide
 _SHARE_OF_SINGLES = 0.2
 #: A second condition must add this much to the squared statistic, or the simpler segment leads.
 _PRICE_OF_A_CONDITION = 6.0
-_MOST_CANDIDATES = 10
+_MOST_CANDIDATES, _BLOCK = 10, 2**16
 
 
 class Segment(NamedTuple):
@@ -23,6 +23,13 @@ class Segment(NamedTuple):
     parts: tuple[tuple[int, int], ...]
     #: The one-sided level at which it is tested.
     alpha: float
+
+
+def _sums(cells: Array, values: Array | None, n_cells: int) -> Array:
+    """In blocks, since bincount widens its input, and that copy should stay in the cache."""
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(cells), _BLOCK))
+    sums = (np.bincount(cells[b], None if values is None else values[b], n_cells) for b in blocks)
+    return sum(sums, np.zeros(n_cells))
 
 
 class Search:
@@ -42,11 +49,11 @@ class Search:
 
     def _totals(self, values: Array | None) -> Iterator[tuple[tuple[int, ...], Array]]:
         for place, column in enumerate(self._columns):
-            yield (place,), column.holds @ np.bincount(column.bins, values, column.holds.shape[1])
+            yield (place,), column.holds @ _sums(column.bins, values, column.holds.shape[1])
         for (i, a), (j, b) in combinations(enumerate(self._columns), 2):
             shape = a.holds.shape[1], b.holds.shape[1]
             cells = a.bins * np.min_scalar_type(shape[0] * shape[1]).type(shape[1]) + b.bins
-            table = np.bincount(cells, values, shape[0] * shape[1]).reshape(shape)
+            table = _sums(cells, values, shape[0] * shape[1]).reshape(shape)
             yield (i, j), a.holds[a.is_coarse] @ table @ b.holds[b.is_coarse].T
 
     def candidates(self, losses: Array, weight: Array) -> list[Segment]:
