@@ -66,11 +66,12 @@ class Extremes:
     def _ends(self) -> dict[tuple[str, str], Array]:
         """By model and score of items: its bounds, or else the least and the most that it got."""
         ends, target = {}, self.record.target
-        counts = slice(None) if target.weight is None else target.weight > 0
+        has_weight = np.ones(len(target.y), bool) if target.weight is None else target.weight > 0
         for name, (column, (_, *bounds)) in product(
             self.record.models, (target.scores or {}).items()
         ):
-            seen = self.record.responses(name, "test")[column][counts]
+            seen = self.record.responses(name, "test")[column]
+            seen = seen[has_weight[self.record.splits.test.values[: len(seen)]]]
             ends[name, column] = np.where(np.isfinite(bounds), bounds, [seen.min(), seen.max()])
         return ends
 
