@@ -21,6 +21,8 @@ _TIMES_THE_BIAS = 2
 _WILSON_POWER = 4
 # An exact limit would not shrink to the estimate as z falls to 0.
 _MOST_OVER_WILSON = 2
+# Earlier SciPy cannot invert a beta of many more, and the two kinds of limit agree by then.
+_MOST_EXACT_TRIALS = 1e8
 
 
 class Caution(NamedTuple):
@@ -141,6 +143,8 @@ class Guard:
 
     def _exact(self, z: float) -> Array:
         reach, q, _ = self._binomial
+        if q * _MOST_EXACT_TRIALS < 1:
+            return self._wilson(z)
         shares = divide(reach, reach.sum())  # of the trials that went well, and of the others
         least = special.betaincinv(shares / q, shares[::-1] / q + 1, special.ndtr(-z))
         return np.asarray(reach.sum() / q * (shares - np.nan_to_num(least)))
