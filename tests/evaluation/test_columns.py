@@ -1,6 +1,7 @@
 """Wide tables, and what is never guessed of an imported column."""
 
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,8 @@ def score(ev, scoring):
     return next(iter(ev.scores(scoring).values()))[0]
 
 
-@pytest.mark.parametrize("read", [pd.read_csv, pl.read_csv])
+# By default, pandas may read a number's last bit wrongly.
+@pytest.mark.parametrize("read", [partial(pd.read_csv, float_precision="round_trip"), pl.read_csv])
 @pytest.mark.parametrize("blank", ["", ",,,,\n"])
 def test_a_wide_file_with_text_labels(read, blank):
     frame = read(io.StringIO(WIDE.to_csv(index=False) + blank))
