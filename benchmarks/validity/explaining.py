@@ -70,8 +70,8 @@ def _judged(name, runs, truths):
     ]
 
 
-def _tables(rng, model, X, y, metric, cv):
-    options = {"cv": cv, "random_state": int(rng.integers(2**31))}
+def _tables(rng, model, X, y, metric, cv, method="permute"):
+    options = {"cv": cv, "method": method, "random_state": int(rng.integers(2**31))}
     return [
         ek.feature_importance(model, X, y, metric, features=each, **options)
         for each in ([0, 1], NOISE)
@@ -117,6 +117,29 @@ def importance_on_hold_outs(replications, rng):
         truths = np.mean([_true_importances(rng, each, metric, 1000) for each in fits], axis=0)
         runs = [
             _tables(rng, model, *_rows(rng, N_ROWS, metric), metric, None)
+            for _ in range(replications // 2)
+        ]
+        findings += _judged(name, runs, truths)
+    return findings
+
+
+def _true_needs(rng, model):
+    """Of the two real columns, by fits that really lack them."""
+    (X, y), (new_X, new_y) = _rows(rng, 2 * N_ROWS // 3, MSE), _rows(rng, 1000, MSE)
+    whole, *without = (
+        get_scorer(MSE)(clone(model).fit(X[:, kept], y), new_X[:, kept], new_y)
+        for kept in ([0, 1, 2, 3, 4], [1, 2, 3, 4], [0, 2, 3, 4])
+    )
+    return whole - np.array(without)
+
+
+def importance_by_dropping(replications, rng):
+    findings = []
+    for name in ("least squares", "tree", "k-NN"):
+        model, _ = MODELS[name]
+        truths = np.mean([_true_needs(rng, model) for _ in range(500)], axis=0)
+        runs = [
+            _tables(rng, model, *_rows(rng, N_ROWS, MSE), MSE, None, "drop")
             for _ in range(replications // 2)
         ]
         findings += _judged(name, runs, truths)

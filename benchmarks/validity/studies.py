@@ -232,6 +232,7 @@ STUDIES = OF_FEW_UNITS | {
         items.items,
         explaining.importance_on_one_test_set,
         explaining.importance_on_hold_outs,
+        explaining.importance_by_dropping,
         explaining.segments,
         deciding.leaderboards,
         deciding.gates,
