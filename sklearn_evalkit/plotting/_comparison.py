@@ -9,7 +9,7 @@ from ..metrics import name_of
 from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Style, literal
-from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates, subgroup_title
+from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_verdicts, subgroup_title
 
 
 class ComparisonDisplay(Display):
@@ -92,17 +92,11 @@ class ComparisonDisplay(Display):
             )
         if plot_chance_level:
             self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
-        for is_decided, label, look in (
-            (True, "Has a winner", {"color": canvas.ink()}),
-            (False, "Cannot tell", {"color": "0.45", "markerfacecolor": canvas.ink(0)}),
-        ):
-            points = [
-                (rows.position(place), row.difference, row.low, row.high)
-                for place, row in zip(places, self.table, strict=True)
-                if (row.winner is not None) == is_decided
-            ]
-            style = {"marker": "o", "linestyle": "none", "label": label if points else "_", **look}
-            self.line_.append(draw_estimates(ax, points, canvas.restyled(style, curve_kwargs)))
+        points = [
+            (row.winner is not None, rows.position(place), row.difference, row.low, row.high)
+            for place, row in zip(places, self.table, strict=True)
+        ]
+        self.line_ += draw_verdicts(ax, points, "Has a winner", curve_kwargs)
         rows.draw(ax, headings)
         what, first = f"Difference in {name or self.name or 'score'}", "the first model"
         if is_one_pair:

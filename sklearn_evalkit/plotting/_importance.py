@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 
 from ..analysis import feature_importance
 from ..metrics import name_of
-from . import _canvas as canvas
 from ._base import Display
 from ._canvas import Style, literal
-from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates
+from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_verdicts
 
 
 class ImportanceDisplay(Display):
@@ -77,18 +76,12 @@ class ImportanceDisplay(Display):
         ax = self._open(ax, 1 + max(rows.inches, 0.5))
         if plot_chance_level:
             self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
-        for matters, label, look in (
-            (True, "Matters", {"color": canvas.ink()}),
-            (False, "Cannot tell", {"color": "0.45", "markerfacecolor": canvas.ink(0)}),
-        ):
-            points = [
-                (rows.position(place), row.importance, row.low, row.high)
-                for place, row in enumerate(self.table)
-                if bool(row.matters) == matters
-            ]
-            style = {"marker": "o", "linestyle": "none", "label": label if points else "_", **look}
-            self.line_.append(draw_estimates(ax, points, canvas.restyled(style, curve_kwargs)))
-        rows.draw(ax, [])
+        points = [
+            (bool(row.matters), rows.position(place), row.importance, row.low, row.high)
+            for place, row in enumerate(self.table)
+        ]
+        self.line_ += draw_verdicts(ax, points, "Matters", curve_kwargs)
+        rows.draw(ax)
         ax.set_xlabel(literal(f"Importance, in {name or self.name or 'score'}", 44))
         return self._finish(despine)
 

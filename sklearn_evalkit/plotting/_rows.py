@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis import subgroup_text
-from ._canvas import ink, literal, name_ticks, tune_ticks
+from ._canvas import Style, ink, literal, name_ticks, restyled, tune_ticks
 
 MOST_ROWS = 1500
 LABEL_WIDTH = 30
@@ -71,3 +71,18 @@ def draw_estimates(
             ax.hlines(y, low, high, color=style["color"], linewidth=1.5)
     known = [point for point in points if point[1] is not None]
     return ax.plot([point[1] for point in known], [point[0] for point in known], **style)[0]
+
+
+def draw_verdicts(
+    ax: Any, points: Sequence[tuple[Any, ...]], decided: str, curve_kwargs: Style | None
+) -> list[Any]:
+    """Each point is (is decided, y, estimate, low, high). ``decided`` labels the filled ones."""
+    lines = []
+    for is_decided, label, look in (
+        (True, decided, {"color": ink()}),
+        (False, "Cannot tell", {"color": "0.45", "markerfacecolor": ink(0)}),
+    ):
+        own = [point[1:] for point in points if point[0] == is_decided]
+        style = {"marker": "o", "linestyle": "none", "label": label if own else "_", **look}
+        lines.append(draw_estimates(ax, own, restyled(style, curve_kwargs)))
+    return lines
