@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from sklearn.metrics import get_scorer
+from sklearn.metrics._scorer import _Scorer
+from sklearn.model_selection._search import (
+    BaseSearchCV as BaseSearchCV,
+    _yield_masked_array_for_each_param,
+)
 from sklearn.utils import _safe_indexing
 from sklearn.utils.metaestimators import _safe_split
 from sklearn.utils.validation import _check_method_params, _is_fitted, _num_samples
@@ -38,6 +43,24 @@ def scorer_parts(scorer: Any) -> ScorerParts | None:
         scorer._sign,
         (methods,) if isinstance(methods, str) else tuple(methods),
     )
+
+
+class ScorerOfX(_Scorer):  # type: ignore[misc]
+    """A ``make_scorer`` object whose metric also gets the rows, as the keyword ``X``."""
+
+    def _score(self, method_caller: Any, estimator: Any, X: Any, y_true: Any, **params: Any) -> Any:
+        of_rows = copy.copy(self)
+        of_rows._kwargs = {**self._kwargs, "X": X}
+        return _Scorer._score(of_rows, method_caller, estimator, X, y_true, **params)
+
+
+def parameter_columns(candidates: list[dict[str, Any]]) -> dict[str, Any]:
+    """The entries of a search's ``cv_results_`` that describe its candidates."""
+    return {**dict(_yield_masked_array_for_each_param(candidates)), "params": candidates}
+
+
+def says_all_fits_failed(error: ValueError) -> bool:
+    return str(error).startswith("\nAll the ")
 
 
 def requests_of(scorer: Any) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from . import (
     overheads,
     peers,
     questions,
-    release,
     report,
     scaling,
+    searching,
 )
 from .measure import machine
 
@@ -21,7 +21,7 @@ PARTS = {
     "decisions": decisions.run,
     "explaining": explaining.run,
     "leaderboards": leaderboards.run,
-    "release": release.run,
+    "searching": searching.run,
     "questions": questions.run,
     "scaling": scaling.run,
     "overheads": overheads.run,

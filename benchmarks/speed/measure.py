@@ -25,6 +25,8 @@ PACKAGES = (
     "arch",
     "sliceline",
     "model-diagnostics",
+    "hidimstat",
+    "optuna",
 )
 # As in timeit, a quick call is repeated, so that it is not timed on what its rival left in cache.
 SECONDS_A_TURN = 0.1

@@ -25,7 +25,7 @@ from ._columns import (
     plain_values,
     spelling,
 )
-from ._costs import CodedCosts, Costs, check_costs
+from ._costs import CodedCosts, Costs, check_costs, priced
 from ._labels import (
     BinaryScores,
     check_binary_scores,
@@ -83,6 +83,7 @@ __all__ = [
     "plain_values",
     "positive_index",
     "positive_rows",
+    "priced",
     "read_only",
     "row_blocks",
     "spelling",

@@ -163,6 +163,20 @@ def check_costs(cost_matrix: Any, labels: ArrayLike | None, *, by_row: bool = Fa
     return Costs(named, matrix)
 
 
+def priced(costs: Mapping[Any, Any], X: Any) -> dict[Any, Any]:
+    """With each function of X replaced by its values."""
+    if any(np.ndim(cost) for cost in costs.values()):
+        raise ValueError(
+            "cost_matrix has one cost a row, which cannot follow the rows that scikit-learn picks. "
+            "Pass a function of X, such as operator.itemgetter('amount'); or use "
+            "sklearn_evalkit.evaluate, and then summarize, compare or Evaluation.decide."
+        )
+    return {
+        pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)") if callable(cost) else cost
+        for pair, cost in costs.items()
+    }
+
+
 def _check_column_order(columns: list[str], labels: list[Any]) -> None:
     """A frame with no index, as in polars, does not say which order its rows are in."""
     expected = [str(label) for label in labels]
@@ -187,8 +201,9 @@ def _from_mapping(costs: Mapping[Any, Any]) -> Costs:
         )
     if any(map(callable, costs.values())):
         raise TypeError(
-            "cost_matrix holds a function, which only MinimumCostClassifier can call. Pass its "
-            "values: one cost a row."
+            "cost_matrix holds a function, and there is no X here to call it on. Pass its values, "
+            "one cost a row, as in {pair: cost(X)}. Functions are for MinimumCostClassifier, and "
+            "for make_cost_scorer in scikit-learn's searches and cross_validate."
         )
     by_row = {
         pair: check_numbers(costs[pair], f"cost_matrix[{pair}]").copy()

@@ -21,7 +21,13 @@ from .._validation import (
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
 from ..inference import Contest, Rule, estimate_of_scores, rule_for
-from ..model_selection import RollingOrigin, in_any_order
+from ..model_selection import (
+    RollingOrigin,
+    deciding_metric,
+    in_any_order,
+    split_scores,
+    splitter_of,
+)
 from ._table import Table
 from ._verdicts import ComparisonRow, Pair, verdicts
 
@@ -44,8 +50,8 @@ def compare_candidates(
     Parameters
     ----------
     search : fitted search
-        A grid, randomised or halving search. Of a halving search, the last round with two or
-        more candidates is compared.
+        A grid, randomised, racing or halving search. Of a halving search, the last round with two
+        or more candidates is compared.
     X, y : array-like
         The data that it was fitted on; used only to read the design of its splits.
     scoring : str, optional
@@ -61,8 +67,8 @@ def compare_candidates(
     -------
     Table
         As :func:`compare`, best first. ``model_a`` is the candidate and ``model_b`` the best,
-        named by their parameters. The p-values allow for the best having been picked, as
-        :func:`leaderboard` does.
+        named by their parameters; the footer names the one that was refitted. The p-values allow
+        for the best having been picked, as :func:`leaderboard` does.
 
     See Also
     --------
@@ -87,12 +93,14 @@ def compare_candidates(
     # From scikit-learn 1.10, a halving search's cv_results_ holds only its last round.
     results = getattr(search, "all_cv_results_", search.cv_results_)
     key = _metric_key(search, scoring)
-    scores = np.column_stack([results[f"split{j}_test_{key}"] for j in range(search.n_splits_)])
+    scores = split_scores(results, key)
     scores = np.where(np.isfinite(scores), scores, np.nan)
     rounds = np.asarray(results.get("iter", np.zeros(len(scores))), dtype=np.intp)
     last = rounds == np.flatnonzero(np.bincount(rounds) > 1).max(initial=0)
-    means = np.where(last, scores.mean(axis=1), np.nan)
-    order = [int(i) for i in np.argsort(-means, kind="stable") if last[i]]
+    means = np.where(last, results[f"mean_test_{key}"], np.nan)
+    means[~np.isfinite(means)] = np.nan
+    n_run = np.where(np.isnan(means), 0, results.get("n_splits", search.n_splits_))
+    order = [int(i) for i in np.lexsort((-means, -n_run)) if last[i]]
     if len(order) < 2 or np.isnan(means).all():
         raise ValueError(
             "search needs two or more candidates, and one with a score on "
@@ -106,7 +114,9 @@ def compare_candidates(
     blocked = rule.obstacle
     if rule.is_one_test_set:
         blocked = "one split's scores have no variance. Use evaluate and compare."
-    centred = np.nan_to_num(scores[order] - means[order, None])
+    # Gaps to the best, since candidates that left a race early have other splits' luck.
+    gaps = np.ma.masked_invalid(scores[order] - scores[best])
+    centred = (gaps - gaps.mean(axis=1, keepdims=True)).filled(0)
     contest = Contest(
         means[order],
         centred @ centred.T,
@@ -122,13 +132,20 @@ def compare_candidates(
         "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
         "was picked on these same scores, so its lead is overstated.",
     ]
+    if search.refit and (refitted := names.get(int(search.best_index_))):
+        notes.append(f"The search refitted {refitted!r}.")
     if len(distinct) < search.n_splits_:
         notes.append(
             f"Copies are not data: {len(distinct)} of the {search.n_splits_} splits are distinct."
         )
     if any(pair.gap.pvalue and not pair.gap.guards for pair in pairs):
         notes.append("A candidate that ties with the best on every split has no limits.")
-    if np.isnan(scores[order]).any():
+    if n_left := int((n_run[n_run > 0] < n_run.max()).sum()):
+        notes.append(
+            f"{n_left} left the race early, and are compared on the few splits that they ran. One "
+            "may leave for being unlikely to win, without being shown to be worse."
+        )
+    if np.isnan(means[order]).any():
         notes.append(
             "Some candidates have no score on some splits; pairs use the splits both have."
         )
@@ -141,7 +158,7 @@ def _metric_key(search: Any, scoring: str | None) -> str:
     ]
     if len(keys) == 1 and (scoring is None or scoring == search.scoring):
         return str(keys[0])
-    wanted = search.refit if scoring is None else scoring
+    wanted = deciding_metric(search) if scoring is None else scoring
     if wanted not in keys:
         held = [search.scoring] if keys == ["score"] else keys
         raise ValueError(
@@ -165,7 +182,7 @@ def _rule(
     classify = is_classifier(search.estimator)
     target = (check_labels if classify else as_vector)(y, "y")
     check_same_length(X=range(count_rows(X)), y=target)
-    cv = check_cv(search.cv, target, classifier=classify)
+    cv = check_cv(splitter_of(search), target, classifier=classify)
     is_time = isinstance(cv, RollingOrigin)
     codes = None if groups is None or is_time else encode_groups(groups, len(target))
     groups = groups if groups is None or is_time else as_vector(groups, "groups")

@@ -30,6 +30,7 @@ from ..evaluation import (
     evaluate,
     groups_for,
     make_splits,
+    methods_of,
     record_of,
     take_named,
     target_and_data,
@@ -137,7 +138,8 @@ def learning_gain(
     target, data = target_and_data(models, X, y, {}, pos_label=pos_label, **about_rows)
     splitter = choose_splitter(cv, models, target, random_state)
     groups = groups_for(splitter, cv, target, about_rows["groups"])
-    splits = make_splits(splitter, data, groups, Budget(models, target, False, _MOST_BYTES_A_SIZE))
+    budget = Budget(target, _MOST_BYTES_A_SIZE, [*map(methods_of, models.values())])
+    splits = make_splits(splitter, data, groups, budget)
     whole = replace(Record.of(target, splits, {}), average=average)
     chosen = Scoring.of(scoring)
     whole.metric(chosen)  # fails before the fits

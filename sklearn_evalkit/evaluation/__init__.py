@@ -26,6 +26,7 @@ from ._record import (
 from ._responses import SCORE_METHODS as SCORE_METHODS
 from ._segments import Conditions as Conditions, conditions_of as conditions_of
 from ._sheet import take_named as take_named
+from ._size import Budget as Budget, methods_of as methods_of
 from ._splits import Splits as Splits
 from ._subgroups import (
     Subgroup as Subgroup,
@@ -49,7 +50,6 @@ from .fitting._moving import Moves as Moves
 from .fitting._parts import inner_leak_in_words as inner_leak_in_words
 from .fitting._plan import Plan as Plan, target_and_data as target_and_data
 from .fitting._resampling import (
-    Budget as Budget,
     choose_splitter as choose_splitter,
     groups_for as groups_for,
     make_splits as make_splits,

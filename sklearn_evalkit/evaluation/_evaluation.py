@@ -16,6 +16,7 @@ from ._decide import decided
 from ._derived import merged, one_vs_rest, renamed, selected, without_padding
 from ._design import Design
 from ._record import Record
+from ._size import MAX_BYTES, check_merged_size
 from ._split_scores import confusion_matrices, split_scores
 from .io._constructors import Constructors
 from .io._storage import read_record, save_record, write_record
@@ -236,7 +237,7 @@ class Evaluation(Constructors):
         """
         return Evaluation(renamed(self._record, names))
 
-    def merge(self, *others: "Evaluation") -> "Evaluation":
+    def merge(self, *others: "Evaluation", max_bytes: float = MAX_BYTES) -> "Evaluation":
         """Add the models of other evaluations, with no fit.
 
         Parameters
@@ -244,6 +245,8 @@ class Evaluation(Constructors):
         *others : Evaluation
             Of the same rows, weights, groups and splits, and of models with other names. Fitted
             models may differ in their number of runs. Items are matched by their ids.
+        max_bytes : int, default=8 GiB
+            Refuse a result that would be larger.
 
         Returns
         -------
@@ -266,7 +269,9 @@ class Evaluation(Constructors):
                 raise TypeError(
                     f"merge takes Evaluations, as in ev.merge(a, b); got {type(other).__name__}."
                 )
-        return Evaluation(merged([self._record, *(other._record for other in others)]))
+        records = [self._record, *(other._record for other in others)]
+        check_merged_size(records, max_bytes)
+        return Evaluation(merged(records))
 
     def one_vs_rest(self, label: Any) -> "Evaluation":
         """Set one class against all the others, so that any two-class tool can serve it.
@@ -344,9 +349,26 @@ class Evaluation(Constructors):
         save_record(self._record, path)
 
 
+def _way_in(given: Any) -> str:
+    if hasattr(given, "refit") or (isinstance(given, Mapping) and "params" in given):
+        return (
+            " To see which candidates of a fitted search are really worse, call "
+            "compare_candidates(search, X, y). For the score of the tuned model, pass on the "
+            "result of evaluate(search, X, y)."
+        )
+    if isinstance(given, Mapping) and "fit_time" in given:
+        return (
+            " Call cross_validate with return_estimator=True and return_indices=True, and pass "
+            "its result to Evaluation.from_cv_results(results, X, y)."
+        )
+    return ""
+
+
 def record_of(ev: Any, average: str = "auto", *, takes_items: bool = False) -> Record:
     if not isinstance(ev, Evaluation):
-        raise TypeError(f"ev must be an Evaluation, as evaluate returns; got {type(ev).__name__}.")
+        raise TypeError(
+            f"ev must be an Evaluation, as evaluate returns; got {type(ev).__name__}.{_way_in(ev)}"
+        )
     if ev._record.target.scores and not takes_items:
         raise ValueError(
             "This needs labels and predictions, but ev holds only scores of items. Of those, ask "

@@ -12,7 +12,7 @@ from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, check_numbers
+from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, priced
 from .._warn import warn
 
 _UNSCALED = (
@@ -108,16 +108,7 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if costs is None:
             return CodedCosts(1 - np.eye(len(classes)), {})
         if isinstance(costs, Mapping):
-            if any(np.ndim(cost) for cost in costs.values()):
-                raise ValueError(
-                    "cost_matrix has one cost a row, which cannot follow new rows. Pass a "
-                    "function of X, such as operator.itemgetter('amount'), or use "
-                    "Evaluation.decide."
-                )
-            costs = {
-                pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)") if callable(cost) else cost
-                for pair, cost in costs.items()
-            }
+            costs = priced(costs, X)
         coded = check_costs(costs, self.labels, by_row=True).for_data(classes, n_rows)
         fix = _UNSCALED if coded.by_row else ""
         coded.check_errors_cost_more(classes, fix, of_all_rows=is_training)

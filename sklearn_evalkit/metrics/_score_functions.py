@@ -20,6 +20,7 @@ from .._validation import (
     encode_together,
     positive_index,
     positive_rows,
+    priced,
 )
 from ._classification import expected_cost
 from ._curves import break_even_point_score, undefined
@@ -91,16 +92,17 @@ def mean_cost(
     y_pred: ArrayLike,
     *,
     costs: Any,
+    X: Any = None,
     pos_label: Any = None,
     sample_weight: Weights = None,
 ) -> float:
     """``pos_label`` is only for ``TunedThresholdClassifierCV``, which reads it from the scorer."""
-    if any(np.ndim(cost) for cost in costs.values()):
+    if X is None and any(map(callable, costs.values())):
         raise ValueError(
-            "This scorer has one cost a row, and scikit-learn does not tell a scorer which rows "
-            "it scores. Use sklearn_evalkit.evaluate, and pass the scorer to summarize or compare."
+            "This cost is a function of X, and the caller does not pass X on. No one threshold "
+            "suits such costs: give them to MinimumCostClassifier, which decides row by row."
         )
-    return expected_cost(y_true, y_pred, cost_matrix=costs, sample_weight=sample_weight)
+    return expected_cost(y_true, y_pred, cost_matrix=priced(costs, X), sample_weight=sample_weight)
 
 
 def labels_of_class(

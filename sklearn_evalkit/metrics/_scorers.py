@@ -1,14 +1,14 @@
 """Making, naming and looking up scorers."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import sklearn.metrics
 from numpy.typing import ArrayLike
 from sklearn.metrics import make_scorer
 
-from .._sklearn import add_scorer_names, replace_metric, scorer_parts
+from .._sklearn import ScorerOfX, add_scorer_names, replace_metric, scorer_parts
 from .._validation import check_costs
 from . import _score_functions as functions
 from ._kernels._binding import OWN_NAME, bind, bound_class, defaults_of, unbound
@@ -128,8 +128,9 @@ def make_cost_scorer(
     Parameters
     ----------
     cost_matrix : mapping, DataFrame or array-like
-        As in :func:`expected_cost`. It is checked and copied now. With one cost a row, the scorer
-        serves only an :class:`Evaluation` of those rows.
+        ``{(true, predicted): cost}``, or a matrix with a row for each true class. Where a cost
+        differs from row to row, give a function of ``X`` for scikit-learn's searches and
+        ``cross_validate``; or one cost a row for an :class:`Evaluation`, which keeps no ``X``.
     labels : array-like, optional
         The order of an array's rows and columns.
     pos_label : label, optional
@@ -152,10 +153,16 @@ def make_cost_scorer(
     >>> make_cost_scorer([[0, 1], [5, 0]])(DummyClassifier().fit(X, y), X, y)
     -1.25
     """
+    of_X = {}
+    if isinstance(cost_matrix, Mapping):
+        of_X = {pair: cost for pair, cost in cost_matrix.items() if callable(cost)}
+        cost_matrix = {**cost_matrix, **dict.fromkeys(of_X, 0)}
     costs = check_costs(cost_matrix, labels, by_row=True)
-    options: dict[str, Any] = {"costs": costs.as_mapping()}
+    options: dict[str, Any] = {"costs": costs.as_mapping() | of_X}
     if pos_label is not None:
         if pos_label not in costs.labels:
             raise ValueError(f"pos_label={pos_label!r} has no costs. Pass one of {costs.labels}.")
         options["pos_label"] = pos_label
+    if of_X:
+        return ScorerOfX(functions.mean_cost, -1, options)
     return make_scorer(functions.mean_cost, greater_is_better=False, **options)

@@ -10,11 +10,15 @@ from ._nested import (
     prefix as prefix,
 )
 from ._rolling import RollingOrigin
+from ._search import RaceSearchCV, deciding_metric as deciding_metric, splitter_of as splitter_of
+from ._simplest import simplest_near_best, split_scores as split_scores
 
 __all__ = [
     "Bootstrap",
     "DisjointHoldOut",
     "GroupBootstrap",
+    "RaceSearchCV",
     "RepeatedStratifiedHoldOut",
     "RollingOrigin",
+    "simplest_near_best",
 ]

@@ -14,6 +14,7 @@ from ._critical_difference import CriticalDifferenceDisplay
 from ._decision_curve import DecisionCurveDisplay
 from ._importance import ImportanceDisplay
 from ._learning import LearningDisplay
+from ._race import RaceDisplay
 from ._reliability import ReliabilityDisplay
 from ._residual import ResidualDisplay
 from ._roc import RocDisplay
@@ -30,6 +31,7 @@ __all__ = [
     "DecisionCurveDisplay",
     "ImportanceDisplay",
     "LearningDisplay",
+    "RaceDisplay",
     "ReliabilityDisplay",
     "ResidualDisplay",
     "RocDisplay",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..._validation import Seed, check_non_negative
 from .._evaluation import Evaluation
+from .._size import MAX_BYTES
 from ._plan import Plan
 
 
@@ -29,7 +30,7 @@ def evaluate(
     n_jobs: int | None = None,
     memory: Any = None,
     error_score: Any = "raise",
-    max_bytes: float = 8 * 2**30,
+    max_bytes: float = MAX_BYTES,
     progress: bool | str = "auto",
     random_state: Seed = None,
     trust_frozen: bool = False,

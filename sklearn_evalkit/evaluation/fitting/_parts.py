@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline
 
 from ..._sklearn import is_fitted
 from ..._warn import warn
-from ...model_selection import RollingOrigin
+from ...model_selection import RollingOrigin, splitter_of
 from .._target import Target
 
 
@@ -126,7 +126,7 @@ def _takes_groups(cv: Any) -> bool:
 
 
 def splits_in_time(model: Any) -> bool:
-    return any(isinstance(vars(part).get("cv"), RollingOrigin) for part in _parts(model))
+    return any(isinstance(splitter_of(part), RollingOrigin) for part in _parts(model))
 
 
 def inner_groups(model: Any, target: Target) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def inner_groups(model: Any, target: Target) -> dict[str, Any]:
     prefix = ""
     while isinstance(model, Pipeline):
         prefix, model = f"{prefix}{model.steps[-1][0]}__", model.steps[-1][1]
-    if model not in searches_in(model)[:1] or not _takes_groups(model.cv):
+    if model not in searches_in(model)[:1] or not _takes_groups(splitter_of(model)):
         return {}
     groups = target.periods if isinstance(model.cv, RollingOrigin) else target.groups
     return {} if groups is None else {f"{prefix}groups": groups}
@@ -156,7 +156,7 @@ def warn_of_inner_leak(name: str, model: Any, target: Target) -> str | None:
     if what == "groups" and (groups is None or groups.max() + 1 == len(groups)):
         return None
     parts = [] if isinstance(model, FrozenEstimator) else _parts(model)
-    if all(_respects(vars(part).get("cv", "prefit"), what) for part in parts):
+    if all(_respects(splitter_of(part), what) for part in parts):
         return None
     warn(f"The model {name!r} {inner_leak_in_words(what)}")
     return what

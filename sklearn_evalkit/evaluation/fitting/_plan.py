@@ -15,6 +15,7 @@ from ..._validation import Seed, as_vector, check_same_length
 from .._design import Design
 from .._record import Record, Target
 from .._sheet import take_named
+from .._size import MAX_BYTES, Budget, methods_of
 from .._splits import Splits
 from ._collecting import collect
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
@@ -29,7 +30,6 @@ from ._parts import (
 )
 from ._prefit import check_runs, splits_of_runs, target_of_runs
 from ._resampling import (
-    Budget,
     check_repeatable,
     choose_splitter,
     groups_for,
@@ -69,7 +69,7 @@ class Plan:
         params: Mapping[str, Any] | None = None,
         include_train: bool = False,
         raises: bool = True,
-        max_bytes: float = 8 * 2**30,
+        max_bytes: float = MAX_BYTES,
     ) -> "Plan":
         if isinstance(cv, str):
             _check_prefit(cv, params, include_train)
@@ -96,7 +96,7 @@ class Plan:
                 fit_params[name] = inner_groups(model, target) | fit_params[name]
         splitter = choose_splitter(cv, models, target, random_state)
         groups = groups_for(splitter, cv, target, groups)
-        budget = Budget(models, target, include_train, max_bytes)
+        budget = Budget(target, max_bytes, [*map(methods_of, models.values())], include_train)
         bare = Record.of(target, make_splits(splitter, data, groups, budget), {})
         if memory is not None:
             check_repeatable(splitter, bare.splits, data, groups)

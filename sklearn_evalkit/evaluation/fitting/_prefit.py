@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from ..._validation import Array, check_labels, check_spellings, encode
 from ..._warn import warn
 from .._record import Target
+from .._size import Budget, methods_of
 from .._splits import Splits
 from ._estimators import are_classifiers, by_name
-from ._resampling import Budget
 
 #: By name, a model's training runs.
 Runs = dict[str, list[Any]]
@@ -68,7 +68,6 @@ def _classes(runs: Runs, y: ArrayLike) -> Array:
 
 
 def splits_of_runs(runs: Runs, target: Target, max_bytes: float) -> Splits:
-    rows = np.arange(len(target.y))
-    every_run = {f"{name} {i}": run for name, own in runs.items() for i, run in enumerate(own)}
-    next(Budget(every_run, target, False, max_bytes).watch([(rows[:0], rows)], 1))
-    return Splits.fitted(len(rows), max(map(len, runs.values())))
+    methods = [methods_of(run) for own in runs.values() for run in own]
+    Budget(target, max_bytes, methods).check_one_test_set()
+    return Splits.fitted(len(target.y), max(map(len, runs.values())))

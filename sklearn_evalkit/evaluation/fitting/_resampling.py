@@ -13,8 +13,8 @@ from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, check_cv
 from ..._validation import Seed, as_vector
 from ...model_selection import RepeatedStratifiedHoldOut, RollingOrigin
 from .._record import Target
-from .._responses import METHODS
-from .._splits import MOST_SPLITS, Splits, as_pair, is_implied
+from .._size import Budget
+from .._splits import Splits
 from ._tasks import Data
 
 
@@ -52,40 +52,11 @@ def with_time(cv: Any, about_rows: dict[str, Any]) -> dict[str, Any]:
     return about_rows
 
 
-class Budget:
-    """Refuses splits whose record would be too large, before it is made."""
-
-    def __init__(
-        self, models: dict[str, Any], target: Target, include_train: bool, max_bytes: float
-    ) -> None:
-        k = 0 if target.classes is None else len(target.classes)
-        widths = dict(zip(METHODS, (1 if k else 8, 8 * k, 8 if k == 2 else 8 * k), strict=True))
-        self._row_bytes = sum(
-            width
-            for model in models.values()
-            for method, width in widths.items()
-            if hasattr(model, method) or not hasattr(model, "predict")  # they may come with a fit
-        )
-        self._n_rows, self._include_train, self._max_bytes = len(target.y), include_train, max_bytes
-
-    def watch(self, pairs: Iterable[Any], n_splits: int) -> Iterator[Any]:
-        """``n_splits`` is how many to expect; 0 if that is not known."""
-        used = 0
-        for done, (train, test) in enumerate(map(as_pair, pairs), 1):
-            if not len(test):
-                raise ValueError(f"Split {done - 1} of cv has no test rows; remove it.")
-            stored = len(test) + len(train) * (not is_implied(train, test, self._n_rows))
-            used += 4 * stored + self._row_bytes * (len(test) + self._include_train * len(train))
-            expected = max(n_splits, done)
-            # Splits by group or time vary in size, so only a gross excess is refused early.
-            estimate = used * expected // done
-            if used > self._max_bytes or estimate > 2 * self._max_bytes or expected > MOST_SPLITS:
-                raise ValueError(
-                    f"{expected:,} splits would store about {estimate:,} bytes, and the limits "
-                    f"are max_bytes={self._max_bytes:,.0f} and {MOST_SPLITS:,} splits. Use fewer "
-                    "splits or models, or raise the max_bytes of evaluate."
-                )
-            yield train, test
+def _with_test_rows(pairs: Iterable[Any]) -> Iterator[Any]:
+    for split, (train, test) in enumerate(pairs):
+        if not len(test):
+            raise ValueError(f"Split {split} of cv has no test rows; remove it.")
+        yield train, test
 
 
 def _pairs(splitter: Any, data: Data, groups: ArrayLike | None) -> tuple[Iterable[Any], int]:
@@ -97,7 +68,8 @@ def _pairs(splitter: Any, data: Data, groups: ArrayLike | None) -> tuple[Iterabl
 
 
 def make_splits(splitter: Any, data: Data, groups: ArrayLike | None, budget: Budget) -> Splits:
-    return Splits.collect(budget.watch(*_pairs(splitter, data, groups)), len(data.y), "cv")
+    pairs = _with_test_rows(budget.watch(*_pairs(splitter, data, groups)))
+    return Splits.collect(pairs, len(data.y), "cv")
 
 
 def check_repeatable(splitter: Any, splits: Splits, data: Data, groups: ArrayLike | None) -> None:

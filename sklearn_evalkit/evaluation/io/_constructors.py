@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .._record import Record
 from .._responses import METHODS
 from .._sheet import Sheet
+from .._size import MAX_BYTES
 from ._about import About
 from ._cv_results import record_of_cv_results
 from ._frames import record_of_frame
@@ -53,6 +54,7 @@ class Constructors:
         keep: Any = None,
         sample_weight: ArrayLike | None = None,
         trust_frozen: bool = False,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from the models that ``cross_validate`` fitted, with no refit.
 
@@ -66,6 +68,8 @@ class Constructors:
             The model's name; by default its class's.
         groups, pos_label, sample_weight, time, ids, keep, trust_frozen : optional
             As in :func:`evaluate`.
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -74,7 +78,9 @@ class Constructors:
         """
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
         return cls(
-            record_of_cv_results(cv_results, X, y, name, trust_frozen, pos_label, **about_rows)
+            record_of_cv_results(
+                cv_results, X, y, name, trust_frozen, pos_label, max_bytes, **about_rows
+            )
         )
 
     @classmethod
@@ -93,6 +99,7 @@ class Constructors:
         keep: Any = None,
         train_predictions: Mapping[str, Mapping[str, Any]] | None = None,
         full_predictions: Mapping[str, Mapping[str, Any]] | None = None,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from predictions made by any tool.
 
@@ -117,6 +124,8 @@ class Constructors:
         full_predictions : dict, optional
             For each model, one array a method: the fit on all rows, on those rows.
             :func:`point632` needs it.
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -126,7 +135,9 @@ class Constructors:
         given = {"test": predictions, "train": train_predictions, "full": full_predictions}
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
         return cls(
-            record_of_predictions(y, splits, given, classes, pos_label=pos_label, **about_rows)
+            record_of_predictions(
+                y, splits, given, classes, max_bytes, pos_label=pos_label, **about_rows
+            )
         )
 
     @classmethod
@@ -142,6 +153,7 @@ class Constructors:
         time: ArrayLike | None = None,
         ids: ArrayLike | None = None,
         keep: Any = None,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from what fitted models said of one test set.
 
@@ -157,6 +169,8 @@ class Constructors:
             As in :meth:`from_predictions`.
         groups, sample_weight, pos_label, time, ids, keep : optional
             As in :func:`evaluate`.
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -176,7 +190,11 @@ class Constructors:
         [1.0, 0.75]
         """
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
-        return cls(record_of_test_set(y, predictions, classes, pos_label=pos_label, **about_rows))
+        return cls(
+            record_of_test_set(
+                y, predictions, classes, max_bytes, pos_label=pos_label, **about_rows
+            )
+        )
 
     @classmethod
     def from_frame(
@@ -192,6 +210,7 @@ class Constructors:
         ids: ArrayLike | None = None,
         keep: Any = None,
         y: ArrayLike | None = None,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from a long table of predictions, as :meth:`to_frame` writes it.
 
@@ -217,6 +236,8 @@ class Constructors:
         y : array-like of shape (n_samples,), optional
             The whole target, where some rows are in no test set. Without it they are masked in
             :attr:`y`, and class shares are those of the tested rows.
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -238,7 +259,7 @@ class Constructors:
         """
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
         sheet = Sheet.without_blank_lines(frame)
-        return cls(record_of_frame(sheet, splits, classes, y, pos_label, **about_rows))
+        return cls(record_of_frame(sheet, splits, classes, y, pos_label, max_bytes, **about_rows))
 
     @classmethod
     def from_columns(
@@ -256,6 +277,7 @@ class Constructors:
         sample_weight: ArrayLike | None = None,
         ids: ArrayLike | None = None,
         keep: Any = None,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from a wide table: a line for each test row, a column for each model.
 
@@ -284,6 +306,8 @@ class Constructors:
             A label for each row. By default a pandas frame's index.
         keep : str or list of str, optional
             Further columns to store, so that ``by`` can name them.
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -307,7 +331,7 @@ class Constructors:
         given = dict(zip(METHODS, (predict, predict_proba, decision_function), strict=True))
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
         sheet = Sheet.without_blank_lines(frame)
-        return cls(record_of_columns(sheet, y, given, classes, pos_label, **about_rows))
+        return cls(record_of_columns(sheet, y, given, classes, pos_label, max_bytes, **about_rows))
 
     @classmethod
     def from_scores(
@@ -323,6 +347,7 @@ class Constructors:
         keep: Any = None,
         greater_is_better: Any = True,
         bounds: Any = None,
+        max_bytes: float = MAX_BYTES,
     ) -> Self:
         """Make an Evaluation from scores that models got item by item, such as graded answers.
 
@@ -351,6 +376,8 @@ class Constructors:
         bounds : (low, high) or dict of str to (low, high), optional
             The least and the greatest possible score, or None for an open end. Intervals keep
             within them, and allow for unseen items at either. A score of 0 or 1 has (0, 1).
+        max_bytes : int, default=8 GiB
+            Refuse predictions that would take more than this to store.
 
         Returns
         -------
@@ -370,7 +397,7 @@ class Constructors:
         [0.75]
         """
         about_rows = _about_rows(groups, sample_weight, time, None, keep)
-        options = score, model, item, greater_is_better, bounds
+        options = score, model, item, greater_is_better, bounds, max_bytes
         sheet = Sheet.without_blank_lines(frame)
         if "scores" in About.of(sheet).shared:
             raise ValueError("to_frame wrote this frame. Read it with Evaluation.from_frame.")

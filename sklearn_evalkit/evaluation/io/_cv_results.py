@@ -16,6 +16,7 @@ from ...metrics import Scoring
 from .._measure import measure
 from .._record import Record
 from .._sheet import take_named
+from .._size import Budget, methods_of
 from .._splits import Splits
 from .._target import Target
 from ..fitting._collecting import ModelWriter
@@ -45,6 +46,7 @@ def record_of_cv_results(
     name: str | None,
     trust_frozen: bool,
     pos_label: Any,
+    max_bytes: float,
     **about_rows: Any,
 ) -> Record:
     models, splits = fitted_splits(cv_results, count_rows(X))
@@ -52,6 +54,8 @@ def record_of_cv_results(
     classify = are_classifiers(models[:1], y, pos_label, lambda _: False)
     target = Target.of(y, classify, pos_label=pos_label, **about_rows)
     check_same_length(X=range(splits.n_rows), y=target.y)
+    for _ in Budget(target, max_bytes, [methods_of(models[0])]).watch(splits, len(splits)):
+        pass
     data = Data(indexable(X)[0], target.y, target.classes, {})
     writer = ModelWriter(splits, len(splits))
     seconds = cv_results.get("fit_time", np.full(len(splits), np.nan))

@@ -80,12 +80,13 @@ def record_of_frame(
     classes: ArrayLike | None,
     y: ArrayLike | None,
     pos_label: Any,
+    max_bytes: float,
     **about_rows: Any,
 ) -> Record:
     about = About.of(sheet)
     named = named_by_default(sheet, about, about_rows)
     if "scores" in about.shared:
-        return about.applied_to(_record_of_items(sheet, about, named))
+        return about.applied_to(_record_of_items(sheet, about, named, max_bytes))
     if isinstance(splits, Splits) and splits.is_fitted:
         splits = None
     if splits is None and "split" in sheet.names:
@@ -114,18 +115,20 @@ def record_of_frame(
             parts = [lines.in_order(own, rows) for own in fits.values()]
             given = response_values(responses, name, parts, lines.row)
             runs[name] = [{key: each[i] for key, each in given.items()} for i in range(len(parts))]
-        return about.applied_to(record_of_test_set(target, runs, listed, **options))
+        return about.applied_to(record_of_test_set(target, runs, listed, max_bytes, **options))
 
     if pairs is None:
         lines = replace(lines, fit=encode(lines.fit)[1])
         pairs = _against_the_rest(lines, n_rows)
     checked = Splits.collect(pairs, n_rows, "splits")
     predictions = _by_split(lines, checked, responses, about)
-    record = record_of_predictions(target, checked, {"test": predictions}, listed, **options)
+    record = record_of_predictions(
+        target, checked, {"test": predictions}, listed, max_bytes, **options
+    )
     return about.applied_to(replace(record, target=replace(record.target, unlabelled=unlabelled)))
 
 
-def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any]) -> Record:
+def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any], max_bytes: float) -> Record:
     scores = about.shared["scores"]
     record = record_of_scores(
         sheet,
@@ -134,6 +137,7 @@ def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any]) -> Recor
         "item",
         {name: each[0] for name, each in scores.items()},
         {name: each[1:] for name, each in scores.items()},
+        max_bytes,
         **named | {"keep": named["keep"] or kept_columns(sheet, about)},
     )
     if len(record.models) * len(record.target.y) < len(sheet):

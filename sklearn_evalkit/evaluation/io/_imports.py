@@ -1,12 +1,13 @@
 """Records from arrays of predictions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._record import ModelRecord, Record
+from .._size import Budget
 from .._splits import Splits
 from ..fitting._collecting import ModelWriter
 from ..fitting._estimators import check_names
@@ -19,11 +20,17 @@ def record_of_predictions(
     pairs: Iterable[Any],
     given: dict[str, Any],
     classes: ArrayLike | None,
+    max_bytes: float,
     **about_rows: Any,
 ) -> Record:
     """``given`` holds the predictions by the rows predicted: "test", "train" and "full"."""
     tested = check_names(given["test"], "predictions")
     reader = Reader.of(y, classes, tested.values(), **about_rows)
+    if isinstance(pairs, Iterable) and not isinstance(pairs, str):
+        budget = Budget(
+            reader.target, max_bytes, [*tested.values()], given.get("train") is not None
+        )
+        pairs = budget.watch(pairs, len(pairs) if isinstance(pairs, Sized) else 0)
     splits, names, models = Splits.collect(pairs, len(reader.target.y), "splits"), list(tested), {}
     arguments = {"test": "predictions", "train": "train_predictions", "full": "full_predictions"}
     given = {on: each for on, each in given.items() if each is not None}
@@ -44,7 +51,7 @@ def record_of_predictions(
 
 
 def record_of_test_set(
-    y: ArrayLike, predictions: Any, classes: ArrayLike | None, **about_rows: Any
+    y: ArrayLike, predictions: Any, classes: ArrayLike | None, max_bytes: float, **about_rows: Any
 ) -> Record:
     runs = {
         name: _check_runs(given, f"predictions[{name!r}]")
@@ -52,6 +59,7 @@ def record_of_test_set(
     }
     every_run = [run for own in runs.values() for run in own.values()]
     reader = Reader.of(y, classes, every_run, **about_rows)
+    Budget(reader.target, max_bytes, every_run).check_one_test_set()
     one_run, models = Splits.fitted(len(reader.target.y), 1), {}
     for name, own in runs.items():
         _check_lengths(own, one_run.n_rows)

@@ -8,6 +8,7 @@ import numpy as np
 from ..._validation import Array, Column, check_numbers, plain_values, read_only
 from .._record import ModelRecord, Record
 from .._sheet import Sheet, one_a_row, some
+from .._size import check_size
 from .._target import ItemScore, Target
 
 _WAYS_OUT = (
@@ -23,6 +24,7 @@ def record_of_scores(
     item: Any,
     greater_is_better: Any,
     bounds: Any,
+    max_bytes: float,
     **about_rows: Any,
 ) -> Record:
     headers = (
@@ -32,6 +34,7 @@ def record_of_scores(
     models, items = sheet.key(model), _items(sheet, _names(item, "item"))
     cell = models.codes * len(items.levels) + items.codes
     counts = _count_samples(cell, models, items)
+    check_size(8 * counts.size * len(names), max_bytes)
     directions = _for_each(greater_is_better, names, "greater_is_better", True)
     ranges = _for_each(bounds, names, "bounds", None)
     scores, means = {}, {}

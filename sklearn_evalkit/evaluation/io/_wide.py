@@ -12,7 +12,13 @@ from ._imports import record_of_test_set
 
 
 def record_of_columns(
-    sheet: Sheet, y: Any, responses: dict[str, Any], classes: Any, pos_label: Any, **about_rows: Any
+    sheet: Sheet,
+    y: Any,
+    responses: dict[str, Any],
+    classes: Any,
+    pos_label: Any,
+    max_bytes: float,
+    **about_rows: Any,
 ) -> Record:
     given: dict[str, dict[str, Any]] = {}
     for method, columns in responses.items():
@@ -33,7 +39,7 @@ def record_of_columns(
     if about_lines["ids"] is None:
         about_lines["ids"] = sheet.ids
     as_vector(target, sheet.title(y) if isinstance(y, str) else "y")  # a message names the column
-    return record_of_test_set(target, given, classes, pos_label=pos_label, **about_lines)
+    return record_of_test_set(target, given, classes, max_bytes, pos_label=pos_label, **about_lines)
 
 
 def _by_model(columns: Any, method: str) -> dict[str, list[Any]]:
