@@ -24,6 +24,7 @@ PARTS = {
     "searching": searching.run,
     "questions": questions.run,
     "scaling": scaling.run,
+    "axes": scaling.other_axes,
     "overheads": overheads.run,
     "report": report.run,
 }

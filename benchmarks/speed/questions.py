@@ -47,6 +47,11 @@ def questions(rows):
         "summarize_classes": partial(ek.summarize_classes, ev),
         "compare": partial(ek.compare, ev, "roc_auc"),
         "compare_subgroups, accuracy": partial(ek.compare_subgroups, ev, "accuracy", by=by),
+        "compare_subgroups, AUC": partial(ek.compare_subgroups, ev, "roc_auc", by=by),
+        "leaderboard": partial(ek.leaderboard, ev, "roc_auc"),
+        "gate": partial(ek.gate, ev, "0", against="1", margins={"roc_auc": 0.01}),
+        "rows_needed": partial(ek.rows_needed, ev, "roc_auc", width=0.01),
+        "weak_segments": partial(ek.weak_segments, ev, X, model="0"),
         "compare_candidates": candidates(rows, SPLITS, MODELS),
         "compare_costs": partial(ek.compare_costs, ev),
         "select_best": partial(ek.select_best, ev, "roc_auc", random_state=0),
@@ -58,6 +63,9 @@ def questions(rows):
         "Evaluation.decide": partial(ev.decide, cost_matrix=COSTS),
         "learning_gain, with its fits": partial(
             ek.learning_gain, GaussianNB(), X, ev.y, "roc_auc", cv=folds
+        ),
+        "feature_importance, with its fits": partial(
+            ek.feature_importance, GaussianNB(), X, ev.y, "roc_auc", cv=folds, n_repeats=1
         ),
         "ScoreDisplay": drawn(ek.ScoreDisplay, ev, "roc_auc"),
         "ComparisonDisplay": drawn(ek.ComparisonDisplay, ev, "roc_auc"),

@@ -1,6 +1,7 @@
 """What a report costs in time and bytes."""
 
 import time
+from functools import partial
 
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -9,6 +10,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import report
+
+from .measure import seconds, typical_times
+from .scaling import stored
 
 ROWS, MANY_ROWS = 10_000, 100_000
 # Longer numbers and other curves move the size a little either way.
@@ -45,7 +49,16 @@ def _seconds_and_bytes(task, rows):
     return taken, len(page.encode())
 
 
+def _large_reports():
+    ev = stored(ek.RepeatedStratifiedHoldOut, 1_000_000, 30, 2)
+    page, scores = typical_times(partial(report, ev), partial(ek.summarize, ev, "roc_auc"))
+    yield "A report of 2 models on a million rows, over one summarize by AUC", page / scores, 15
+    ev = stored(ek.RepeatedStratifiedHoldOut, ROWS, 30, 100)
+    yield f"Seconds for a report of 100 models on {ROWS:,} rows", seconds(partial(report, ev)), 15
+
+
 def reports():
+    yield from _large_reports()
     for task in ("2 classes", "5 classes", "regression"):
         taken, size = _seconds_and_bytes(task, ROWS)
         yield f"Seconds for a report of 3 models on {ROWS:,} rows, {task}", taken, 15

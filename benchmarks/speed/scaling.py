@@ -55,6 +55,7 @@ def questions(**size):
         # All pairs are the square of the models by nature, so these two take a baseline.
         "compare": partial(ek.compare, ev, "roc_auc", baseline="0"),
         "rank_models": partial(ek.rank_models, dict.fromkeys("abcde", ev), "roc_auc", control="0"),
+        "leaderboard": partial(ek.leaderboard, ev, "roc_auc"),
         "compare_candidates": candidates(**size),
         "select_best": partial(ek.select_best, ev, "roc_auc", n_resamples=20, random_state=0),
         "compare_costs": partial(ek.compare_costs, ev),
@@ -76,6 +77,62 @@ def run():
     for name, by_axis in found.items():
         cells = {axis: f"{time:.1f} / {peak:.1f}" for axis, (time, peak) in by_axis.items()}
         yield {"Function": name, **cells}, np.max(list(by_axis.values())) <= MOST_GROWTH
+
+
+def _fitted(rows=10_000, subgroups=10, classes=2, runs=1):
+    rng, y = np.random.default_rng(0), np.arange(rows) % classes
+    said = {
+        name: [{"predict_proba": rng.dirichlet(np.ones(classes), rows)} for _ in range(runs)]
+        for name in "ab"
+    }
+    by = rng.integers(subgroups, size=rows).astype(str)
+    return ek.Evaluation.from_test_set(y, said, classes=range(classes)), by
+
+
+def _of_subgroups(**size):
+    ev, by = _fitted(**size)
+    margins = {"roc_auc": 0.01}
+    return {
+        "summarize by AUC": partial(ek.summarize, ev, "roc_auc", by=by),
+        "compare by AUC": partial(ek.compare, ev, "roc_auc", by=by),
+        "compare_subgroups by AUC": partial(ek.compare_subgroups, ev, "roc_auc", by=by),
+        "compare_subgroups by F1": partial(ek.compare_subgroups, ev, "f1", by=by),
+        "gate": partial(ek.gate, ev, "a", against="b", margins=margins, by=by),
+    }
+
+
+def _of_classes(**size):
+    ev, _ = _fitted(**size)
+    return {
+        "summarize by roc_auc_ovr": partial(ek.summarize, ev, "roc_auc_ovr"),
+        "summarize by f1_macro": partial(ek.summarize, ev, "f1_macro"),
+        "summarize_classes": partial(ek.summarize_classes, ev),
+        "calibration": partial(ek.calibration, ev),
+    }
+
+
+def _of_runs(**size):
+    ev, _ = _fitted(**size)
+    return {
+        each.__name__: partial(each, ev, "roc_auc")
+        for each in (ek.summarize, ek.compare, ek.leaderboard)
+    }
+
+
+def other_axes():
+    steps = {
+        "10 to 100 subgroups": (_of_subgroups, {}, {"subgroups": 100}),
+        "The same, with 10x the rows": (_of_subgroups, {}, {"subgroups": 100, "rows": 100_000}),
+        "30 to 300 classes": (_of_classes, {"classes": 30}, {"classes": 300}),
+        "3 to 30 runs": (_of_runs, {"runs": 3}, {"runs": 30}),
+    }
+    for step, (make, small, large) in steps.items():
+        before, after = make(**small), make(**large)
+        for name in before:
+            with warnings.catch_warnings(action="ignore"):
+                time, peak = growth(before[name], after[name])
+            row = {"Step": step, "Question": name, "Growth": f"{time:.1f} / {peak:.1f}"}
+            yield row, max(time, peak) <= MOST_GROWTH
 
 
 def resampling():

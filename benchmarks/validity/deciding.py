@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 from scipy.special import ndtr
+from sklearn.base import BaseEstimator, RegressorMixin
 
 import sklearn_evalkit as ek
 
@@ -224,3 +225,39 @@ def costs_on_one_test_set(replications, rng):
     )
     found = [any(row.resolved and row.model == "0" for row in table) for table in tables]
     return [*findings, mean_of("It resolves d' = 1.9 over 1.2; 300 rows", found)]
+
+
+class _Guess(RegressorMixin, BaseEstimator):
+    """Least squares on one of several features, each as good as any other."""
+
+    def __init__(self, feature=0):
+        self.feature = feature
+
+    def fit(self, X, y):
+        self.slope_ = X[:, self.feature] @ y / (X[:, self.feature] @ X[:, self.feature])
+        return self
+
+    def predict(self, X):
+        return self.slope_ * X[:, self.feature]
+
+
+def _negated_squares(model, X, y):
+    return -np.mean((model.predict(X) - y) ** 2)
+
+
+def races(replications, rng):
+    """A candidate leaves a race when it looks bad, which must not make it test as worse."""
+    findings = []
+    for n_candidates in (2, 8):
+        rows = []
+        for _ in range(replications):
+            y = rng.standard_normal(200)
+            X, grid = y[:, None] + rng.standard_normal((200, 8)), {"feature": range(n_candidates)}
+            seed = int(rng.integers(2**31))
+            search = ek.RaceSearchCV(_Guess(), grid, scoring=_negated_squares, random_state=seed)
+            table = ek.compare_candidates(search.fit(X, y), X, y)
+            rows += [row for row in table if row.model_a == "feature=0"] or [None]
+        is_worse = [row is not None and row.winner is not None for row in rows]
+        what = f"After a race of {n_candidates} equals, compare_candidates calls the first worse"
+        findings.append(mean_of(what, is_worse, most=MOST_FALSE_POSITIVES))
+    return findings

@@ -235,6 +235,7 @@ STUDIES = OF_FEW_UNITS | {
         explaining.importance_by_dropping,
         explaining.segments,
         deciding.leaderboards,
+        deciding.races,
         deciding.gates,
         deciding.study_sizes,
         deciding.doubt_of_a_pilot,

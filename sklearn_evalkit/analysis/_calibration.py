@@ -239,5 +239,5 @@ def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -
 def _is_constant_in_each_fit(record: Record, name: str) -> bool:
     """A slope would then show only that a test set with more events leaves fewer to train on."""
     _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=False)
-    first_of_fit = batch.response[batch.starts].repeat(batch.sizes, axis=0)
-    return bool(batch.sizes.max() > 1 and np.allclose(batch.response, first_of_fit, 1e-9, 0))
+    of_fits = (batch.response[rows] for rows in batch.slices)
+    return bool(batch.sizes.max() > 1 and all(np.allclose(p, p[0], 1e-9, 0) for p in of_fits))

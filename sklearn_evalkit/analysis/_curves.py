@@ -137,11 +137,12 @@ def pools_rankings(inquiry: Inquiry) -> bool:
 def share_of_tested_positives(record: Record, *, pooled: bool) -> float:
     """For a reference line, which must be averaged as its curve is."""
     target, test = record.target, record.splits.test
-    weight = np.ones(len(test.values)) if target.weight is None else target.weight[test.values]
-    weight = weight * np.any([record.usable(name) for name in record.models], 0).repeat(test.sizes)
-    split = np.arange(len(test.sizes)).repeat(test.sizes) * (not pooled)
-    totals = np.bincount(split, weight)
-    positives = np.bincount(split, weight * (target.y[test.values] == target.positive()))
+    usable = np.any([record.usable(name) for name in record.models], axis=0)
+    if not usable.any():
+        return np.nan
+    rows = test.values[test.places(usable)]
+    batch = record.batch(rows, "predict", rows, None if pooled else test.sizes[usable])
+    totals, positives = batch.total_weight, batch.total(1.0 * (batch.y == target.positive()))
     return float(np.mean(positives[totals > 0] / totals[totals > 0])) if totals.any() else np.nan
 
 

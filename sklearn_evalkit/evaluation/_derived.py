@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, check_labels, codes_in, encode_groups, read_only
+from .._validation import Array, check_count, check_labels, codes_in, encode_groups, read_only
 from ._record import ModelRecord, Record, Responses
-from ._splits import Ragged
+from ._splits import Ragged, Splits
 from ._target import ItemScore, Target, code_type
 
 
@@ -18,6 +18,33 @@ def selected(record: Record, names: list[str]) -> Record:
     if not names or len(models) < len(names):
         raise ValueError(f"names must hold one or more models, each once; got {names}.")
     return _with_models(record, models)
+
+
+def with_first_splits(record: Record, n_splits: int) -> Record:
+    splits = record.splits
+    if splits.is_fitted:
+        raise ValueError("Fitted models on one test set have no splits. Leave out n_splits.")
+    if check_count(n_splits, "n_splits") > len(splits):
+        raise ValueError(f"n_splits is {n_splits}, but there are only {len(splits)} splits.")
+    train, test = (
+        Ragged(each.values[each.span(0, n_splits)], each.sizes[:n_splits])
+        for each in (splits.train, splits.test)
+    )
+    ends = {"test": len(test.values), "train": int(splits.train_sizes[:n_splits].sum())}
+    models = {
+        name: replace(
+            model,
+            responses={
+                on: {method: values[: ends.get(on)] for method, values in responses.items()}
+                for on, responses in model.responses.items()
+            },
+            failed=model.failed[:n_splits],
+            fit_times=None if model.fit_times is None else model.fit_times[:n_splits],
+            best_params=model.best_params and model.best_params[:n_splits],
+        )
+        for name, model in record.models.items()
+    }
+    return Record.of(record.target, Splits(splits.n_rows, train, test), models)
 
 
 def renamed(record: Record, names: Mapping[str, str]) -> Record:

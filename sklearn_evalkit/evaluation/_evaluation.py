@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .._validation import Array, check_choice, read_only
 from ._averaging import AVERAGES
 from ._decide import decided
-from ._derived import merged, one_vs_rest, renamed, selected, without_padding
+from ._derived import merged, one_vs_rest, renamed, selected, with_first_splits, without_padding
 from ._design import Design
 from ._record import Record
 from ._size import MAX_BYTES, check_merged_size
@@ -193,18 +193,20 @@ class Evaluation(Constructors):
         """
         return frame_of_record(self._record)
 
-    def select(self, names: str | Iterable[str]) -> "Evaluation":
+    def select(self, names: str | Iterable[str], *, n_splits: int | None = None) -> "Evaluation":
         """Keep some of the models.
 
         Parameters
         ----------
         names : str or list of str
             The models to keep, in the order wanted.
+        n_splits : int, optional
+            Keep only so many of the splits, from the first. By default all are kept.
 
         Returns
         -------
         Evaluation
-            A new one, of the same rows and splits.
+            A new one, of the same rows.
 
         Examples
         --------
@@ -213,7 +215,8 @@ class Evaluation(Constructors):
         >>> Evaluation.from_test_set([1.5, 3], given).select("high").names
         ['high']
         """
-        return Evaluation(selected(self._record, [names] if isinstance(names, str) else [*names]))
+        record = selected(self._record, [names] if isinstance(names, str) else [*names])
+        return Evaluation(record if n_splits is None else with_first_splits(record, n_splits))
 
     def rename(self, names: Mapping[str, str]) -> "Evaluation":
         """Give some models other names, such as before merging two versions of one.

@@ -18,7 +18,7 @@ def regret(
     bundle = bundles_of(len(candidates[0].effects.by_unit), _MOST_BUNDLES)
     effects = np.column_stack([np.bincount(bundle, each.effects.by_unit) for each in candidates])
     estimates, found = np.array([each.estimate for each in candidates]), []
-    for size in chunk_sizes(n_resamples, len(effects)):
+    for size in chunk_sizes(n_resamples, 4 * len(effects)):
         counts = draw_counts(len(effects), size, rng)
         counts = counts[(counts == 0).any(axis=1)]
         # Ties go to the first model, whatever the rounding.

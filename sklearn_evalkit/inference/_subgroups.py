@@ -15,10 +15,7 @@ from ._guard import Guard
 from ._infer import guard_of
 from ._inquiry import Inquiry
 from ._spread import Spread, widest
-from .units import Evidence, Units
-
-# Leaving out so small a share of the rows changes the doubt of a gap by under a thousandth.
-_SLIVER = 0.02
+from .units import Evidence, Rest, Units
 
 
 class _Side(NamedTuple):
@@ -43,6 +40,7 @@ class AgainstTheRest:
         self._inquiry = replace(inquiry, record=record, whole=inquiry)
         self._name, self._metric, self._rows = name, metric, np.arange(record.splits.n_rows)
         self._all_rows = self._inquiry.measure(name, metric)
+        self._rest = Rest(self._all_rows)
 
     def estimate(self, inquiry: Inquiry, subgroup: Subgroup) -> Estimate:
         record = self._inquiry.record
@@ -51,18 +49,10 @@ class AgainstTheRest:
             inside, outside = self._on_shared_classes(rows, subgroup.rows)
             sides = subgroup._replace(rows=inside), subgroup._replace(rows=outside)
             return _gap(*map(self._side_of, sides))
-        own, all_rows = inquiry.measure(self._name, self._metric), self._all_rows
-        of_sums = getattr(own.metric.kernel, "pooled", None)
-        if (
-            of_sums
-            and own.n_scores
-            and not subgroup.is_a_group
-            and (all_rows.pooled or all_rows.n_scores == 1)
-        ):
-            tested, of_all = own.tested, all_rows.tested
-            if max(tested.n_rows / of_all.n_rows, tested.weight / of_all.weight) < _SLIVER:
-                value = own.metric.sign * of_sums(all_rows.measurement.sums - own.measurement.sums)
-                return _gap(self._side(inquiry, own), self._whole._replace(value=value))
+        own = inquiry.measure(self._name, self._metric)
+        is_of_rows = not (subgroup.is_a_group or subgroup.is_of_predictions)
+        if is_of_rows and (rest := self._rest.score_without(own, subgroup.rows)) is not None:
+            return _gap(self._side(inquiry, own), self._whole._replace(value=rest))
         others = np.delete(np.arange(len(rows)), subgroup.rows)
         return _gap(self._side(inquiry, own), self._side_of(subgroup._replace(rows=others)))
 

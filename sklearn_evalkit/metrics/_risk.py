@@ -34,8 +34,8 @@ _NORMS: dict[str, Callable[[Array], Any]] = {
 def log_probabilities(proba: Array) -> Array:
     """Clipped as scikit-learn clips, at the precision that the model computed in."""
     eps = float(np.finfo(proba.dtype).eps)
-    logs: Array = np.log(proba.astype(np.float64).clip(eps, 1 - eps))
-    return logs
+    clipped: Array = np.clip(proba, eps, 1 - eps, dtype=np.float64)
+    return np.asarray(np.log(clipped, out=clipped))
 
 
 def log_losses(codes: Array, proba: Array) -> Array:

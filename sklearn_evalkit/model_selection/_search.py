@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy import special
 from sklearn.base import is_classifier
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
@@ -14,7 +15,7 @@ from .._validation import Array, Seed, check_count, check_fraction
 from ._five_by_five import FiveByFive
 from ._heats import Fit, Heats, value_of
 from ._race import Race
-from ._simplest import SimplestNearBest, standard_error
+from ._simplest import SimplestNearBest
 
 
 class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
@@ -182,11 +183,10 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
 
         def slack(running: Array, scores: Array) -> Array:
             """One that is simpler than the leader need only end within a standard error of it."""
-            leader = scores.mean(axis=1).argmax()
-            at_the_end = standard_error(scores[leader]) * np.sqrt(
-                scores.shape[1] / len(heats.splits)
-            )
-            return np.where(complexity[running] < complexity[running[leader]], at_the_end, 0)
+            leader, df = scores.mean(axis=1).argmax(), scores.shape[1] - 1
+            most_variance = scores[leader].var(ddof=1) * df / special.chdtri(df, 1 - self.alpha)
+            is_simpler = complexity[running] < complexity[running[leader]]
+            return np.where(is_simpler, np.sqrt(most_variance / len(heats.splits)), 0)
 
         race = Race(len(candidates), heats.order, run, slack, self.burn_in, self.alpha)
         race.finish()

@@ -90,7 +90,7 @@ class SimplestNearBest:
         means = np.asarray(results[f"mean_test_{self.metric}"])
         best = int(np.argmin(results[f"rank_test_{self.metric}"]))
         scores = split_scores(results, self.metric)
-        is_near = means >= means[best] - standard_error(scores[best][np.isfinite(scores[best])])
+        is_near = means >= means[best] - _standard_error(scores[best][np.isfinite(scores[best])])
         has_finished = np.isfinite(scores).sum(axis=1) >= np.isfinite(scores[best]).sum()
         near = np.flatnonzero(is_near & has_finished).tolist()
         return min(near, key=lambda each: (complexity[each], -means[each]), default=best)
@@ -102,5 +102,5 @@ def split_scores(results: Mapping[str, Any], metric: str) -> Array:
     return np.column_stack([results[key] for key in keys if key in results])
 
 
-def standard_error(scores: Array) -> float:
+def _standard_error(scores: Array) -> float:
     return float(scores.std(ddof=1) / np.sqrt(len(scores))) if len(scores) > 1 else 0.0

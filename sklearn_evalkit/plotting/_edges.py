@@ -33,7 +33,7 @@ class View(NamedTuple):
         self, ax: Any, axis: str, values: ArrayLike, across: ArrayLike, color: Any
     ) -> list[Any]:
         """Set the limits, and mark the ``values`` beyond them. Returns a legend's entry, if any."""
-        ax.set(**{f"{axis}bound": self})
+        ax.set(**{f"{axis}lim": self})
         values, across = np.asarray(values, dtype=float), np.asarray(across)
         look = {"color": color, "linestyle": "none", "markersize": 5, "clip_on": False}
         keys = []

@@ -10,7 +10,7 @@ from ._page import Argument, Cell, Column, Section, Tabular, model_column, text_
 from ._probabilities import models_with, to_draw
 from ._scores import duel_table, score_column
 from ._standing import Standing
-from ._subject import Subject, measure_of
+from ._subject import MOST_EXAMINED, Subject, measure_of
 from ._words import all_named, joined, named, rounded, with_interval
 
 _VERDICTS = {True: "cheapest", False: "cannot tell", None: "no test"}
@@ -100,8 +100,8 @@ def decisions(subject: Subject, ranked: list[str]) -> Section:
 
 
 def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> None:
-    # Every model is drawn, since the cheapest at some ratio need not have a top score.
-    names = subject.record.fitted_names
+    # More are drawn than elsewhere, since the cheapest at some ratio need not have a top score.
+    names = [name for name in subject.ev.names if name in ranked[:MOST_EXAMINED]]
     how_to_read = "The lowest curve is the cheapest model at that cost of a miss"
     if subject.inquiry.rule.is_one_test_set:
         how_to_read += ", though each is flattered by thresholds chosen on the test rows"

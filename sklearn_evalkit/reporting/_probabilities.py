@@ -6,7 +6,7 @@ from ..analysis import calibration
 from ..plotting import MOST_BANDS, ReliabilityDisplay, RocDisplay
 from ._figures import add_figure, drawing
 from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column
-from ._subject import ALPHA, Subject
+from ._subject import ALPHA, MOST_EXAMINED, Subject
 from ._words import Estimate, all_named, joined, named
 
 # More curves than this cannot be followed through one figure.
@@ -54,10 +54,11 @@ def ranking(subject: Subject, ranked: list[str]) -> Section:
 
 
 def probabilities(subject: Subject, ranked: list[str]) -> Section:
-    section = Section("Calibration")
+    section = subject.section("Calibration")
+    section.average = "auto"  # it always pools
     with section.attempt("Calibration"):
         having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
-        _tabulate_calibration(section, subject, having)
+        _tabulate_calibration(section, subject, having[:MOST_EXAMINED])
         names, remark = to_draw(subject, having)
         with section.attempt("The reliability curves"):
             add_figure(

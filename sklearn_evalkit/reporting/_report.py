@@ -144,7 +144,11 @@ def report(
     subject = Subject.of(ev, scoring, by, cost_matrix, labels, average)
     standing, sections = scores_and_differences(subject)
     ranked = ranked_names(subject, standing)
-    sections += [make(subject, ranked) for make in _further_sections(subject)]
+    exact = (_decisions.known_costs, subgroups, fits)
+    sections += [
+        make(subject if make in exact else subject.for_details(), ranked)
+        for make in _further_sections(subject)
+    ]
     opening = Opening.of(subject, standing, sections)
     _shorten_notes(sections, ev.names)
     page = template.render(

@@ -12,6 +12,9 @@ from ._page import Argument, Section
 from ._words import Estimate, all_named
 
 ALPHA = 0.05
+#: Beyond the scores and their tests, the page examines this many of the top models.
+MOST_EXAMINED = 12
+_ENOUGH_PREDICTIONS, _ENOUGH_SPLITS = 1_000_000, 5
 
 _OF_TWO_CLASSES = ("roc_auc", "balanced_accuracy", "accuracy", "neg_brier_score")
 _OF_MANY_CLASSES = ("balanced_accuracy", "accuracy", "f1_macro", "neg_log_loss")
@@ -66,6 +69,8 @@ class Subject:
     by: Argument | None
     #: ``cost_matrix`` and perhaps ``labels``, as keyword arguments. Empty without costs.
     costs: dict[str, Any]
+    #: How many of the splits its views hold; None for all.
+    n_splits: int | None = None
 
     @classmethod
     def of(
@@ -87,8 +92,20 @@ class Subject:
     def record(self) -> Record:
         return self.inquiry.given
 
+    def for_details(self) -> "Subject":
+        """Millions of predictions of the same rows draw no other curve than a part of them."""
+        design, sizes = self.record.design, self.record.splits.test.sizes
+        n_splits = max(int(sizes.cumsum().searchsorted(_ENOUGH_PREDICTIONS)) + 1, _ENOUGH_SPLITS)
+        are_alike = design.kind in ("hold_out", "bootstrap") and not design.leak
+        has_failed = any(model.failed.any() for model in self.record.models.values())
+        is_spared = are_alike and not has_failed and n_splits < len(sizes)
+        return replace(self, n_splits=n_splits) if is_spared else self
+
     def section(self, title: str) -> Section:
-        return Section(title, average=self.record.average)
+        section = Section(title, average=self.record.average)
+        if self.n_splits is not None:
+            section.say(f"From the first {self.n_splits} of the {len(self.record.splits)} splits.")
+        return section
 
     @property
     def noun(self) -> str:
@@ -98,6 +115,9 @@ class Subject:
         return caption if self.inquiry.rule.obstacle else f"{caption}, with 95% intervals"
 
     def view(self, names: Sequence[str]) -> Argument:
+        if self.n_splits is not None:
+            code = f"ev.select({list(names)!r}, n_splits={self.n_splits})"
+            return Argument(self.ev.select(names, n_splits=self.n_splits), code)
         if list(names) == self.ev.names:
             return Argument(self.ev, "ev")
         return Argument(self.ev.select(names), f"ev.select({list(names)!r})")

@@ -326,3 +326,28 @@ def test_a_cut_is_named_and_lists_are_refused():
         assert "30 distinct values" in ask(EV, "accuracy", by=np.arange(240) % 30).footer
     with pytest.raises(TypeError, match="by must hold one value a row"):
         ek.summarize(EV, "accuracy", by=pd.Series([["a"], ["a", "b"]] * 120))
+
+
+@pytest.mark.parametrize("n_splits", [1, 3])
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_the_auc_of_the_rest_is_exact_beside_a_sliver(n_splits, is_weighted):
+    rng = np.random.default_rng(0)
+    y, site = rng.integers(2, size=6000), rng.integers(60, size=6000).astype(str)
+    score = (rng.normal(y) * np.where(site == "7", -3, 1)).round(1)
+    weight = rng.random(6000) if is_weighted else np.ones(6000)
+    splits = list(ek.RepeatedStratifiedHoldOut(n_splits, random_state=0).split(y, y))
+    said = {"a": {"decision_function": [score[test] for _, test in splits]}}
+    ev = ek.Evaluation.from_predictions(
+        y, splits, said, sample_weight=weight if is_weighted else None
+    )
+
+    def auc(chosen):
+        parts = [test[chosen[test]] for _, test in splits]
+        return np.mean(
+            [metrics.roc_auc_score(y[r], score[r], sample_weight=weight[r]) for r in parts]
+        )
+
+    for row in ek.compare_subgroups(ev, "roc_auc", by=site):
+        assert row.difference == pytest.approx(
+            auc(site == row.subgroup) - auc(site != row.subgroup)
+        )

@@ -56,6 +56,10 @@ class Data:
         return self.fields[field]
 
 
+#: For a search, which leaves the checking of its input to scikit-learn.
+CLEANED = Data()
+
+
 def costs(d):
     negative, positive = d.classes
     return {(positive, negative): 5, (negative, positive): 1}
@@ -74,6 +78,11 @@ def evaluation(d, **options):
 def search(d):
     grid = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 7]}, cv=3)
     return ek.compare_candidates(grid.fit(CLEAN["X"], CLEAN["y"]), d.X, d.y)
+
+
+def raced(d, **options):
+    search = ek.RaceSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 7]}, cv=4, **options)
+    return search.fit(d.X, d.y)
 
 
 def imported(d):
@@ -147,6 +156,11 @@ def split_by(splitter):
 
 
 CALLS = {
+    "RaceSearchCV": lambda d: raced(CLEANED).cv_results_["mean_test_score"],
+    "RaceDisplay": lambda d: ek.RaceDisplay.from_search(raced(CLEANED)).scores,
+    "simplest_near_best": lambda d: (
+        raced(CLEANED, refit=ek.simplest_near_best("n_neighbors")).best_index_
+    ),
     "RepeatedStratifiedHoldOut": split_by(ek.RepeatedStratifiedHoldOut(2, random_state=0)),
     "Bootstrap": split_by(ek.Bootstrap(2, stratify=True, random_state=0)),
     "DisjointHoldOut": lambda d: list(ek.DisjointHoldOut(2, random_state=0).split(d.X)),

@@ -81,6 +81,11 @@ MAKERS = [
     partial(ek.CriticalDifferenceDisplay.from_results, SCORES, method="nemenyi"),
     partial(ek.BiasVarianceDisplay.from_evaluation, EV),
     partial(
+        ek.RaceDisplay.from_search,
+        ek.RaceSearchCV(MODEL, {"C": [1e-4, 1e-2, 1]}, cv=5).fit(X, y),
+        name=NAME,
+    ),
+    partial(
         ek.BiasVarianceDisplay.from_estimator,
         MODEL,
         X,

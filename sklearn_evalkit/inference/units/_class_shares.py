@@ -56,12 +56,12 @@ class ClassShares:
             counts = count_cells(2 * true + flagged, weight, 4).reshape(2, 2) * to_rows
             return self._flux_of_labels(counts)
         probability, cut = self._stored("predict_proba")[1][:, 1], 0.5
-        if ((probability > cut) != flagged)[probability != cut].any():
+        if (((probability > cut) != flagged) & (probability != cut)).any():
             cut = float(np.quantile(probability, 1 - flagged.mean()))
         # Votes come in steps, so the shift must pass the nearest step on each side.
         nearest = (
-            probability.max(where=probability < cut, initial=0),
-            probability.min(where=probability > cut, initial=1),
+            (probability * (probability < cut)).max(),
+            np.maximum(probability, probability <= cut).min(),
         )
         centre = logit(np.clip(cut, _ROUNDING, 1 - _ROUNDING))
         shift = max(self.doubt, _LEAST_SHIFT, 2 * np.abs(logit(nearest) - centre).min())

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._progress import with_progress
-from ..._validation import Array
+from ..._validation import Array, read_only
 from ...metrics import Batch, Cells, divide
 from ...stats import chunk_sizes
 from ._tested import Tested
@@ -89,11 +89,12 @@ def _seen_within_classes(tested: Tested) -> float:
     return max(1 - float(inverse @ inverse / inverse.sum()), 0.25)
 
 
+@functools.lru_cache(maxsize=3)  # every model and curve of a record asks for the same deals
 def bundles_of(n_units: int, most: int, deal: int = 0) -> Array:
     """Units dealt at random into bundles, which are as independent as they are."""
     bundle = np.resize(np.arange(most, dtype=np.int16), n_units)  # narrow, for the cache
     np.random.default_rng(deal).shuffle(bundle)  # the same record always gives the same table
-    return bundle
+    return read_only(bundle)
 
 
 @functools.cache

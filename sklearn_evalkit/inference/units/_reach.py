@@ -13,7 +13,7 @@ import numpy as np
 
 from ..._validation import Array
 from ...evaluation import Record
-from ...metrics import Batch, Kernel, Metric, divide
+from ...metrics import Batch, Cells, Kernel, Metric, count_cells, divide
 from ._effects import in_chunks
 from ._tested import Tested
 
@@ -85,14 +85,14 @@ class Extremes:
             true, error = self._worst[name]
             said = true + np.array([0, error, -error])
             return UnseenRows(np.array([true]), said, np.zeros(len(y), dtype=np.intp))
-        y = y.astype(np.intp)
-        sizes = np.bincount(y, tested.times > 0, 2 if classes is None else len(classes))
+        y = y.astype(np.intp) if classes is None else y
+        sizes = count_cells(y[tested.times > 0], None, 2 if classes is None else len(classes))
         rising = sizes.argsort(kind="stable")[-max(int(np.count_nonzero(sizes)), 2) :]
         most = _CLASSES_OF_LABELS if batch.method == "predict" else _CLASSES_OF_SCORES
         chosen = np.unique([*rising[: most - 1], rising[-1]])
         kind = np.full(len(sizes), chosen.searchsorted(rising[-1]))
         kind[chosen] = np.arange(len(chosen))
-        return UnseenRows(chosen, kernel.surest(chosen, batch), kind[y])
+        return UnseenRows(chosen, kernel.surest(chosen, batch), kind.take(y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,18 +198,23 @@ def _scores_with(
         after(_typical_row(metric, batch.rows), batch.rows),
     )
     cells, added = metric.kernel.cells(extended), extended.starts + np.arange(n_kinds)[:, None]
-    amounts = np.ones(len(cells.index)) if cells.weight is None else cells.weight.copy()
-    of_a_unit, amounts[added] = count * amounts[0], 0
-    as_it_is = np.bincount(cells.index, amounts, cells.size)
-    cell_of_kind = cells.index[added]
+    del extended  # a copy of all the responses
+    of_a_unit = 1.0 if cells.weight is None else cells.weight[0]
+    as_it_is, cell_of_kind = _totals_without(cells, added), cells.index[added]
 
     def score(cases: Array) -> Array:
         n_units, kind = np.divmod(cases + n_kinds - 1, n_kinds)
-        totals = np.tile(as_it_is, (len(cases), 1))
-        totals[np.arange(len(cases))[:, None], cell_of_kind[kind]] += of_a_unit * n_units[:, None]
+        totals, amounts = np.tile(as_it_is, (len(cases), 1)), count * of_a_unit * n_units
+        totals[np.arange(len(cases))[:, None], cell_of_kind[kind]] += amounts[:, None]
         return cells.score(totals)
 
-    return np.concatenate([*map(score, in_chunks(np.arange(2 * n_kinds + 1), cells.size))])
+    return np.concatenate([*map(score, in_chunks(np.arange(2 * n_kinds + 1), len(as_it_is)))])
+
+
+def _totals_without(cells: Cells, places: Array) -> Array:
+    amounts = np.ones(len(cells.index)) if cells.weight is None else cells.weight.copy()
+    amounts[places] = 0
+    return np.bincount(cells.index, amounts, cells.size)
 
 
 def _typical_row(metric: Metric, rows: Array) -> Array:

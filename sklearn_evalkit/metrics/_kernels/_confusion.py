@@ -7,6 +7,7 @@ rows without weight name.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -83,7 +84,7 @@ class Averaged:
         value = divide((ratios * weight).sum(axis=-1), weight.sum(axis=-1))
         return value, ((bottom == 0) & (weight > 0)).any(axis=-1) & self.flags_conventions
 
-    def bias(self, sums: Array, split: Array, label: Array, parts: Array) -> Array:
+    def bias(self, sums: Array, split: Array, label: Array, parts: Array, count: Any) -> Array:
         """The jackknife's: the changes from leaving out each unit's ``parts`` of a class's sums."""
         before, value = sums[split, :3, label], self(sums)[0][split]
         after = before - parts
@@ -93,7 +94,8 @@ class Averaged:
         )
         changes = new_weight * (new - value[:, None]) - old_weight * (old - value[:, None])
         return divide(
-            np.bincount(split, changes[:, 0], len(sums)), self._by_class(sums)[1].sum(axis=-1)
+            np.bincount(split, count * changes[:, 0], len(sums)),
+            self._by_class(sums)[1].sum(axis=-1),
         )
 
 
@@ -198,6 +200,14 @@ class ConfusionKernel(SmoothKernel):
     def bias(self, batch: Batch, sums: Array, units: Array | None) -> Array | float:
         if not isinstance(self.formula, Averaged):
             return 0.0
+        count: Array = np.ones(len(batch.y))
+        split = batch.split
+        if units is None and batch.weight is None:  # predictions of one kind have one effect
+            n_pairs = self.n_classes**2
+            kinds, kind = encode(split * n_pairs + self._pairs(batch))
+            count, (split, pair) = np.bincount(kind), np.divmod(kinds, n_pairs)
+            true, said = np.divmod(pair, self.n_classes)
+            batch = Batch.single(true, batch.method, said, None)
         # A prediction is part of its true class's sums and, if wrong, of the predicted class's.
         weight, is_right = batch.weight_or_ones, batch.y == batch.response
         wrong = np.flatnonzero(~is_right)
@@ -208,13 +218,13 @@ class ConfusionKernel(SmoothKernel):
         parts = np.zeros((len(place), 3))
         parts[: len(weight)] = np.column_stack([weight * is_right, weight, weight * is_right])
         parts[len(weight) :, 2] = weight[wrong]
-        split = batch.split[place]
+        split, count = split[place], count[place]
         if units is not None:
             key = (split * (int(units.max()) + 1) + units[place]) * self.n_classes + label
             _, first, cell = np.unique(key, return_index=True, return_inverse=True)
-            split, label = split[first], label[first]
+            split, label, count = split[first], label[first], count[first]
             parts = np.column_stack([np.bincount(cell, each) for each in parts.T])
-        return self.formula.bias(sums, split, label, parts)
+        return self.formula.bias(sums, split, label, parts, count)
 
     def cells(self, batch: Batch) -> Cells:
         n_sets, n_pairs = len(batch.sizes), self.n_classes**2

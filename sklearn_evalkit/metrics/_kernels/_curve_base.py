@@ -37,10 +37,10 @@ class CurveKernel(Kernel):
 
     def _index(self, batch: Batch) -> tuple[Array, tuple[int, int, int]]:
         is_positive, bins = self.classify(batch)
-        index = np.repeat(2 * np.arange(len(batch.sizes)), batch.sizes)
-        index += ~is_positive
-        index *= self.n_bins
+        index = np.multiply(~is_positive, self.n_bins, dtype=np.intp)
         index += bins
+        if len(batch.sizes) > 1:
+            index += 2 * self.n_bins * batch.split
         return index, (len(batch.sizes), 2, self.n_bins)
 
     def totals(self, batch: Batch) -> Array:

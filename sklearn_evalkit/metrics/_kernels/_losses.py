@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -125,6 +125,7 @@ class LossKernel(SmoothKernel):
 
     def cells(self, batch: Batch) -> Cells:
         losses = self.row_values(batch)
+        batch = replace(batch, response=losses, rows=None)  # lets the responses go
 
         def score(totals: Array) -> Array:
             total, weight = batch.resampled_total(totals, losses), batch.resampled_total(totals)

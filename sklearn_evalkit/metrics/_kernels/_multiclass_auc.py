@@ -13,34 +13,64 @@ from ..._validation import Array
 from .._levels import divide, weight_above
 from ._base import Batch, Cells, Measured, SmoothKernel
 
+# Cells read at once. This bounds the working memory, however many the classes.
+_BLOCK = 2**17
+
 
 class _RankedColumns:
-    """One test set. Arrays of two axes are (column, row)."""
+    """One test set, with its rows in order of class. Arrays of two axes are (column, row).
+
+    In each column, a row's cell says where it stands among the rows of that column's class: tied
+    with some of them, or in a gap between them.
+    """
 
     def __init__(self, y: Array, proba: Array) -> None:
-        scores = np.ascontiguousarray(proba.T)
-        self.y, self.columns = y.astype(np.intp), np.arange(len(scores))[:, None]
-        order = scores.argsort(axis=1)[:, ::-1]
-        ranked = np.take_along_axis(scores, order, axis=1)
-        level = np.zeros(scores.shape, dtype=np.intp)
-        level[:, 1:] = (ranked[:, 1:] != ranked[:, :-1]).cumsum(axis=1)
-        self.cell = np.empty_like(level)
-        np.put_along_axis(self.cell, order, level + len(y) * self.columns, axis=1)
+        n, k = proba.shape
+        self.rows = y.argsort(kind="stable")
+        self.y, self.sizes = y.take(self.rows).astype(np.intp), np.bincount(y, minlength=k)
+        self.starts = self.sizes.cumsum() - self.sizes
+        self.first_cells = 2 * self.starts + np.arange(k)
+        self.cell = np.empty((k, n), dtype=np.int32)
+        for column, (start, size) in enumerate(zip(self.starts, self.sizes, strict=True)):
+            scores = -proba[self.rows, column]
+            order, own = scores.argsort(), np.sort(scores[start : start + size])
+            ranked = scores.take(order)  # in order, the searches are several times quicker
+            place = own.searchsorted(ranked) + own.searchsorted(ranked, "right")
+            self.cell[column, order] = self.first_cells[column] + place
+        self.own_cell = self.cell[self.y, np.arange(n)]
+        step = max(_BLOCK // n, 1)
+        self.blocks = [slice(first, first + step) for first in range(0, k, step)]
 
-    def above(self, amounts: Array) -> Array:
-        """In each column, the total of the ``amounts`` that outscore each row."""
-        totals = np.bincount(self.cell.ravel(), amounts.ravel(), self.cell.size)
-        return weight_above(totals.reshape(self.cell.shape)).take(self.cell)
+    def totals(self, cell: Array, amounts: Array) -> Array:
+        return np.bincount(cell.ravel(), amounts.ravel(), 2 * len(self.y) + len(self.sizes))
+
+    def above(self, totals: Array) -> Array:
+        """For each cell, the total that outscores it in its column."""
+        before = (totals.cumsum() - totals)[self.first_cells]
+        return np.asarray(weight_above(totals) - before.repeat(2 * self.sizes + 1))
 
     def areas(self, weight: Array) -> tuple[Array, Array, Array]:
-        """The class weights, the share of each column's class above each row, and the areas."""
-        k = len(self.columns)
-        class_weight = np.bincount(self.y, weight, k)
+        """The class weights, the share of its column's class above each cell, and the areas."""
+        weight, k = weight.take(self.rows), len(self.sizes)
+        class_weight, areas = np.bincount(self.y, weight, k), np.zeros((k, k))
         share = divide(weight, class_weight[self.y])
-        beaten_by = self.above(share * (self.y == self.columns))
-        pair = k * self.columns + self.y
-        areas = np.bincount(pair.ravel(), (beaten_by * share).ravel(), k * k).reshape(k, k)
+        beaten_by = self.above(self.totals(self.own_cell, share))
+        for block in self.blocks if class_weight.all() else []:
+            of_rows = beaten_by.take(self.cell[block])
+            of_rows *= share
+            areas[block] = np.add.reduceat(of_rows, self.starts, axis=1)
         return class_weight, beaten_by, areas
+
+    def in_order(self, pair_weights: Array, share: Array, beaten_by: Array) -> Array:
+        """The weight of each row's pairs that are in order, with the rows as they were given."""
+        share, in_order = share.take(self.rows), pair_weights.sum(axis=1)[self.y]
+        totals = np.zeros(len(beaten_by))
+        for block in self.blocks:
+            against = pair_weights[block].repeat(self.sizes, axis=1)
+            totals += self.totals(self.cell[block], against * share)
+            in_order += (against * beaten_by.take(self.cell[block])).sum(axis=0)
+        in_order[self.rows] = in_order - self.above(totals).take(self.own_cell)
+        return np.asarray(in_order)
 
 
 @dataclass(frozen=True)
@@ -86,10 +116,8 @@ class MulticlassAucKernel(SmoothKernel):
             values[split] = self._value(class_weight, areas)
             if np.isnan(values[split]):
                 continue
-            y, pair_weights = ranked.y, self._pair_weights(class_weight)
-            against = pair_weights[:, y]
-            above = ranked.above(against * (weight / class_weight[y]))[y, np.arange(len(y))]
-            in_order = pair_weights.sum(axis=1)[y] - above + (against * beaten_by).sum(axis=0)
+            y, pair_weights = batch.y[rows], self._pair_weights(class_weight)
+            in_order = ranked.in_order(pair_weights, weight / class_weight[y], beaten_by)
             terms[rows] = in_order / self._class_mass(class_weight)[y]
             sums[split] = np.column_stack(
                 [class_weight, np.bincount(y, weight * terms[rows]), (areas * class_weight).T]
