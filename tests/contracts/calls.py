@@ -56,10 +56,6 @@ class Data:
         return self.fields[field]
 
 
-#: For a search, which leaves the checking of its input to scikit-learn.
-CLEANED = Data()
-
-
 def costs(d):
     negative, positive = d.classes
     return {(positive, negative): 5, (negative, positive): 1}
@@ -82,7 +78,7 @@ def search(d):
 
 def raced(d, **options):
     search = ek.RaceSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 7]}, cv=4, **options)
-    return search.fit(d.X, d.y)
+    return search.fit(d.X, CLEAN["y"])
 
 
 def imported(d):
@@ -156,10 +152,10 @@ def split_by(splitter):
 
 
 CALLS = {
-    "RaceSearchCV": lambda d: raced(CLEANED).cv_results_["mean_test_score"],
-    "RaceDisplay": lambda d: ek.RaceDisplay.from_search(raced(CLEANED)).scores,
+    "RaceSearchCV": lambda d: raced(d).cv_results_["mean_test_score"],
+    "RaceDisplay": lambda d: ek.RaceDisplay.from_search(raced(d)).scores,
     "simplest_near_best": lambda d: (
-        raced(CLEANED, refit=ek.simplest_near_best("n_neighbors")).best_index_
+        raced(d, refit=ek.simplest_near_best("n_neighbors")).best_index_
     ),
     "RepeatedStratifiedHoldOut": split_by(ek.RepeatedStratifiedHoldOut(2, random_state=0)),
     "Bootstrap": split_by(ek.Bootstrap(2, stratify=True, random_state=0)),

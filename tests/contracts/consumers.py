@@ -6,6 +6,8 @@ from sklearn.feature_selection import RFECV, SequentialFeatureSelector
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 
+import sklearn_evalkit as ek
+
 MODEL, GRID = LogisticRegression(), {"fit_intercept": [False, True]}
 
 
@@ -54,6 +56,7 @@ CONSUMERS = {
     ),
     "grid": _search(ms.GridSearchCV),
     "randomised": _search(ms.RandomizedSearchCV, n_iter=2, random_state=0),
+    "race": _search(ek.RaceSearchCV),
     "halving_grid": _search(ms.HalvingGridSearchCV, random_state=0),
     "halving_random": _search(
         ms.HalvingRandomSearchCV, n_candidates=2, min_resources=100, random_state=0

@@ -19,13 +19,16 @@ X, y = binary()
 GROUPS = np.arange(len(y)) // 4
 
 
-@pytest.fixture(params=model_selection.__all__)
+SPLITTERS = [name for name in model_selection.__all__ if hasattr(getattr(ek, name), "split")]
+
+
+@pytest.fixture(params=SPLITTERS)
 def cv(request):
     seed = {} if request.param == "RollingOrigin" else {"random_state": 0}
     return getattr(ek, request.param)(3, **seed)
 
 
-@pytest.fixture(params=sorted(set(model_selection.__all__) - {"RollingOrigin"}))
+@pytest.fixture(params=sorted(set(SPLITTERS) - {"RollingOrigin"}))
 def random_cv(request):
     return getattr(ek, request.param)(3, random_state=0)
 
