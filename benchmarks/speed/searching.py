@@ -57,7 +57,7 @@ GRIDS = (
         },
     ),
 )
-FULL, RACE = "GridSearchCV, 5 x 5-fold", "RaceSearchCV"
+FULL, RACE, OPTUNA = "GridSearchCV, 5 x 5-fold", "RaceSearchCV", "Optuna's Wilcoxon pruner"
 
 
 class Outcome(NamedTuple):
@@ -117,7 +117,7 @@ SEARCHES = {
     RACE: race,
     "GridSearchCV(cv=5)": five_fold,
     "HalvingGridSearchCV": halving,
-    "Optuna's Wilcoxon pruner": wilcoxon,
+    OPTUNA: wilcoxon,
 }
 
 
@@ -138,6 +138,8 @@ def _one_run(model, grid, scoring, X, y, seed):
     scaler, found = StandardScaler().fit(X), {}
     X, X_new = scaler.transform(X), scaler.transform(X_new)
     for name, search in SEARCHES.items():
+        if name == OPTUNA and seed:  # on tied scores its test takes far longer than the fits
+            continue
         start = time.perf_counter()
         pick, n_fits = search(model, grid, scoring, X, y, seed)
         taken = time.perf_counter() - start
@@ -152,7 +154,7 @@ def _one_run(model, grid, scoring, X, y, seed):
 
 def _with_error(gains):
     """Runs on one grid share its table, so the grids are the units."""
-    by_grid = 100 * gains.reshape(-1, RUNS).mean(axis=1)
+    by_grid = 100 * gains.reshape(len(TABLES) * len(GRIDS), -1).mean(axis=1)
     return f"{by_grid.mean():+.2f} ± {by_grid.std(ddof=1) / np.sqrt(len(by_grid)):.2f}"
 
 
@@ -165,11 +167,13 @@ def run():
             for classifier, regressor, grid in GRIDS:
                 model = regressor if scoring == "r2" else classifier
                 runs += map(partial(_one_run, model, grid, scoring, X, y), range(RUNS))
-    of_race = np.array([each[RACE].gain for each in runs])
     for name in SEARCHES:
-        saving, time_share, same_pick, gain = np.array([each[name] for each in runs]).T
+        own = [each for each in runs if name in each]
+        of_race = np.array([each[RACE].gain for each in own])
+        saving, time_share, same_pick, gain = np.array([each[name] for each in own]).T
         row = {
             "Search": name,
+            "Runs": len(own),
             "Times fewer fits": f"{np.median(saving):.1f}",
             "Wall time": f"{np.median(time_share):.2f}",
             "The full grid's pick": f"{same_pick.mean():.2f}",

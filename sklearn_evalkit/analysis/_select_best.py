@@ -23,7 +23,7 @@ class SelectionRow:
 
 def select_best(
     ev: Evaluation,
-    scoring: Any,
+    scoring: Any = None,
     *,
     n_resamples: int | None = None,
     random_state: Seed = None,

@@ -38,7 +38,7 @@ class SubgroupSummaryRow:
 
 def summarize(
     ev: Evaluation,
-    scoring: Any,
+    scoring: Any = None,
     *,
     confidence_level: float = 0.95,
     by: Any = None,

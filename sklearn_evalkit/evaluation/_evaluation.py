@@ -194,7 +194,7 @@ class Evaluation(Constructors):
         return frame_of_record(self._record)
 
     def select(self, names: str | Iterable[str], *, n_splits: int | None = None) -> "Evaluation":
-        """Keep some of the models.
+        """Keep some of the models, and perhaps only the first splits.
 
         Parameters
         ----------

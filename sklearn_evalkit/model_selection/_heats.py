@@ -67,7 +67,9 @@ class Heats:
             if not says_all_fits_failed(error):
                 raise
             if self._failure is None:
-                warn(f"Every fit on split {split} of the race failed.{error}", FitFailedWarning)
+                cause = str(error).partition("failures:")[2]
+                words = f"On split {split}, all {len(due)} that were still in the race failed:"
+                warn(words + cause, FitFailedWarning)
             self._failure = error
             failed = {"test_scores": error_score, "train_scores": error_score}
             fits = [failed | {"fit_time": 0.0, "score_time": 0.0}] * len(due)
@@ -78,7 +80,8 @@ class Heats:
         """Fill ``results`` as a search does."""
         if self._failure is not None and not self.latest:
             raise self._failure
-        if void := sorted(set(range(len(self.splits))) - set(race.order)):
+        void = sorted(set(range(len(self.splits))) - set(race.order))
+        if void and race.order:
             warn(
                 f"No candidate in the race has a score on the splits {void}, so they are left out. "
                 "Pass error_score='raise' to see why, or use splits with larger test sets."

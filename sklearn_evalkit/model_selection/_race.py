@@ -9,6 +9,7 @@ from .._validation import Array
 
 #: A few splits often agree by chance, so each variance is drawn toward the field's by this many.
 _PRIOR_SPLITS = 2
+_TIE = 1e-12
 
 
 def still_in_reach(scores: Array, n_splits: int, alpha: float, slack: Array) -> Array:
@@ -18,9 +19,11 @@ def still_in_reach(scores: Array, n_splits: int, alpha: float, slack: Array) -> 
     own, df = gaps.var(axis=1, ddof=1), n_run - 1 + _PRIOR_SPLITS
     variance = ((n_run - 1) * own + _PRIOR_SPLITS * np.median(np.delete(own, leader))) / df
     error = np.sqrt(variance / n_run * (1 - n_run / n_splits))
-    in_reach: Array = gaps.mean(axis=1) + special.stdtrit(df, 1 - alpha) * error + slack > 0
-    in_reach[leader] = True
-    return in_reach
+    # One that has tied so far is not losing, although it shows no variance.
+    return np.asarray(
+        gaps.mean(axis=1) + special.stdtrit(df, 1 - alpha) * error + slack
+        >= -_TIE * np.abs(scores[leader]).max()
+    )
 
 
 class Race:

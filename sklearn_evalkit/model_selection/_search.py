@@ -62,6 +62,7 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
     ----------
     best_params_, best_index_, best_score_, best_estimator_
         The pick, its place in ``cv_results_``, its mean on all splits, and its fit on all rows.
+        As in scikit-learn, there is no ``best_score_`` if ``refit`` is a function.
     cv_results_ : dict of arrays
         One entry a candidate, under ``GridSearchCV``'s keys. ``n_splits`` is how many it ran, and
         the others are NaN. Means are of the splits that were run, so sort by rank, which puts a
@@ -146,6 +147,11 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
             raise ValueError(f"alpha is a chance of error, at most 0.5; got {self.alpha!r}.")
         in_heats = self._in_heats()
         BaseSearchCV.fit(in_heats, X, y, **params)
+        if not in_heats.split_order_:
+            raise ValueError(
+                "No candidate has a score on any split, so none can be picked. Pass "
+                "error_score='raise' to see why."
+            )
         for name, learned in vars(in_heats).items():
             if name.endswith("_"):
                 setattr(self, name, learned)

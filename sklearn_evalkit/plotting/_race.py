@@ -139,7 +139,7 @@ class RaceDisplay(Display):
             The display.
         """
         if not hasattr(search, "split_order_"):
-            raise TypeError("search must be a fitted RaceSearchCV. Call its fit first.")
+            raise TypeError("search must be a fitted RaceSearchCV. Only a race has one to draw.")
         metric, results = deciding_metric(search), search.cv_results_
         metric = metric if search.multimetric_ else "score"
         display = cls(

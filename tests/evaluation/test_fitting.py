@@ -52,7 +52,9 @@ def test_dask_cluster(tmp_path):
     ):
         check_matches_serial(tmp_path)
         serial, spread = (
-            ek.RaceSearchCV(GaussianNB(), {"var_smoothing": [0, 1, 99]}, cv=5, n_jobs=n).fit(*binary())
+            ek.RaceSearchCV(GaussianNB(), {"var_smoothing": [0, 1, 99]}, cv=5, n_jobs=n).fit(
+                *binary()
+            )
             for n in (1, -1)
         )
     assert (spread.best_score_, spread.n_fits_) == (serial.best_score_, serial.n_fits_)

@@ -136,6 +136,15 @@ def test_ties_go_to_the_first():
     assert scripted(scores[[0, 1, 1, 2]]).best_index_ == 1
 
 
+def test_a_tie_on_the_first_splits_puts_nobody_out():
+    assert scripted([[1, 1, 1, 0.8, 0.8], [1, 1, 1, 0.9, 0.9]]).best_index_ == 1
+
+
+def test_without_any_score_nothing_is_picked():
+    with pytest.raises(ValueError, match="any split"), pytest.warns(UserWarning, match="Scoring"):
+        scripted(noisy([1, 2], 4), scoring=lambda *arguments: 1 / 0)
+
+
 def test_those_that_a_failed_leader_put_out_return():
     scores = noisy([0.9, 0.5, 0.7])
     scores[0, 20] = np.nan
@@ -336,4 +345,4 @@ def test_a_search_or_its_results_are_shown_the_way_in(question):
         with pytest.raises(TypeError, match="compare_candidates"):
             question(given, "accuracy")
     with pytest.raises(TypeError, match="from_cv_results"):
-        question(cross_validate(TREE, X, y), "accuracy")
+        question(cross_validate(TREE, X, y))

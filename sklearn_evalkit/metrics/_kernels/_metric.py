@@ -80,6 +80,8 @@ class Scoring:
 
     @classmethod
     def of(cls, scoring: Any, name: str | None = None) -> "Scoring":
+        if scoring is None:
+            raise TypeError("There is no default metric. Pass scoring, such as 'accuracy' or 'r2'.")
         scorer = look_up(scoring) if isinstance(scoring, str) else scoring
         if isinstance(scoring, list | tuple | set | Mapping):
             raise TypeError(
