@@ -43,7 +43,6 @@ def subgroups():
         theirs,
         agree,
         200,
-        1000,
     )
 
 
@@ -66,8 +65,8 @@ def probabilities():
         plt.close(ek.DecisionCurveDisplay.from_predictions(y, p).figure_)
 
     work = "Decision curve, 1M rows x 99"
-    yield Race(work, "dcurves", lambda: decision_curves(evaluation()), by_dcurves, agree, 40, 40)
-    yield Race(f"{work}, drawn", "dcurves, not drawn", drawn, by_dcurves, None, 10, 10)
+    yield Race(work, "dcurves", lambda: decision_curves(evaluation()), by_dcurves, agree, 40)
+    yield Race(f"{work}, drawn", "dcurves, not drawn", drawn, by_dcurves, None, 10)
     yield Race(
         "calibration, 1M rows, with intervals",
         "model-diagnostics' decompose, without",
@@ -75,7 +74,6 @@ def probabilities():
         lambda: decompose(y, p, scoring_function=SquaredError()),
         lambda table, parts: assert_allclose([row.estimate for row in table[3:]], parts.row(0)[:2]),
         1,
-        3,
     )
 
 
@@ -97,7 +95,6 @@ def many_classes():
         lambda: roc_auc_score(y, proba, multi_class="ovr"),
         agree,
         1 / 30,
-        1 / 30,
     )
     y, proba = _many_classes(5000, 50)
     splits = list(ek.RepeatedStratifiedHoldOut(5, random_state=0).split(y, y))
@@ -110,7 +107,6 @@ def many_classes():
         lambda: ek.summarize(ev, "roc_auc_ovo"),
         lambda: np.mean([roc_auc_score(y[j], proba[j], multi_class="ovo") for _, j in splits]),
         agree,
-        1,
         1,
     )
 

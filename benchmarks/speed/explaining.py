@@ -35,7 +35,6 @@ def importance():
         partial(permutation_importance, *given, scoring="roc_auc"),
         agree,
         2,
-        5,
     )
 
 
@@ -56,11 +55,9 @@ def segments():
 
     ours, finder = partial(ek.weak_segments, ev, X), Slicefinder(0.95, 5, 2, 0.02, verbose=False)
     work, theirs = "weak_segments, 100k rows x 20", partial(finder.fit, quarters, 1.0 * errors)
-    yield Race(work, "sliceline at depth 2, binned beforehand", ours, theirs, agree, 1, 5)
+    yield Race(work, "sliceline at depth 2, binned beforehand", ours, theirs, agree, 1)
     many = partial(ek.weak_segments, *_with_a_weak_segment(1_000_000)[:2])
-    yield Race(
-        "weak_segments, 1M rows x 20", "itself on 100k rows", many, ours, None, 1 / 15, 1 / 15
-    )
+    yield Race("weak_segments, 1M rows x 20", "itself on 100k rows", many, ours, None, 1 / 15)
 
 
 def run():

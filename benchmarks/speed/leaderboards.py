@@ -33,7 +33,6 @@ def leaderboards():
         confidence_set,
         agree,
         5,
-        5,
     )
     y, labels, said = _labelled(100, 10_000)
     splits = list(ek.RepeatedStratifiedHoldOut(random_state=0).split(y, y))
@@ -48,7 +47,6 @@ def leaderboards():
             lambda ev=ev: ek.leaderboard(ev, "f1"),
             lambda ev=ev: ek.summarize(ev, "f1"),
             None,
-            1 / 5,
             1 / 5,
         )
 

@@ -40,9 +40,8 @@ class Race(NamedTuple):
     theirs: Callable
     #: Raises unless the two answers agree; None against a mere yardstick.
     check: Callable | None
-    #: The least ratio of their time to ours that we accept, and the one that we aim for.
+    #: The least ratio of their time to ours that we accept.
     must: float | None
-    aim: float
 
 
 def scored_rows(n):
@@ -65,8 +64,8 @@ def cost_curves():
             assert_allclose(np.interp(at, x, cost), least, atol=1e-9)
 
     work = "cost_curve, 10M rows"
-    yield Race(work, "roc_curve", ours, lambda: roc_curve(y, score), is_lower_envelope, 6, 6)
-    yield Race(work, "one np.sort", ours, lambda: np.sort(score), None, None, 1 / 2)
+    yield Race(work, "roc_curve", ours, lambda: roc_curve(y, score), is_lower_envelope, 6)
+    yield Race(work, "one np.sort", ours, lambda: np.sort(score), None, None)
     confident = expit(8 * score - 4)
     yield Race(
         "cost_curve, 10M probabilities, most near 0 or 1",
@@ -74,7 +73,6 @@ def cost_curves():
         lambda: ek.cost_curve(y, confident),
         lambda: roc_curve(y, confident),
         is_lower_envelope,
-        6,
         6,
     )
 
@@ -88,7 +86,6 @@ def delong():
         lambda: pauc.compare(pauc.ROC(y, a), pauc.ROC(y, b)),
         lambda ours, theirs: assert_allclose(ours.pvalue, theirs.p_value, rtol=1e-6),
         5,
-        12,
     )
 
 
@@ -111,8 +108,8 @@ def intervals():
         return found.confidence_interval
 
     work, peer = "score_interval, AUC, 10k rows x 1,000", rapidstats.Bootstrap(1000, seed=0)
-    yield Race(work, "rapidstats", ours, lambda: peer.roc_auc(y, score), _same_interval, 4, 20)
-    yield Race(work, "scipy.stats.bootstrap", ours, by_scipy, _same_interval, 40, 150)
+    yield Race(work, "rapidstats", ours, lambda: peer.roc_auc(y, score), _same_interval, 4)
+    yield Race(work, "scipy.stats.bootstrap", ours, by_scipy, _same_interval, 40)
 
     true, other, _ = scored_rows(100_000)
     labels = (other > 0.5).astype(int)
@@ -123,7 +120,6 @@ def intervals():
         lambda: peer.confusion_matrix(true, labels).fbeta,
         _same_interval,
         250,
-        1500,
     )
 
 
@@ -149,7 +145,6 @@ def splitters():
         run(StratifiedShuffleSplit(10, test_size=1 / 3, random_state=0)),
         same_sizes(1e-5),
         6,
-        15,
     )
     yield Race(
         "Bootstrap, 1M rows x 10",
@@ -158,7 +153,6 @@ def splitters():
         run(BootstrapOutOfBag(10, random_seed=0)),
         same_sizes(0.02),
         40,
-        200,
     )
 
 
@@ -192,9 +186,8 @@ def evaluations():
         lambda: cross_validate(model, X, y, cv=cv, scoring=METRICS),
         same_scores,
         6,
-        12,
     )
-    yield Race(work, "a bare loop of fits", ours, bare_loop, same_accuracy, 1 / 1.2, 1 / 1.05)
+    yield Race(work, "a bare loop of fits", ours, bare_loop, same_accuracy, 1 / 1.2)
     resamples = ek.Bootstrap(20, random_state=0)
     yield Race(
         "evaluate and point632, 20 resamples",
@@ -204,7 +197,6 @@ def evaluations():
         # The two draw different resamples.
         lambda table, scores: assert_allclose(table[0].point632_plus, scores.mean(), atol=0.01),
         30,
-        80,
     )
 
 
@@ -221,7 +213,7 @@ def run(groups=(cost_curves, delong, intervals, splitters, evaluations)):
         for race in group():
             if race.check:
                 race.check(race.ours(), race.theirs())
-            ours, theirs = typical_times(race.ours, race.theirs, enough_seconds=20)
+            ours, theirs = typical_times(race.ours, race.theirs, enough_seconds=10)
             row = {
                 "Work": race.work,
                 "Against": race.peer,
@@ -229,6 +221,5 @@ def run(groups=(cost_curves, delong, intervals, splitters, evaluations)):
                 "Theirs (ms)": f"{1000 * theirs:,.0f}",
                 "Ratio": _text(theirs / ours),
                 "Must": "" if race.must is None else _text(race.must),
-                "Aim": "" if race.aim == race.must else _text(race.aim),
             }
             yield row, theirs / ours >= (race.must or 0)
