@@ -12,7 +12,6 @@ from sklearn.metrics import accuracy_score, roc_auc_score
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.analysis._curves import decision_curves
-from sklearn_evalkit.inference.units import bundles_of
 
 from . import peers
 from .peers import Race, scored_rows
@@ -52,7 +51,6 @@ def probabilities():
     frame = pd.DataFrame({"y": y, "p": p})
 
     def evaluation():
-        bundles_of.cache_clear()  # as on a user's first question
         return ek.Evaluation.from_test_set(y, {"p": {"predict_proba": p}})
 
     def by_dcurves():

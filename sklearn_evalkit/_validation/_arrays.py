@@ -157,10 +157,8 @@ def _as_floats(array: Array) -> Array:
 def check_probabilities(values: ArrayLike, name: str, n_classes: int, column: int = 1) -> Array:
     """One column a class. With two classes, a vector is the probability of ``column``."""
     array = check_numbers(values, name, vector=False, keep_float32=True)
-    if n_classes == 2 and array.shape[1:] in ((), (1,)):
-        given = array.reshape(-1)
-        array = np.column_stack([1 - given, given] if column else [given, 1 - given])
-    if array.shape[1:] != (n_classes,):
+    is_lone = n_classes == 2 and array.shape[1:] in ((), (1,))
+    if not is_lone and array.shape[1:] != (n_classes,):
         raise ValueError(
             f"{name} has shape {array.shape}, but there are {n_classes} classes. Pass one "
             "column of probabilities for each class."
@@ -168,6 +166,9 @@ def check_probabilities(values: ArrayLike, name: str, n_classes: int, column: in
     # A vote share may overshoot 1 by a rounding error.
     if array.size and (array.min() < -1e-6 or array.max() > 1 + 1e-6):
         raise ValueError(f"{name} has values outside [0, 1]; pass probabilities.")
+    if is_lone:
+        given = array.reshape(-1)
+        return np.column_stack([1 - given, given] if column else [given, 1 - given])
     gap = np.abs(array @ np.ones(n_classes) - 1).max(initial=0)
     if gap > _PROBABILITY_SUM_TOLERANCE and not _is_gap_of_whole_percents(array, gap):
         raise ValueError(f"The rows of {name} do not sum to 1; pass every class's probability.")

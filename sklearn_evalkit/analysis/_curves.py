@@ -1,12 +1,12 @@
 """ROC, decision and reliability curves with their bands, for the displays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .._validation import Array, check_fraction, check_numbers
-from ..evaluation import Evaluation, Record, one_vs_rest, record_of
+from ..evaluation import Evaluation, Record, one_vs_rest, record_of, with_responses
 from ..inference import Estimate, Inquiry, estimate
 from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, probability_grid
 from . import _notes
@@ -107,7 +107,13 @@ def decision_curves(
     check_probabilities_stored(record, "A decision curve")
     x = _THRESHOLDS if thresholds is None else _check_thresholds(thresholds)
     kernel = NetBenefitCurve(record.target.positive(), x)
-    metric, curves = Metric("net benefit", kernel, 1, ("predict_proba",)), []
+    metric, curves = Metric("net benefit", kernel, 1, ("reached",)), []
+    for name in record.fitted_names:
+        stored = record.responses(name, "test")
+        binned = with_responses(
+            record, name, **stored, reached=kernel.bins_of(stored["predict_proba"])
+        )
+        record = replace(record, models=record.models | binned.models)
     for part in parts_of(Inquiry.of(record), by):
         inquiry = part.inquiry
         measured = {name: inquiry.measure(name, metric) for name in record.models}

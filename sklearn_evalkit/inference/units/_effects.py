@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._progress import with_progress
-from ..._validation import Array, read_only
+from ..._validation import Array
 from ...metrics import Batch, Cells, divide
 from ...stats import chunk_sizes
 from ._tested import Tested
@@ -25,6 +25,8 @@ _FEW_TEST_SETS, _FEW_PREDICTIONS = 10, 50_000
 # More splits than this add little to a variance of the rows.
 _MOST_SPLITS = 30
 _BLOCKS_AT_ONCE = 16
+#: Bundles of so many units come out as good as equal, if each unit draws its own.
+_EVEN_BY_CHANCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,12 +91,12 @@ def _seen_within_classes(tested: Tested) -> float:
     return max(1 - float(inverse @ inverse / inverse.sum()), 0.25)
 
 
-@functools.lru_cache(maxsize=3)  # every model and curve of a record asks for the same deals
 def bundles_of(n_units: int, most: int, deal: int = 0) -> Array:
     """Units dealt at random into bundles, which are as independent as they are."""
-    bundle = np.resize(np.arange(most, dtype=np.int16), n_units)  # narrow, for the cache
-    np.random.default_rng(deal).shuffle(bundle)  # the same record always gives the same table
-    return read_only(bundle)
+    rng = np.random.default_rng(deal)  # the same record always gives the same table
+    if n_units > _EVEN_BY_CHANCE * most:  # a shuffle takes five times as long
+        return rng.integers(most, size=n_units, dtype=np.int16)
+    return rng.permutation(np.resize(np.arange(most, dtype=np.int16), n_units))
 
 
 @functools.cache
@@ -124,6 +126,8 @@ def effects_of_halves(evidence: "Evidence") -> Effects:
     prime = _MANY_HALVES if is_small and len(is_used) <= _FEW_PREDICTIONS else _FEW_HALVES
 
     def at_random(numbers: Array, exists: Array) -> Array:
+        if exists.all() and len(exists) > prime:
+            return np.asarray(bundles_of(len(exists), prime, evidence.deal).take(numbers[is_used]))
         bundle, members = np.zeros(len(exists), dtype=np.int16), np.flatnonzero(exists)
         # A fit on few units depends much on which halves are drawn, so row order must not choose.
         if evidence.metric.kernel.needs_all_rows and len(members) <= prime:

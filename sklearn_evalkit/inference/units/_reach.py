@@ -90,7 +90,7 @@ class Extremes:
         rising = sizes.argsort(kind="stable")[-max(int(np.count_nonzero(sizes)), 2) :]
         most = _CLASSES_OF_LABELS if batch.method == "predict" else _CLASSES_OF_SCORES
         chosen = np.unique([*rising[: most - 1], rising[-1]])
-        kind = np.full(len(sizes), chosen.searchsorted(rising[-1]))
+        kind = np.full(len(sizes), chosen.searchsorted(rising[-1]), np.int8)
         kind[chosen] = np.arange(len(chosen))
         return UnseenRows(chosen, kernel.surest(chosen, batch), kind.take(y))
 
@@ -108,6 +108,8 @@ class Reach:
     #: The mean change a row, over the first two units.
     step: Array
     kind: Array
+    #: The tested rows of each kind.
+    n_rows: Array
     #: The score of the test sets that the rows were added to.
     start: Any
     #: The rows in a unit, on average.
@@ -119,7 +121,12 @@ class Reach:
         return np.ptp(self.step, axis=1) if self.step.ndim == 2 else np.ones(len(self.step))
 
     def concentration(self, tested: Tested) -> float:
-        return concentration_of(tested.by_unit(tested.mass * relative(self.leverage)[self.kind]))
+        return concentration_of(tested.by_unit(tested.mass * self.of_rows(relative(self.leverage))))
+
+    def of_rows(self, of_kinds: Array) -> Array:
+        if np.ptp(of_kinds) == 0:
+            return np.broadcast_to(of_kinds[0], self.kind.shape)
+        return of_kinds.take(self.kind)
 
     @cached_property
     def by_side(self) -> tuple[Array, Array]:
@@ -168,13 +175,16 @@ def reach_of(
     one, two = changes.reshape(2, len(unseen.y), len(unseen.said), *metric.kernel.shape)
     growth = np.clip(divide(two, one, 2.0), 1 + 1e-6, 2)
     # A class that is absent must not move an interval by appearing.
-    is_absent = np.bincount(unseen.kind, tested.times, len(unseen.y)) == 0
+    n_rows = count_cells(unseen.kind[tested.times > 0], None, len(unseen.y))
+    is_absent = n_rows == 0
     two[((growth < 1 + _JUMP).T & is_absent & is_defined).T] = 0
     dilution = (2 - growth) / (2 * growth - 2)
     # A row of the data set is in only some of the test sets, or several times in a pooled one.
     scale = batch.total_weight.mean() / weight / tested.n_rows / count
     slope, start = two * (0.5 + dilution), np.nan_to_num(start).mean(axis=0)
-    return Reach(slope * scale, dilution * scale, two / 2 * scale, unseen.kind, start, count)
+    return Reach(
+        slope * scale, dilution * scale, two / 2 * scale, unseen.kind, n_rows, start, count
+    )
 
 
 def _scores_with(
@@ -212,7 +222,11 @@ def _scores_with(
 
 
 def _totals_without(cells: Cells, places: Array) -> Array:
-    amounts = np.ones(len(cells.index)) if cells.weight is None else cells.weight.copy()
+    if cells.weight is None:
+        totals = np.bincount(cells.index, minlength=cells.size).astype(np.float64)
+        np.subtract.at(totals, cells.index[places], 1)
+        return totals
+    amounts = cells.weight.copy()
     amounts[places] = 0
     return np.bincount(cells.index, amounts, cells.size)
 

@@ -66,7 +66,7 @@ class Units:
 
     @cached_property
     def _row_leverage(self) -> Array:
-        return self._leverage[self.first.reach.kind]
+        return self.first.reach.of_rows(self._leverage)
 
     @cached_property
     def _row_weights(self) -> Array:
@@ -156,9 +156,10 @@ class Units:
     @cached_property
     def shape(self) -> Shape:
         first, errors, squares = self.first, self._errors, np.square(self._errors)
-        of_equal_rows = _typical(self._row_leverage[first.tested.times > 0])
-        unit_size = _typical(self._weights) / of_equal_rows
-        of_a_row = _typical(self._row_weights) / of_equal_rows
+        of_equal_rows = _typical(self._leverage, first.reach.n_rows)
+        unit_size = of_a_row = _typical(self._weights) / of_equal_rows
+        if first.tested.units is not None:
+            of_a_row = _typical(self._row_weights) / of_equal_rows
         row_size = min(of_a_row / self._distinct_share(), unit_size)
         return Shape(
             squares=squares.sum(axis=0),
@@ -243,7 +244,7 @@ class Units:
         return max(n_units, lead), lead
 
 
-def _typical(weights: Array) -> float:
+def _typical(weights: Array, counts: Array | None = None) -> float:
     """The weight of the units that make the variance, which are the heavy ones."""
-    squares = np.square(weights)
+    squares = np.square(weights) if counts is None else counts * np.square(weights)
     return float(divide(squares @ weights, squares.sum(), 1.0))

@@ -37,8 +37,8 @@ class CurveKernel(Kernel):
 
     def _index(self, batch: Batch) -> tuple[Array, tuple[int, int, int]]:
         is_positive, bins = self.classify(batch)
-        index = np.multiply(~is_positive, self.n_bins, dtype=np.intp)
-        index += bins
+        narrow = np.min_scalar_type(2 * self.n_bins)  # which is several times as quick
+        index = (~is_positive * narrow.type(self.n_bins) + bins.astype(narrow)).astype(np.intp)
         if len(batch.sizes) > 1:
             index += 2 * self.n_bins * batch.split
         return index, (len(batch.sizes), 2, self.n_bins)

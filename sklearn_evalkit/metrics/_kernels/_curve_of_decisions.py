@@ -19,7 +19,7 @@ def rows_up_to(totals: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True, eq=False)
 class NetBenefitCurve(CurveKernel):
-    """A row's bin is the number of the rising thresholds ``x`` that it reaches."""
+    """The response is each row's bin: the number of the rising thresholds ``x`` that it reaches."""
 
     positive: int
     x: Array
@@ -30,11 +30,16 @@ class NetBenefitCurve(CurveKernel):
     def odds(self) -> Array:
         return np.asarray(self.x / (1 - self.x))
 
-    def classify(self, batch: Batch) -> tuple[Array, Array]:
+    def bins_of(self, proba: Array) -> Array:
         # In the model's precision, so that a float32 of 0.7 reaches the threshold 0.7.
-        thresholds = self.x.astype(batch.response.dtype)
-        reached = search(thresholds, batch.response[:, self.positive], "right")
-        return batch.y == self.positive, reached
+        reached = search(self.x.astype(proba.dtype), proba[:, self.positive], "right")
+        return reached.astype(np.min_scalar_type(len(self.x)))
+
+    def classify(self, batch: Batch) -> tuple[Array, Array]:
+        return batch.y == self.positive, batch.response
+
+    def surest(self, classes: Array, batch: Batch) -> Array:
+        return self.bins_of(np.eye(2)[classes])
 
     def value(self, totals: Array) -> Array:
         shares = divide(totals, totals.sum(axis=(-2, -1), keepdims=True), np.nan)
