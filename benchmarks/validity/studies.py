@@ -9,6 +9,7 @@ from sklearn.model_selection import StratifiedKFold
 import sklearn_evalkit as ek
 
 from . import (
+    cautions,
     deceptive_splits,
     deciding,
     dependence,
@@ -236,6 +237,7 @@ STUDIES = OF_FEW_UNITS | {
         explaining.segments,
         deciding.leaderboards,
         deciding.races,
+        cautions.report_cautions,
         deciding.gates,
         deciding.study_sizes,
         deciding.doubt_of_a_pilot,

@@ -10,7 +10,7 @@ from ._calibration import calibration
 from ._candidates import compare_candidates
 from ._classes import summarize_classes
 from ._compare import compare
-from ._confusions import Confusion as Confusion, confusions as confusions
+from ._confusions import Confusion as Confusion, confusions as confusions, one_pass as one_pass
 from ._costs import (
     compare_costs,
     ratio_grid as ratio_grid,
@@ -23,10 +23,11 @@ from ._curves import (
     roc_curves as roc_curves,
 )
 from ._gate import gate
-from ._hard_rows import hard_rows
+from ._hard_rows import consensus as consensus, hard_rows
 from ._importance import feature_importance
 from ._leaderboard import against_the_leader as against_the_leader, leaderboard
 from ._learning import learning_gain
+from ._losses import Loss as Loss
 from ._notes import counted as counted, neighbours as neighbours
 from ._point632 import point632
 from ._profiles import (
@@ -43,7 +44,7 @@ from ._rank import (
     rank_models,
 )
 from ._residuals import Residuals as Residuals, residuals as residuals
-from ._rows_needed import rows_needed
+from ._rows_needed import rounded_up as rounded_up, rows_needed
 from ._score_interval import score_interval
 from ._select_best import select_best
 from ._subgroups import compare_subgroups

@@ -88,7 +88,7 @@ def hard_rows(ev: Evaluation, *, loss: Any = "auto", n: int = 20) -> Table[Any]:
     contenders = np.flatnonzero(means >= np.partition(means, n_easier)[n_easier])
     order = contenders[np.argsort(-means[contenders], kind="stable")[:n]]
     worst = tested[order]
-    columns = worst, target.decode(target.y[worst]), _consensus(record, shares, worst), means[order]
+    columns = worst, target.decode(target.y[worst]), consensus(record, shares, worst), means[order]
     notes = [
         f"The {len(worst)} of {len(tested):,} tested rows with the greatest mean "
         f"{chosen.name} over the models, from {record.design}. row is a "
@@ -122,7 +122,7 @@ def _hard_items(record: Record, score: str, n: int) -> Table[HardItem]:
     return Table(map(HardItem, worst.tolist(), ids, means[worst].tolist()), notes)
 
 
-def _consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
+def consensus(record: Record, shares: dict[str, Array], rows: Array) -> Array:
     """What the models say of some rows, with each model counting once."""
     test, classes = record.splits.test, record.target.classes
     place = np.full(record.splits.n_rows, -1)

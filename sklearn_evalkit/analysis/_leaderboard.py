@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from .._validation import check_count, check_fraction
@@ -210,16 +210,19 @@ def _rows(inquiry: Inquiry, metric: Metric, alpha: float, notes: list[str]) -> l
 
 def against_the_leader(
     ev: Evaluation, scoring: Any, alpha: float, average: str
-) -> list[ComparisonRow]:
-    """The top model less each of the others that has a score, with two-sided verdicts."""
+) -> list[tuple[ComparisonRow, bool]]:
+    """The top model less each other that has a score, two-sided; and whether that could be best."""
     record = record_of(ev, average, takes_items=True)
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
     measured = [inquiry.measure(name, metric) for name in record.models]
     measured = [each for each in measured if each.n_scores]
     contest, rows = Contest.of(inquiry, measured), []
+    could_be_best = contest.could_be_best(alpha / 2)
     for model, other in enumerate(measured):
         if model != contest.leader:
             gap = contest.gap(contest.leader, model)
             pvalue, top = contest.adjusted(gap.pvalue, model), measured[contest.leader].name
-            rows.append(comparison_row(top, other.name, gap, pvalue, alpha))
+            low, high = contest.limits_of_lead(model, alpha)
+            row = replace(comparison_row(top, other.name, gap, pvalue, alpha), low=low, high=high)
+            rows.append((row, could_be_best[model]))
     return rows

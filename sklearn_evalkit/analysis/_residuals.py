@@ -14,6 +14,8 @@ from ._confusions import models_with_predictions, one_pass
 _MOST_POINTS = 1500
 _MOST_BINS = 20
 _ROWS_A_BIN = 30
+#: An error of so many times the 99th percentile is always drawn.
+_FAR = 2
 _SPREAD = (0.1, 0.9)
 
 
@@ -65,7 +67,7 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
             x, residual, weight = x[kept], (y[rows] - predicted)[kept], weight[kept]
             n_rows = int(np.count_nonzero(np.bincount(rows[kept])))
             bins = _bins(x, weight, n_rows) if axis.categories is None else x.astype(np.intp)
-            shown = _sample(weight, n_rows)
+            shown = _sample(weight, n_rows, residual)
             summary = _summary(bins, x, residual, weight)
             answers.append(
                 Residuals(
@@ -112,11 +114,15 @@ def _quantiles(values: Array, weight: Array, shares: Any) -> Array:
     return quantiles
 
 
-def _sample(weight: Array, n_rows: int) -> Array:
-    """No more predictions than there are rows, drawn in proportion to their weight."""
+def _sample(weight: Array, n_rows: int, residual: Array) -> Array:
+    """No more predictions than rows, drawn in proportion to their weight; and any far outliers."""
     size = min(n_rows, _MOST_POINTS)
     rng = np.random.default_rng(0)  # the same record always gives the same figure
-    return np.sort((rng.exponential(size=len(weight)) / weight).argpartition(size - 1)[:size])
+    turn = rng.exponential(size=len(weight)) / weight
+    sizes = np.abs(residual)
+    far = np.flatnonzero(sizes > _FAR * np.quantile(sizes, 0.99))
+    turn[far] = -sizes[far]
+    return np.sort(turn.argpartition(size - 1)[:size])
 
 
 def _summary(

@@ -1,7 +1,7 @@
 """Fit once, and keep the out-of-sample predictions."""
 
 from ._averaging import AVERAGES as AVERAGES
-from ._derived import one_vs_rest as one_vs_rest
+from ._derived import one_vs_rest as one_vs_rest, with_constant as with_constant
 from ._design import (
     Design as Design,
     as_hold_outs as as_hold_outs,

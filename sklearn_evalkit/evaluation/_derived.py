@@ -47,6 +47,17 @@ def with_first_splits(record: Record, n_splits: int) -> Record:
     return Record.of(record.target, Splits(splits.n_rows, train, test), models)
 
 
+def with_constant(
+    record: Record, name: str, value: float, among: dict[str, ModelRecord] | None = None
+) -> Record:
+    """With a first model that says the same of every row: a value, or a class's code."""
+    splits, classes = record.splits, record.target.classes
+    sizes = splits.test.sizes[:1] if splits.is_fitted else splits.test.sizes
+    said = np.full(sizes.sum(), value, np.float64 if classes is None else code_type(classes))
+    constant = ModelRecord({"test": {"predict": said}}, np.zeros(len(sizes), dtype=bool))
+    return _with_models(record, {name: constant, **(among or record.models)})
+
+
 def renamed(record: Record, names: Mapping[str, str]) -> Record:
     for old in names:
         record.model(old)

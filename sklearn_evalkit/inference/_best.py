@@ -90,6 +90,13 @@ class Contest:
     def _limits(self, first: int, second: int, z: float) -> tuple[float | None, float | None]:
         return self.gap(first, second).limits(2 * special.ndtr(z) - 1)
 
+    def could_be_best(self, alpha: float) -> list[bool]:
+        return [not self._trails(i, self._quantile(i, alpha)) for i in range(len(self.values))]
+
+    def limits_of_lead(self, model: int, alpha: float) -> tuple[float | None, float | None]:
+        """Of the leader over a model. They hold 0 unless its adjusted p-value is below alpha."""
+        return self._limits(self.leader, model, self._quantile(model, alpha / 2))
+
     def against_the_best(self, alpha: float) -> tuple[list[bool], list[float | None]]:
         """Whether each could be the best, and the most by which it may trail it.
 

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeAlias
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _MARKERS = "osD^vPX*h<>p"
 _MARKER_SPACING = 0.2
 _LEGEND_WIDTH = 34
+_PAD = "\0"
 #: Enough points for a straight line to bend as it should on a log axis.
 FROM_0_TO_1 = np.append(0, np.geomspace(1e-3, 1, 100))
 
@@ -78,10 +80,24 @@ def faded(color: Any, alpha: float) -> Any:
     return to_rgba(color, alpha)
 
 
+def width_of(text: str) -> int:
+    """In Latin characters, of which a Chinese one takes two."""
+    return len(_padded(text))
+
+
+def _padded(text: str) -> str:
+    return "".join(each + _PAD * (east_asian_width(each) in "WF") for each in text)
+
+
+def _wrapped(text: str, width: int) -> str:
+    lines = (line.replace(_PAD, "") for line in textwrap.wrap(_padded(text), width))
+    return "\n".join(filter(None, lines))
+
+
 def literal(text: Any, width: int | None = None) -> str:
     """Text as matplotlib must be given it to draw it unchanged, wrapped to ``width`` characters."""
     settings = require_matplotlib().rcParams
-    shown = str(text) if width is None else textwrap.fill(str(text), width)
+    shown = str(text) if width is None else _wrapped(str(text), width)
     if settings["text.usetex"]:
         return shown if own_look.get() else "\n".join(map(latex_text, shown.splitlines()))
     if shown.startswith("_"):
@@ -95,6 +111,14 @@ def tune_ticks(axis: Any, **options: Any) -> None:
 
     if type(locator := axis.get_major_locator()) is AutoLocator:
         locator.set_params(**options)
+
+
+def shorten_numbers(axis: Any, largest: float) -> None:
+    """As in 250k, since long numbers along an axis run into each other."""
+    from matplotlib.ticker import EngFormatter, ScalarFormatter
+
+    if largest >= 1e4 and type(axis.get_major_formatter()) is ScalarFormatter:
+        axis.set_major_formatter(EngFormatter(sep="", usetex=False, useMathText=False))
 
 
 def name_ticks(axis: Any, places: Any, names: Sequence[str], **look: Any) -> None:
@@ -186,7 +210,7 @@ def legend_label(name: Any, note: str = "") -> str:
     label = literal(name, _LEGEND_WIDTH)
     if not note:
         return label
-    fits = len(label.rpartition("\n")[2]) + len(note) + 3 <= _LEGEND_WIDTH
+    fits = width_of(label.rpartition("\n")[2]) + len(note) + 3 <= _LEGEND_WIDTH
     return label + (" " if fits else "\n") + literal(f"({note})")
 
 

@@ -1,7 +1,6 @@
 """Which classes are taken for which."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -12,7 +11,7 @@ from ..evaluation import Evaluation
 from ..metrics import NO_CLASS
 from . import _canvas as canvas
 from ._base import WIDTH, Display, Grid
-from ._canvas import Names, Style, literal, unless_single
+from ._canvas import Names, Style, literal, unless_single, width_of
 from ._test_set import FromTestSet
 
 # Of classes, across the figure's whole width.
@@ -98,7 +97,7 @@ class ConfusionDisplay(FromTestSet, Display):
         names = canvas.renamed([each.model for each in self.confusions], name)
         k, total = self.confusions[0].counts.shape[1], len(self.confusions)
         labels = _short_labels([*self.classes, NO_CLASS][:k])
-        longest = max(map(len, labels))
+        longest = max(map(width_of, labels))
         fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
         grid = Grid(total, 2 if fits_twice else 1)
         across = k * grid.n_columns
@@ -107,6 +106,9 @@ class ConfusionDisplay(FromTestSet, Display):
         is_upright = longest * across > 48
         side = min((WIDTH - 0.9 - 0.07 * longest) / grid.n_columns, 1.5 + 0.6 * k)
         height = side + (0.07 * longest if is_upright else 0) + (0.5 if total > 1 else 0.9)
+        room = max(grid.characters - 6 - longest // grid.n_columns, 14)
+        titles = {model: literal(text, room) for model, text in names.items()}
+        height += 0.2 * max(title.count("\n") for title in titles.values())
         look = {"cmap": "Greys", "interpolation": "nearest", **(im_kw or {})}
         if not {"vmin", "vmax", "norm"} & set(look):
             look["norm"] = PowerNorm(1 if include_values else 0.5, 0, 1)
@@ -116,7 +118,7 @@ class ConfusionDisplay(FromTestSet, Display):
         panels = self._open_panels(ax, grid, height)
         for i, (panel, confusion) in enumerate(zip(panels, self.confusions, strict=True)):
             images.append(panel.imshow(confusion.shares, **look))
-            title = literal(names[confusion.model], grid.characters - 6)
+            title = titles[confusion.model]
             if include_values:
                 _write_values(images[-1], confusion, across)
             else:
@@ -154,13 +156,28 @@ class ConfusionDisplay(FromTestSet, Display):
 
 
 def _short_labels(classes: Sequence[Any]) -> list[str]:
-    """Long ones lose their middle, unless that would make two alike."""
-    whole, half = [" ".join(str(label).split()) for label in classes], _LABEL_WIDTH // 2
-    short = [
-        text if len(text) <= _LABEL_WIDTH + 3 else f"{text[:half]}...{text[-half:]}"
-        for text in whole
-    ]
-    return short if len(set(short)) == len(short) else whole
+    """Long ones lose what all of them share, and then their middle. A number keeps them apart."""
+    texts = [" ".join(str(label).split()) for label in classes]
+    long = [text for text in texts if width_of(text) > _LABEL_WIDTH + 3]
+    short = [*map(_without_middle, texts)]
+    if len(set(short)) < len(short) and len(long) > 1:
+        words = [text.split() for text in long]
+        start = max(_n_shared(words) - 1, 0)  # one word stays, as in "category 3"
+        stop = _n_shared([each[::-1] for each in words])
+        cores = (" ".join(each[start : len(each) - stop]) for each in words)
+        core_of = dict(zip(long, cores, strict=True))
+        short = [_without_middle(core_of.get(text) or text) for text in texts]
+    return short if len(set(short)) == len(short) else [f"{i}: {t}" for i, t in enumerate(short, 1)]
+
+
+def _n_shared(words: list[list[str]]) -> int:
+    """How many words all of them start with."""
+    return next((i for i, own in enumerate(zip(*words, strict=False)) if len(set(own)) > 1), 0)
+
+
+def _without_middle(text: str) -> str:
+    half = _LABEL_WIDTH * len(text) // max(width_of(text), 1) // 2
+    return text if width_of(text) <= _LABEL_WIDTH + 3 else f"{text[:half]}...{text[-half:]}"
 
 
 def _percent(share: float) -> str:
@@ -197,4 +214,4 @@ def _worst_in_words(confusion: Confusion, labels: list[str]) -> str:
     ]
     if not mistakes:
         return ""
-    return "\n" + literal(textwrap.fill(f"Most mistaken: {', '.join(mistakes)}", 56))
+    return "\n" + literal(f"Most mistaken: {', '.join(mistakes)}", 44)

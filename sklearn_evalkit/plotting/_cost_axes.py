@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import cost_ratio_at, probability_cost
-from ._canvas import FROM_0_TO_1, faded, ink, literal, positive_note
+from ._canvas import FROM_0_TO_1, faded, ink, literal, positive_note, width_of
 
 _STRIP_HEIGHT = 0.07
 #: About how many small characters fit across the axes.
@@ -86,7 +86,7 @@ class CostAxes:
             strip.vlines(edges, 0, 1, color=ink(), linewidth=0.6)
             left, right = to_fraction(np.column_stack([edges, [0, 0]]))[:, 0]
             centre, room = (left + right) / 2, (right - left) * _CHARACTERS_ACROSS
-            if room > len(model) + 1:
+            if room > width_of(model) + 1:
                 box = {"facecolor": ink(0), "edgecolor": "none", "pad": 1}
                 middle = {"ha": "center", "va": "center", "fontsize": "small", "bbox": box}
                 strip.text(centre, 0.45, literal(model), transform=strip.transAxes, **middle)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._canvas import key_line
+from ._canvas import ink, key_line
 
 #: A value is left out if it lies this many times the bulk's range beyond the bulk.
 _FAR = 1.5
@@ -43,7 +43,7 @@ class View(NamedTuple):
             if is_beyond.any():
                 points = np.full(is_beyond.sum(), edge), across[is_beyond]
                 ax.plot(*(points if axis == "x" else points[::-1]), marker=marker, **look)
-                keys = [key_line("Beyond the axis", look | {"marker": marker})]
+                keys = [key_line("Beyond the axis", look | {"marker": marker, "color": ink(0.7)})]
         return keys
 
 

@@ -10,10 +10,12 @@ from ..evaluation import Evaluation
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Style, Styles, literal, one_each, unless_single
+from ._edges import View
 from ._rows import check_row_count
 from ._test_set import FromTestSet
 
 _RESIDUAL = "True \N{MINUS SIGN} predicted"
+_TAIL = 0.01
 _SPREAD = {"color": "0.45", "linewidth": 0.9}
 
 
@@ -106,8 +108,11 @@ class ResidualDisplay(FromTestSet, Display):
         labels = [[literal(c, width) for c in each.categories or ()] for each in self.residuals]
         most = max(len(own) * (1 + max(c.count("\n") for c in own)) if own else 0 for own in labels)
         check_row_count(max(map(len, labels)) * grid.n_rows)
-        panels = self._open_panels(ax, grid, max(3.8 if grid.total == 1 else 2.4, 1 + 0.17 * most))
-        limits, dots = self._limits(), []
+        titles = {model: literal(text, grid.characters - 8) for model, text in names.items()}
+        height = max(3.8 if grid.total == 1 else 2.4, 1 + 0.17 * most)
+        height += 0.2 * max(title.count("\n") for title in titles.values())
+        panels = self._open_panels(ax, grid, height)
+        view, dots, marks = self._view(), [], []
         for i, (panel, each) in enumerate(zip(panels, self.residuals, strict=True)):
             position = shown.index(each.model)
             look = canvas.model_style(places[position])
@@ -116,36 +121,41 @@ class ResidualDisplay(FromTestSet, Display):
             x_label = literal(self._x_label(each), grid.characters)
             if each.categories is None:
                 dots.append(self._draw_along(panel, each, look, mean, styles[position]))
-                panel.set(ylim=limits, xlabel=x_label)
+                along = View.of(each.x, keep=each.centre[1:-1], tail=_TAIL)
+                marks += view.show(panel, "y", each.residual, each.x.clip(*along), look["color"])
+                marks += along.show(panel, "x", each.x, each.residual.clip(*view), look["color"])
+                canvas.shorten_numbers(panel.yaxis, np.abs(view).max())
+                panel.set(xlabel=x_label)
                 panel.set_ylabel(literal(_RESIDUAL) if grid.is_left(i) else "")
             else:
                 dots.append(self._draw_across(panel, each, look, mean, styles[position]))
                 canvas.name_ticks(panel.yaxis, range(len(labels[i])), labels[i], fontsize="small")
-                panel.set(xlim=limits, xlabel=literal(_RESIDUAL))
+                marks += view.show(panel, "x", each.residual, each.x, look["color"])
+                panel.set(xlabel=literal(_RESIDUAL))
                 is_named = grid.is_left(i) or each.column != self.residuals[i - 1].column
                 panel.set_ylabel(x_label if is_named else "")
                 panel.tick_params(labelleft=is_named)
             canvas.tune_ticks(panel.xaxis, nbins=7 // grid.n_columns)  # more would collide
+            canvas.shorten_numbers(panel.xaxis, np.abs(panel.get_xlim()).max())
             if plot_chance_level:
                 zero = panel.axhline if each.categories is None else panel.axvline
                 self._draw_chance(zero, 0, style=chance_level_kw, color="0.4", label=None)
-            panel.set_title(literal(names[each.model], grid.characters - 8), fontsize="medium")
+            panel.set_title(titles[each.model], fontsize="medium")
         self.line_, self.scatter_ = unless_single(self.line_), unless_single(dots)
         keys = [
             canvas.key_line("Mean", {"color": canvas.ink()}),
             canvas.key_line("10th and 90th percentiles", _SPREAD),
         ]
-        return self._finish(despine, keys)
+        return self._finish(despine, keys + marks[:1])
 
     def _x_label(self, each: Residuals) -> str:
         label = self.x_label if each.column is None else str(each.column)
         return f"{label} (missing in {each.n_missing:,} rows)" if each.n_missing else label
 
-    def _limits(self) -> tuple[float, float]:
-        drawn = [part for r in self.residuals for part in (r.residual, r.mean, r.low, r.high)]
-        values = np.concatenate([[0], *drawn])
-        margin = 0.05 * np.ptp(values) or 1
-        return values.min() - margin, values.max() + margin
+    def _view(self) -> View:
+        spread = np.concatenate([[0], *(part for r in self.residuals for part in (r.low, r.high))])
+        residuals = np.concatenate([each.residual for each in self.residuals])
+        return View.of(residuals, keep=np.append(np.quantile(spread, [0.1, 0.9]), 0), tail=_TAIL)
 
     def _draw_along(
         self, panel: Any, each: Residuals, look: Style, mean: Style, chosen: Style | None

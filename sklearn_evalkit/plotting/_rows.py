@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from ..analysis import subgroup_text
-from ._canvas import Style, ink, literal, name_ticks, restyled, tune_ticks
+from ._canvas import Style, ink, literal, name_ticks, restyled, shorten_numbers, tune_ticks
+from ._edges import View
 
 MOST_ROWS = 1500
 LABEL_WIDTH = 30
 _LINE_INCHES = 0.15
+#: Of fewer estimates than this, none is an outlier.
+_MANY_POINTS = 8
 
 
 def check_row_count(total: int) -> None:
@@ -73,6 +76,20 @@ def draw_estimates(
     return ax.plot([point[1] for point in known], [point[0] for point in known], **style)[0]
 
 
+def frame_estimates(
+    ax: Any, points: Sequence[tuple[Any, ...]], keep: Sequence[float] = ()
+) -> list[Any]:
+    """Cut the few intervals that would flatten the others. Returns a legend's entry, if so."""
+    table = np.array([point[-4:] for point in points], dtype=float).reshape(-1, 4)
+    y, estimates, values = table[:, 0], table[:, 1], table[:, 1:]
+    kept = np.append(keep, estimates if len(table) < _MANY_POINTS else [])
+    view, known = View.of(values, kept, tail=0.1), values[np.isfinite(values)]
+    shorten_numbers(ax.xaxis, np.abs(view).max())
+    if ((view.low <= known) & (known <= view.high)).all():
+        return []
+    return view.show(ax, "x", values.ravel(), y.repeat(3), ink(0.7))
+
+
 def draw_verdicts(
     ax: Any, points: Sequence[tuple[Any, ...]], decided: str, curve_kwargs: Style | None
 ) -> list[Any]:
@@ -85,4 +102,6 @@ def draw_verdicts(
         own = [point[1:] for point in points if point[0] == is_decided]
         style = {"marker": "o", "linestyle": "none", "label": label if own else "_", **look}
         lines.append(draw_estimates(ax, own, restyled(style, curve_kwargs)))
+    if marks := frame_estimates(ax, points, keep=[0]):
+        ax.add_line(marks[0])
     return lines

@@ -9,7 +9,14 @@ from ..metrics import several_scorings
 from . import _canvas as canvas
 from ._base import Display, Grid
 from ._canvas import Names, Styles, literal, one_each
-from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_estimates, subgroup_title
+from ._rows import (
+    LABEL_WIDTH,
+    Rows,
+    check_row_count,
+    draw_estimates,
+    frame_estimates,
+    subgroup_title,
+)
 from ._test_set import FromTestSet
 
 
@@ -100,6 +107,7 @@ class ScoreDisplay(FromTestSet, Display):
 
         metrics = list(dict.fromkeys(row.metric for row in self.table))
         panels = self._open_panels(ax, Grid(len(metrics), 1), 0.65 + max(rows.inches, 0.4))
+        marks = []
         for panel, metric in zip(panels, metrics, strict=True):
             for model, place, style in zip(shown, places, chosen, strict=True):
                 points = [
@@ -110,9 +118,11 @@ class ScoreDisplay(FromTestSet, Display):
                 look = {"linestyle": "none", "label": canvas.legend_label(names[model])}
                 look = canvas.restyled(canvas.model_style(place) | look, style)
                 self.line_.append(draw_estimates(panel, points, look))
+            own = [row for row in self.table if row.metric == metric]
+            marks += frame_estimates(panel, [(position(r), r.estimate, r.low, r.high) for r in own])
             rows.draw(panel)
             panel.set_xlabel(literal(metric + canvas.positive_note(self.pos_label), 48))
-        return self._finish(despine, self.line_[: len(shown)] if has_subgroups else [])
+        return self._finish(despine, self.line_[: len(shown) * has_subgroups] + marks[:1])
 
     @classmethod
     def _read_as(cls, options: Mapping[str, Any]) -> tuple[str, bool]:

@@ -1,93 +1,31 @@
-"""The section on what acting on the predictions costs."""
+"""The section on what acting on the predictions would cost, at any price of an error."""
+
+from functools import partial
 
 import numpy as np
 
-from ..analysis import summarize
-from ..metrics import make_cost_scorer
 from ..plotting import CostCurve, DecisionCurveDisplay
 from ._figures import add_figure, drawing
-from ._page import Argument, Cell, Column, Section, Tabular, model_column, text_column
-from ._probabilities import models_with, to_draw
-from ._scores import duel_table, score_column
-from ._standing import Standing
-from ._subject import MOST_EXAMINED, Subject, measure_of
-from ._words import all_named, joined, named, rounded, with_interval
+from ._page import Cell, Column, Section, Tabular, number_column, text_column
+from ._probabilities import to_draw
+from ._subject import MOST_EXAMINED, Subject
+from ._words import joined, named, rounded
 
 _VERDICTS = {True: "cheapest", False: "cannot tell", None: "no test"}
 _MOST_RANGES = 12
 
 
-def known_costs(subject: Subject, ranked: list[str]) -> Section:
-    section = subject.section("Costs")
-    with section.attempt("The expected costs"):
-        keywords = ", ".join(f"{key}={key}" for key in subject.costs)
-        scorer = Argument(make_cost_scorer(**subject.costs), f"make_cost_scorer({keywords})")
-        with_probabilities = subject.having("predict_proba")
-        view = _least_cost_decisions(subject, with_probabilities, keywords)
-        measure = measure_of(view.value, scorer, "cost per row")
-        table = section.ask(summarize, view, scorer)
-        standing = Standing.of(section, view, measure, table)
-        names = list(standing.scores)
-        columns = [model_column(names)]
-        if own := subject.having("predict"):
-            as_given = section.ask(summarize, subject.view(own), scorer)
-            columns.append(
-                score_column(measure, as_given, names, "As predicted", standing.decimals)
-            )
-        caption, rule = subject.with_intervals("The mean cost of a row"), "At the given costs"
-        if with_probabilities:
-            rows = [row for row in table if row.model in with_probabilities]
-            columns.append(
-                score_column(measure, rows, names, "Deciding by cost", standing.decimals)
-            )
-            caption += (
-                ": for the labels that each model predicts, and for the class of least expected "
-                "cost under its probabilities"
-            )
-            rule = "When decisions follow the given costs"
-            if others := [name for name in names if name not in with_probabilities]:
-                section.say(
-                    f"Compared as predicted, for lack of probabilities: {all_named(others)}."
-                )
-        section.blocks.append(Tabular(f"{caption}.", columns))
-        if standing.duels:
-            section.blocks.append(duel_table(standing))
-        if standing.scores and not subject.inquiry.record.design.leak:
-            section.findings.append(_in_words(subject, standing, rule))
-    return section
-
-
-def _in_words(subject: Subject, standing: Standing, rule: str) -> str:
-    cost = with_interval(standing.scores[standing.top], standing.decimals)
-    if not standing.duels:
-        return f"{rule}, a row costs {cost} with {named(standing.top)}."
-    return f"{rule}, {standing.headline(subject.inquiry)} With it, a row costs {cost}."
-
-
-def _least_cost_decisions(
-    subject: Subject, with_probabilities: list[str], keywords: str
-) -> Argument:
-    """A model without probabilities keeps its own predictions."""
-    others = [name for name in subject.having("predict") if name not in with_probabilities]
-    if not with_probabilities:
-        return subject.view(others)
-    ev, code = subject.view(with_probabilities)
-    ev, code = ev.decide(**subject.costs), f"{code}.decide({keywords})"
-    if others:
-        rest = subject.view(others)
-        ev, code = ev.merge(rest.value), f"{code}.merge({rest.code})"
-    return Argument(ev, code)
-
-
 def decisions(subject: Subject, ranked: list[str]) -> Section:
     section = subject.section("Decisions")
-    with section.attempt("The curves of cost and net benefit"):
-        positive = subject.record.target.positive_label()
-        section.say(f"A miss is a row of class {named(positive)} that is not flagged.")
-        with section.attempt("The cost curves"):
-            _add_cost_curves(section, subject, ranked)
+    if not subject.having("predict_proba", "decision_function"):
+        return section
+    section.say(f"A miss is a row of class {named(subject.positive)} that is not flagged.")
+    # More are drawn than elsewhere, since the cheapest at some ratio need not have a top score.
+    names = [name for name in subject.ev.names if name in ranked[:MOST_EXAMINED]]
+    with section.attempt("The cost curves"):
+        (_mark_given_costs if subject.costs else _add_cost_curves)(section, subject, names)
+    if having := [name for name in ranked if name in subject.having("predict_proba")]:
         with section.attempt("The decision curves"):
-            having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
             names, remark = to_draw(subject, having)
             add_figure(
                 section,
@@ -99,9 +37,39 @@ def decisions(subject: Subject, ranked: list[str]) -> Section:
     return section
 
 
-def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> None:
-    # More are drawn than elsewhere, since the cheapest at some ratio need not have a top score.
-    names = [name for name in subject.ev.names if name in ranked[:MOST_EXAMINED]]
+def _mark_given_costs(section: Section, subject: Subject, names: list[str]) -> None:
+    """With no winners of its own, since the page has its answer."""
+    ratio = subject.cost_ratio
+    extent = (0.01, 100) if ratio is None else (min(0.01, ratio / 2), max(100, 2 * ratio))
+    draw = drawing(
+        section,
+        subject,
+        CostCurve,
+        names,
+        x_axis="cost_ratio",
+        cost_ratio_range=extent,
+        plot_winner=False,
+    )
+
+    def marked() -> CostCurve:
+        display: CostCurve = draw()
+        if ratio is not None:
+            ax, label = display.ax_, f"The given costs: {_ratio(ratio, 3)} to 1"
+            ax.axvline(ratio, color="0.3", linewidth=1, linestyle=":")
+            side = "right" if ratio > 10 else "center" if ratio > 0.1 else "left"
+            ax.text(ratio, 1.02, label, ha=side, transform=ax.get_xaxis_transform(), size="small")
+        return display
+
+    add_figure(
+        section,
+        marked,
+        "What each model would cost if its cut-off were tuned for each cost of a miss. The rules "
+        "in the answer tune none, so a model with poor probabilities can look better here.",
+        f"Cost curves of {joined(names)}: normalised expected cost against the cost of a miss.",
+    )
+
+
+def _add_cost_curves(section: Section, subject: Subject, names: list[str]) -> None:
     how_to_read = "The lowest curve is the cheapest model at that cost of a miss"
     if subject.inquiry.rule.is_one_test_set:
         how_to_read += ", though each is flattered by thresholds chosen on the test rows"
@@ -109,13 +77,12 @@ def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> N
         section,
         drawing(section, subject, CostCurve, names, x_axis="cost_ratio"),
         f"{how_to_read}.",
-        f"Cost curves of {joined(ranked)}: normalised expected cost against the cost of a miss.",
+        f"Cost curves of {joined(names)}: normalised expected cost against the cost of a miss.",
     )
     if display.ranges is None:
         return
     average = "" if section.average == "auto" else f", average={section.average!r}"
     section.calls.append(f"compare_costs({subject.view(names).code}{average})")
-    section.notes += display.ranges.footer.splitlines()
     caption = (
         "The model of lowest cost for each range of the cost of a miss, in false alarms, and its "
         "threshold at the range's middle."
@@ -132,14 +99,16 @@ def _add_cost_curves(section: Section, subject: Subject, ranked: list[str]) -> N
         ),
         Column(
             Cell("Lowest cost"),
-            [Cell(row.model, is_model=row.model in names) for row in rows],
+            [Cell(row.model, model=row.model if row.model in names else None) for row in rows],
             is_numeric=False,
         ),
-        text_column("Threshold", [rounded(row.threshold, 2) for row in rows], is_numeric=True),
+        number_column(
+            "Threshold", [row.threshold for row in rows], partial(rounded, significant=2)
+        ),
         Column(Cell("Verdict"), verdicts, is_numeric=False),
     ]
     section.blocks.append(Tabular(caption, columns))
 
 
-def _ratio(value: float) -> str:
-    return np.format_float_positional(value, 2, fractional=False, trim="-")
+def _ratio(value: float, digits: int = 2) -> str:
+    return np.format_float_positional(value, digits, fractional=False, trim="-")

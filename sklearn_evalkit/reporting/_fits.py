@@ -1,10 +1,11 @@
 """The section on the fits themselves: their times, and what the searches chose."""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
-from ._page import Cell, Column, Gap, Section, Tabular, model_column, text_column
+from ._page import Cell, Column, Section, Tabular, model_column, number_column, text_column
 from ._subject import Subject
 from ._words import rounded
 
@@ -18,12 +19,9 @@ def fits(subject: Subject, ranked: list[str]) -> Section:
         section.say(subject.left_out(names, "fit times"))
         columns = [model_column(names)]
         for heading, pick in (("Median", np.median), ("Slowest", np.max), ("All fits", np.sum)):
-            texts = [rounded(float(pick(times[name])), 2) for name in names]
-            columns.append(text_column(heading, texts, is_numeric=True))
+            seconds = [float(pick(times[name])) for name in names]
+            columns.append(number_column(heading, seconds, partial(rounded, significant=2)))
         section.blocks.append(Tabular("Seconds to fit, on the machine that did it.", columns))
-    else:
-        reason = "None are stored, as when the models came fitted or only their predictions did."
-        section.blocks.append(Gap("The fit times", reason))
     _add_searches(section, subject, ranked)
     return section
 
@@ -43,6 +41,10 @@ def _add_searches(section: Section, subject: Subject, ranked: list[str]) -> None
         ((commonest, count),) = Counter(choices).most_common(1)
         settings.append(commonest)
         counts.append(Cell(f"{count} of {len(choices)}"))
-    columns = [model_column(names), text_column("Settings", settings), Column(Cell("Fits"), counts)]
+    columns = [
+        model_column(names),
+        text_column("Settings", settings),
+        Column(Cell("Fits"), counts, False),
+    ]
     section.blocks.append(Tabular("What each search chose most often.", columns))
     section.calls.append("ev.best_params")

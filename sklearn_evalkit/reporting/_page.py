@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from math import isfinite
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from ..analysis import Table
 from ._words import Estimate, decimals_for, limits, number
 
 Answer = TypeVar("Answer")
@@ -25,19 +25,28 @@ class Cell:
     #: In small type under the text: an interval, as a rule.
     detail: str = ""
     is_strong: bool = False
-    #: The text is a model's name, and gets that model's marker.
-    is_model: bool = False
+    #: The model whose marker it gets.
+    model: str | None = None
+    #: The numbers behind the text, for sorting and for a spreadsheet.
+    estimate: Estimate | None = None
+
+    @property
+    def data(self) -> dict[str, str]:
+        if self.estimate is None:
+            return {"text": self.text} | ({"detail": self.detail} if self.detail else {})
+        known = zip(("value", "low", "high"), self.estimate, strict=True)
+        return {key: f"{each:.10g}" for key, each in known if each is not None and isfinite(each)}
 
 
 def model_cell(name: str) -> Cell:
-    return Cell(name, is_model=True)
+    return Cell(name, model=name)
 
 
 def estimate_cells(estimates: Sequence[Estimate], decimals: int | None = None) -> list[Cell]:
     """A column, with the same decimals throughout."""
     if decimals is None:
         decimals = decimals_for(estimates)
-    return [Cell(number(each.value, decimals), limits(each, decimals)) for each in estimates]
+    return [Cell(number(e.value, decimals), limits(e, decimals), estimate=e) for e in estimates]
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,16 @@ class Column:
     is_numeric: bool = True
 
 
-def text_column(heading: str, texts: Sequence[str], *, is_numeric: bool = False) -> Column:
-    return Column(Cell(heading), [*map(Cell, texts)], is_numeric)
+def text_column(heading: str, texts: Sequence[str]) -> Column:
+    return Column(Cell(heading), [*map(Cell, texts)], is_numeric=False)
+
+
+def number_column(heading: str, values: Sequence[Any], written: Callable[[Any], str]) -> Column:
+    return Column(Cell(heading), [Cell(written(each), estimate=Estimate(each)) for each in values])
+
+
+def count_column(heading: str, counts: Sequence[int]) -> Column:
+    return number_column(heading, counts, "{:,}".format)
 
 
 def model_column(names: Sequence[str], heading: str = "Model") -> Column:
@@ -60,7 +77,6 @@ class Tabular:
     kind: ClassVar[str] = "table"
     caption: str
     columns: Sequence[Column]
-    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -95,10 +111,21 @@ class Section:
     blocks: list[Tabular | Figure | Paragraph | Gap] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     cautions: list[tuple[str, str]] = field(default_factory=list)
+    #: What was looked for and what could not be, as parts of a sentence.
+    checked: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     #: The report's, for each call that takes one.
     average: str = "auto"
+
+    @property
+    def anchor(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
+    @property
+    def has_content(self) -> bool:
+        return not all(isinstance(block, Paragraph) for block in self.blocks)
 
     def say(self, text: str) -> None:
         if text:
@@ -107,17 +134,16 @@ class Section:
     def ask(self, function: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
         """Make a call and write it down, so that the page lists the very calls that were made."""
         options = self.note_call(function, *arguments, **options)
-        answer = function(
+        return function(
             *map(_value, arguments), **{key: _value(each) for key, each in options.items()}
         )
-        if isinstance(answer, Table):
-            self.notes += answer.footer.splitlines()
-        return answer
 
     def note_call(self, function: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
         """Returns the options, with the report's own."""
         if self.average != "auto" and "average" in inspect.signature(function).parameters:
-            options["average"] = self.average
+            options.setdefault("average", self.average)
+        if options.get("average") == "auto":
+            del options["average"]
         codes = [*map(_code, arguments), *(f"{key}={_code(each)}" for key, each in options.items())]
         owner = getattr(function, "__self__", None)
         name = function.__name__ if owner is None else f"{owner.__name__}.{function.__name__}"
@@ -125,14 +151,15 @@ class Section:
         return options
 
     @contextmanager
-    def attempt(self, what: str) -> Iterator[None]:
+    def attempt(self, what: str, unchecked: str | None = None) -> Iterator[None]:
         """What fails in here leaves its reason on the page, and spoils nothing else."""
         try:
             yield
-        except ValueError as error:
-            self.blocks.append(Gap(what, str(error)))
         except Exception as error:
-            self.blocks.append(Gap(what, f"{type(error).__name__}: {error}"))
+            kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            self.blocks.append(Gap(what, f"{kind}{error}"))
+            if unchecked is not None:
+                self.unchecked.append(f"{unchecked} (the section {self.title} says why)")
 
 
 def _value(argument: Any) -> Any:

@@ -2,17 +2,21 @@
 
 import math
 
+import numpy as np
+
 from ..analysis import calibration
 from ..plotting import MOST_BANDS, ReliabilityDisplay, RocDisplay
 from ._figures import add_figure, drawing
 from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column
 from ._subject import ALPHA, MOST_EXAMINED, Subject
-from ._words import Estimate, all_named, joined, named
+from ._words import Estimate, all_named, joined, named, percent
 
 # More curves than this cannot be followed through one figure.
 _MOST_CURVES = 5
 # With plentiful rows every model is measurably off. A smaller fault than this gets no caution.
 _HARMLESS = 0.1
+# A vote of a few trees or neighbours is now and then certain and wrong, and its slope tells.
+_RARE, _FEW_ROWS = 0.02, 5
 
 
 def models_with(
@@ -20,8 +24,6 @@ def models_with(
 ) -> list[str]:
     """From the top one down. The section says which are left out."""
     names = [name for name in ranked if name in subject.having(*methods)]
-    if not names:
-        raise ValueError(f"No model gives {lacking} ({' or '.join(methods)}).")
     section.say(subject.left_out(names, lacking))
     return names
 
@@ -39,9 +41,10 @@ def to_draw(subject: Subject, ranked: list[str]) -> tuple[list[str], str]:
 
 def ranking(subject: Subject, ranked: list[str]) -> Section:
     section = subject.section("Ranking")
+    methods = "predict_proba", "decision_function"
+    if not (having := models_with(section, subject, "scores", *methods, ranked=ranked)):
+        return section
     with section.attempt("The ROC curves"):
-        methods = "predict_proba", "decision_function"
-        having = models_with(section, subject, "scores", *methods, ranked=ranked)
         names, remark = to_draw(subject, having)
         add_figure(
             section,
@@ -56,8 +59,16 @@ def ranking(subject: Subject, ranked: list[str]) -> Section:
 def probabilities(subject: Subject, ranked: list[str]) -> Section:
     section = subject.section("Calibration")
     section.average = "auto"  # it always pools
-    with section.attempt("Calibration"):
-        having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
+    having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
+    if not having:
+        section.unchecked.append("calibration (no model gives probabilities)")
+        return section
+    if len(np.asarray(subject.ev.classes)) == 2 and subject.positive is None:
+        section.unchecked.append(
+            "calibration and the curves (no class is named as the positive one)"
+        )
+        return section
+    with section.attempt("Calibration", unchecked="calibration"):
         _tabulate_calibration(section, subject, having[:MOST_EXAMINED])
         names, remark = to_draw(subject, having)
         with section.attempt("The reliability curves"):
@@ -84,10 +95,15 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
     faulty: dict[str, list[str]] = {}
     for name, slope, intercept in zip(names, slopes, intercepts, strict=True):
         faults = [
-            _fault(slope, 1, below="too extreme", above="too timid"),
+            _fault(
+                slope,
+                1,
+                below="reversed" if (slope.high or 0) < 0 else "too extreme",
+                above="too timid",
+            ),
             _fault(intercept, 0, below="too high", above="too low"),
         ]
-        words = " and ".join(filter(None, faults))
+        words = _certain_and_wrong(subject, name) or " and ".join(filter(None, faults))
         if words:
             faulty.setdefault(words, []).append(name)
         is_tested = slope.low is not None and intercept.low is not None
@@ -114,7 +130,22 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
     if faulty:
         clauses = [f"{fault} for {all_named(models)}" for fault, models in faulty.items()]
         words = f"The probabilities are {'; '.join(clauses)}."
+        if subject.costs:
+            words += " Deciding by cost trusts them, so recalibrating may lower the cost."
         section.cautions.append(("Poor calibration", words))
+    elif any(slope.low is not None for slope in slopes):
+        section.checked.append("the probabilities show no clear fault")
+    else:
+        section.unchecked.append("calibration (it could not be tested)")
+
+
+def _certain_and_wrong(subject: Subject, name: str) -> str:
+    record = subject.record
+    _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=True)
+    is_wrong = batch.response[np.arange(len(batch.y)), batch.y] == 0
+    share = float(np.average(is_wrong, weights=batch.weight))
+    is_telling = share > _RARE and share * record.splits.n_rows >= _FEW_ROWS
+    return f"certain and wrong on {percent(share)} of the rows" if is_telling else ""
 
 
 def _fault(estimate: Estimate, right: float, *, below: str, above: str) -> str:

@@ -3,7 +3,6 @@
 import html
 import os
 import platform
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -11,15 +10,23 @@ from numpy.typing import ArrayLike
 
 from .._files import replacing
 from ..evaluation import Evaluation
-from . import _decisions, _errors, _probabilities
+from . import _errors, _probabilities
+from ._answer import Answer, answer_by_score
+from ._costs import answer_by_cost
+from ._decisions import decisions
 from ._figures import markers
 from ._fits import fits
-from ._opening import Opening, facts
+from ._notes import for_readers
+from ._opening import Opening, facts, titled
 from ._page import Section
-from ._scores import ranked_names, scores_and_differences
-from ._subgroups import subgroups
+from ._rows import hardest
+from ._scores import fill_differences, fill_scores, summaries
+from ._segments import segments
+from ._standing import Standing
+from ._subgroups import over_time, subgroups
 from ._subject import Subject
-from ._words import merged_notes, pieces
+from ._trivial import Trivial, against_doing_nothing
+from ._words import pieces
 
 _PACKAGES = {
     "sklearn-evalkit": "sklearn_evalkit",
@@ -31,7 +38,7 @@ _PACKAGES = {
 
 
 class Report:
-    """One HTML page that needs no network and no script. Make one with :func:`report`.
+    """One HTML page that needs no network. Make one with :func:`report`.
 
     A notebook shows its opening and then the page; ``print`` shows the opening.
 
@@ -63,7 +70,8 @@ class Report:
         opening = "".join(f"<p>{html.escape(line)}</p>" for line in self._opening.splitlines())
         return (
             f'<div class="tex2jax_ignore mathjax_ignore" style="max-width: 60em">{opening}</div>'
-            f'<iframe title="Evaluation report" sandbox srcdoc="{html.escape(page)}" '
+            f'<iframe title="Evaluation report" sandbox="allow-scripts allow-downloads" '
+            f'srcdoc="{html.escape(page)}" '
             'style="width: 100%; height: 48em; border: 1px solid #ccc; resize: vertical"></iframe>'
         )
 
@@ -91,12 +99,15 @@ def report(
     cost_matrix: Any = None,
     labels: ArrayLike | None = None,
     title: str | None = None,
+    baseline: str | None = None,
+    X: Any = None,
+    rows: int = 0,
     average: str = "auto",
 ) -> Report:
     """Answer the usual questions about an evaluation in one page, with no fit.
 
-    The page opens with which model leads, whether the data can tell, and any cautions. A part that
-    cannot be computed gives its reason. It needs the ``report`` extra: matplotlib and Jinja2.
+    The page opens with which model leads, whether the data can tell, any cautions, and what was
+    checked. It needs the ``report`` extra: matplotlib and Jinja2.
 
     Parameters
     ----------
@@ -107,13 +118,22 @@ def report(
         gives scores, and otherwise balanced accuracy; for a regression, root mean squared error;
         for items, all their scores.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
-        Each row's subgroup, as in :func:`summarize`. Adds a section on subgroups.
+        Each row's subgroup, or several such columns. Adds each subgroup's scores, and a caution
+        for any that is surely served worse.
     cost_matrix : mapping, DataFrame or array-like, optional
-        As in :meth:`Evaluation.decide`. Adds a section on what each model costs.
+        ``{(true, predicted): cost}``, or a matrix with a row for each true class. The answer is
+        then in money: which model, under its own rule or that of least cost.
     labels : array-like, optional
         The order of the classes in a ``cost_matrix`` that is an array.
     title : str, optional
         By default "Model evaluation".
+    baseline : str, optional
+        The model in use now. The opening says whether the data support a change.
+    X : DataFrame or array-like, optional
+        Up to 100 columns that describe the rows. Adds the segments where the top model is weak.
+    rows : int, default=0
+        How many of the hardest rows to list, up to 1,000: with their ids, true values and
+        predictions, and the columns of ``X``. By default the page holds nobody's record.
     average : {"auto", "splits", "rows"}, default="auto"
         Take the mean over the splits, or score all their predictions together. "auto" does the
         second where the test sets are unequal or small.
@@ -141,27 +161,71 @@ def report(
     ...
     """
     template = _template()
-    subject = Subject.of(ev, scoring, by, cost_matrix, labels, average)
-    standing, sections = scores_and_differences(subject)
-    ranked = ranked_names(subject, standing)
-    exact = (_decisions.known_costs, subgroups, fits)
-    sections += [
-        make(subject if make in exact else subject.for_details(), ranked)
-        for make in _further_sections(subject)
-    ]
-    opening = Opening.of(subject, standing, sections)
-    _shorten_notes(sections, ev.names)
+    given = {"by": by, "cost_matrix": cost_matrix, "labels": labels, "baseline": baseline, "X": X}
+    subject = Subject.of(ev, scoring, **given, rows=rows, average=average)
+    subject, ranked, sections, answer = (_by_cost if subject.costs else _by_score)(subject)
+    sections += _further_sections(subject, ranked)
+    opening = Opening.of(subject, ranked, answer, sections)
     page = template.render(
         title="Model evaluation" if title is None else title,
         facts=facts(subject),
         opening=opening,
-        sections=sections,
+        sections=[section for section in sections if section.has_content],
+        calls={section.title: section.calls for section in sections if section.calls},
         markers=markers(ev.names),
         design=subject.inquiry.record.design,
-        rule=subject.inquiry.rule,
+        obstacle=for_readers(subject.inquiry.rule.obstacle or ""),
+        has_costs=bool(subject.costs),
+        has_time=subject.record.target.time is not None,
         versions=_versions(),
     )
     return Report(page, str(opening))
+
+
+def _by_score(subject: Subject) -> tuple[Subject, list[str], list[Section], Answer]:
+    scores, differences = subject.section("Scores"), subject.section("Differences")
+    tables, lead = summaries(scores, subject), subject.measures[0]
+    standing = Standing.of(differences, subject.view(lead.models), lead, tables[0])
+    ranked = list(dict.fromkeys([*standing.scores, *subject.record.fitted_names]))
+    fill_scores(scores, subject, ranked, tables)
+    fill_differences(differences, standing)
+    answer = answer_by_score(differences, subject, standing, _trivial(scores, subject, ranked))
+    return subject, ranked, [scores, differences], answer
+
+
+def _by_cost(subject: Subject) -> tuple[Subject, list[str], list[Section], Answer]:
+    subject, ranked, costs, answer = answer_by_cost(subject)
+    scores = subject.section("Scores")
+    fill_scores(scores, subject, ranked, summaries(scores, subject))
+    _trivial(scores, subject, ranked)
+    return subject, ranked, [costs, scores], answer
+
+
+def _trivial(section: Section, subject: Subject, ranked: list[str]) -> Trivial:
+    with section.attempt("The comparison with guessing", unchecked="whether they beat guessing"):
+        return against_doing_nothing(section, subject.for_details(), ranked)
+    return Trivial()
+
+
+def _further_sections(subject: Subject, ranked: list[str]) -> list[Section]:
+    target, details = subject.record.target, subject.for_details()
+    has_classes, has_positive = target.classes is not None, subject.positive is not None
+    parts = [
+        (subject.by is not None, subgroups, subject),
+        (target.time is not None, over_time, subject),
+        (subject.X is not None, segments, details),
+        (not has_classes and not target.scores, _errors.residuals, details),
+        (has_classes, _errors.classes, details),
+        (has_positive, _probabilities.ranking, details),
+        (has_classes, _probabilities.probabilities, details),
+        (has_positive, decisions, details),
+        (subject.n_listed > 0, hardest, subject),
+        (not subject.record.splits.is_fitted, fits, subject),
+    ]
+    sections = [make(about, ranked) for is_wanted, make, about in parts if is_wanted]
+    if subject.by is None:
+        sections.append(Section("Subgroups", unchecked=["subgroups (none were named)"]))
+    return sections
 
 
 def _template() -> Any:
@@ -180,35 +244,8 @@ def _template() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["pieces"] = pieces
+    environment.filters |= {"pieces": pieces, "titled": titled}
     return environment.get_template("report.html")
-
-
-def _further_sections(subject: Subject) -> list[Callable[[Subject, list[str]], Section]]:
-    classes = subject.ev.classes
-    if subject.record.target.scores:
-        return [*([] if subject.by is None else [subgroups]), _errors.hardest_items]
-    is_binary = classes is not None and len(classes) == 2
-    applies = {
-        _decisions.known_costs: bool(subject.costs),
-        _errors.residuals: classes is None,
-        _errors.classes: classes is not None,
-        _probabilities.ranking: is_binary,
-        _probabilities.probabilities: classes is not None,
-        _decisions.decisions: is_binary,
-        subgroups: subject.by is not None,
-        _errors.hardest_rows: True,
-        fits: True,
-    }
-    return [make for make, is_wanted in applies.items() if is_wanted]
-
-
-def _shorten_notes(sections: list[Section], models: list[str]) -> None:
-    seen: set[str] = set()
-    for section in sections:
-        new = [note for note in dict.fromkeys(section.notes) if note not in seen]
-        seen.update(new)
-        section.notes = merged_notes(new, models)
 
 
 def _versions() -> dict[str, str]:

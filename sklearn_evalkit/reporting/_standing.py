@@ -1,18 +1,24 @@
-"""Who leads on one measure, in words that claim no more than the tests."""
+"""Who leads on one measure, and who else could be the best."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis import against_the_leader, compare, leaderboard
-from ..inference import Inquiry
-from ._page import Argument, Section
-from ._subject import ALPHA, Measure
-from ._words import Estimate, all_named, decimals_for, named, p_equals, with_interval
+import numpy as np
+
+from ..analysis import against_the_leader, compare, leaderboard, rounded_up, rows_needed
+from ..evaluation import Record, record_of
+from ._measures import Measure
+from ._page import Argument, Cell, Section
+from ._subject import ALPHA
+from ._words import Estimate, counted, decimals_for, named
+
+#: Past so many times the data at hand, a number of rows is no plan.
+_MOST_GROWTH = 100
 
 
 @dataclass(frozen=True)
 class Duel:
-    """A test of two models. The first has the better score."""
+    """A test of the top model against another. Its interval and p-value allow for the picking."""
 
     first: str
     second: str
@@ -20,14 +26,24 @@ class Duel:
     lead: Estimate
     pvalue: float | None
     winner: str | None
+    #: It is not shown to trail any model.
+    could_be_best: bool
+
+    @property
+    def verdict(self) -> Cell:
+        if self.pvalue is None:
+            return Cell("no test")
+        if self.winner is not None:
+            return Cell("worse" if self.winner == self.first else "better", is_strong=True)
+        return Cell("could be best" if self.could_be_best else "trails another")
 
 
 @dataclass(frozen=True)
 class Standing:
     measure: Measure
+    view: Argument
     #: As the page shows them, from the best score down. A model without a score is missing.
     scores: dict[str, Estimate]
-    #: The top model against each other one, allowing for its being picked from the data.
     duels: list[Duel]
 
     @classmethod
@@ -37,25 +53,38 @@ class Standing:
         rows.sort(key=lambda row: -row.estimate)
         scores = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in rows}
         if len(scores) < 2:
-            return cls(measure, scores, [])
+            return cls(measure, view, scores, [])
         # Half of alpha makes each verdict agree with a two-sided interval.
         section.note_call(leaderboard, view, measure.scoring, alpha=ALPHA / 2)
         section.note_call(compare, view, measure.scoring, baseline=next(iter(scores)))
-        rows = against_the_leader(view.value, measure.scoring.value, ALPHA, section.average)
         duels = [
-            Duel(r.model_a, r.model_b, Estimate(r.difference, r.low, r.high), r.pvalue, r.winner)
-            for r in rows
+            Duel(
+                r.model_a,
+                r.model_b,
+                Estimate(r.difference, r.low, r.high),
+                r.pvalue,
+                r.winner,
+                could,
+            )
+            for r, could in against_the_leader(
+                view.value, measure.scoring.value, ALPHA, section.average
+            )
         ]
         place = {name: position for position, name in enumerate(scores)}
-        return cls(measure, scores, sorted(duels, key=lambda duel: place[duel.second]))
+        return cls(measure, view, scores, sorted(duels, key=lambda duel: place[duel.second]))
 
     @property
     def top(self) -> str:
         return next(iter(self.scores))
 
+    def against(self, name: str | None) -> Duel | None:
+        return next((duel for duel in self.duels if duel.second == name), None)
+
     @property
-    def is_settled(self) -> bool:
-        return all(duel.winner == self.top for duel in self.duels)
+    def twins(self) -> list[str]:
+        """Those that the measure cannot but score as it does the top one."""
+        record, methods = record_of(self.view.value, takes_items=True), self.measure.metric.methods
+        return [d.second for d in self.duels if say_the_same(record, d.first, d.second, methods)]
 
     @property
     def decimals(self) -> int:
@@ -65,58 +94,43 @@ class Standing:
     def decimals_of_leads(self) -> int:
         return max(self.decimals, decimals_for([duel.lead for duel in self.duels], 1))
 
-    def headline(self, inquiry: Inquiry) -> str:
-        label = self.measure.label
-        if not self.scores:
-            return f"No model could be scored by {label}."
-        top, duels = self.top, self.duels
-        if inquiry.record.design.leak:
-            return "The test rows leak into training, so these scores cannot be trusted."
-        if not duels:
-            score = with_interval(self.scores[top], self.decimals)
-            return f"The {label} of {named(top)} is {score}."
-        if self.is_settled:
-            if len(duels) == 1:
-                return f"{named(top)} is better than {named(duels[0].second)} by {label}."
-            return f"{named(top)} is the best of the {len(self.scores)} models by {label}."
-        extreme = "lowest" if self.measure.is_loss else "highest"
-        if self.scores[top].value == self.scores[duels[0].second].value:
-            extreme = f"joint {extreme}"
-        claim = f"{named(top)} has the {extreme} {label}, but"
-        if stronger := [duel.second for duel in duels if duel.winner == duel.second]:
-            return f"{claim} it loses to {all_named(stronger)} on the splits that they share."
-        if close := [d.second for d in duels if d.winner is None and d.pvalue is not None]:
-            return f"{claim} the data cannot tell it from {all_named(close, 'or')}."
-        untested = [duel.second for duel in duels if duel.pvalue is None]
-        return f"{claim} it could not be tested against {all_named(untested, 'or')}."
-
-    def details(self) -> str:
-        if not self.scores:
-            return "The notes under the scores say why."
-        top, duels = self.top, self.duels
-        if not duels:
-            return (
-                f"{self.measure.direction.capitalize()}. There is no other model to compare with."
+    def data_to_tell(self, section: Section, duel: Duel, rival: str | None = None) -> str:
+        """A sentence on how much data would settle a duel, if its lead is the true one."""
+        target, rival = (
+            record_of(self.view.value, takes_items=True).target,
+            rival or named(duel.second),
+        )
+        rows = groups = None
+        if duel.lead.value is not None and duel.lead.value > 0:
+            options = {
+                "difference": float(f"{duel.lead.value:.3g}"),
+                "alpha": ALPHA / len(self.duels),
+            }
+            models = duel.first, duel.second
+            (row,) = section.ask(
+                rows_needed, self.view, self.measure.scoring, models=models, **options
             )
-        score = with_interval(self.scores[top], self.decimals)
-        sentences = [f"{named(top)} scores {score}, where {self.measure.direction}."]
-        if duels[0].lead.value is not None:
-            sentences.append(self._lead_in_words(duels[0]))
-        beaten = [duel.second for duel in duels if duel.winner == top]
-        if beaten and not self.is_settled:
-            sentences.append(f"The tests do show it to be better than {all_named(beaten)}.")
-        if any(duel.winner is None and duel.pvalue is not None for duel in duels):
-            sentences.append("Models that cannot be told apart may still differ.")
-        return " ".join(sentences)
+            rows, groups = row.rows, row.groups
+        if rows is None or rows > _MOST_GROWTH * len(target.y):
+            return (
+                f"The lead over {rival} is so small that no likely number of {target.noun}s would "
+                "tell."
+            )
+        needed, have = counted(rounded_up(rows, 2), target.noun), len(target.y)
+        if groups is not None:
+            needed, have = (
+                counted(rounded_up(groups, 2), "group"),
+                np.asarray(target.groups).max() + 1,
+            )
+        return (
+            f"If the lead over {rival} is real, about {needed} would show it; there are {have:,}."
+        )
 
-    def _lead_in_words(self, duel: Duel) -> str:
-        decimals = self.decimals_of_leads
-        rival = named(duel.second)
-        if len(self.scores) > 2:
-            rival = f"the runner-up, {rival},"
-        words = f"Its lead over {rival} is {with_interval(duel.lead, decimals)}"
-        if duel.pvalue is None:
-            return f"{words}, which is not tested."
-        n_tests = sum(each.pvalue is not None for each in self.duels)
-        allowance = f" after allowing for {n_tests:,} comparisons" if n_tests > 1 else ""
-        return f"{words}, with {p_equals(duel.pvalue)}{allowance}."
+
+def say_the_same(record: Record, a: str, b: str, methods: tuple[str, ...] = ()) -> bool:
+    """By the first of ``methods`` that both have, or else by every response."""
+    first, second = (record.responses(name, "test") for name in (a, b))
+    shared = [method for method in methods if method in first and method in second][:1]
+    if not methods and first.keys() == second.keys():
+        shared = list(first)
+    return bool(shared) and all(np.array_equal(first[each], second[each]) for each in shared)

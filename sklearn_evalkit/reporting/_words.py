@@ -54,6 +54,18 @@ def rounded(value: float | None, significant: int = 3) -> str:
     return number(value, decimals_for([Estimate(value)], significant))
 
 
+def plain_number(value: float) -> str:
+    """As it was given."""
+    return f"{value:z,.10g}".replace("-", _MINUS)
+
+
+def percent(share: float) -> str:
+    """Only none and all are 0% and 100%."""
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.05 else f"{share:.0%}"
+
+
 def limits(estimate: Estimate, decimals: int) -> str:
     if estimate.low is None or estimate.high is None:
         return ""
@@ -78,10 +90,10 @@ def p_equals(value: float) -> str:
     return f"p{_SPACE}{text}" if text[0] in "<>" else f"p{_SPACE}={_SPACE}{text}"
 
 
-def joined(items: Sequence[str], word: str = "and") -> str:
+def joined(items: Sequence[str], word: str = "and", most: int = _MOST_NAMED) -> str:
     """As in "a, b and c". A long list ends in a count."""
-    if len(items) > _MOST_NAMED:
-        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1:,} others"]
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} others"]
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
@@ -97,13 +109,3 @@ def all_named(names: Sequence[Any], word: str = "and") -> str:
 def pieces(sentence: str) -> list[str]:
     """Plain text and names in turn, starting with the former."""
     return _NAME.split(sentence)
-
-
-def merged_notes(notes: Iterable[str], models: Sequence[str]) -> list[str]:
-    """Notes that say the same of several models, as in "a: words" and "b: words", become one."""
-    subjects: dict[str, list[str]] = {}
-    for note in notes:
-        about = [model for model in models if note.startswith(f"{model}: ")][:1]
-        words = note.removeprefix(f"{about[0]}: ") if about else note
-        subjects.setdefault(words, []).extend(about)
-    return [f"{all_named(about)}: {words}" if about else words for words, about in subjects.items()]

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -19,6 +20,7 @@ FLAGS = [
     "--remote-debugging-pipe",
 ]
 SECONDS_ALLOWED = 300
+OVERPRINTS = Path(__file__).with_name("overprints.js").read_text()
 
 
 class Tab:
@@ -74,9 +76,9 @@ class Tab:
             "a failed request": self.seen("Network.loadingFailed"),
             "a broken image": self.value("[...document.images].some(each => !each.naturalWidth)"),
             "sideways scroll": self.value(f"{root}.scrollWidth > {root}.clientWidth"),
-            "a script": self.value("document.scripts.length"),
+            "text over text": self.value(OVERPRINTS),
         }
-        return [fault for fault, is_there in checks.items() if is_there]
+        return {fault: found for fault, found in checks.items() if found}
 
 
 @contextmanager

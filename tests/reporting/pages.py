@@ -59,13 +59,15 @@ class Page(HTMLParser):
             self._in_calls = attrs.get("class") == "calls"
 
     def handle_data(self, data):
+        if self.lasttag in ("script", "style"):
+            return
         self.text[self._title] += data.replace("\N{NO-BREAK SPACE}", " ")
 
     def handle_endtag(self, tag):
         start, kind = self._starts.get(tag, (0, None))
         held = self.text[self._title][start:].strip()
         if tag == "h2":
-            self._title = held.split(" ", 1)[1].removesuffix(" Notes")
+            self._title = held.split(" ", 1)[1]
             self.text[self._title] = ""
         elif tag in ("td", "th"):
             self.tables[self._title][-1][-1].append(held)

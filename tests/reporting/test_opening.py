@@ -8,23 +8,10 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import make_scorer, mean_absolute_error
 
 from sklearn_evalkit import Evaluation, compare, evaluate
-from sklearn_evalkit.reporting import _figures, report
+from sklearn_evalkit.reporting import report
 from tests.reporting.pages import Page, of_labels, of_values, true_log_odds
 
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    """Drawing takes most of a report's time, and the opening does not depend on it."""
-
-    def refuse(draw):
-        raise ValueError("Not drawn in this test.")
-
-    monkeypatch.setattr("sklearn_evalkit.reporting._sheet.in_own_look", refuse)
-    monkeypatch.setattr("sklearn_evalkit.reporting._report.markers", _grey_markers)
-
-
-def _grey_markers(names):
-    return dict.fromkeys(names, _figures.Marker("grey", "0,0"))
+pytestmark = pytest.mark.usefixtures("no_figures")
 
 
 def test_the_best_model_beats_every_other():

@@ -1,0 +1,209 @@
+"""The answer in money: which model, under which rule."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..analysis import summarize
+from ..evaluation import record_of
+from ..inference import Inquiry
+from ..metrics import make_cost_scorer
+from ._answer import LEAK, Answer, without_a_winner
+from ._measures import measure_of, models_having
+from ._page import Argument, Cell, Column, Section, Tabular, estimate_cells, text_column
+from ._rules import Rules
+from ._standing import Duel, Standing
+from ._subject import Subject
+from ._words import DASH, Estimate, joined, named, number, percent, plain_number, with_interval
+
+_MOST_CLASSES_PRINTED = 12
+
+
+def answer_by_cost(subject: Subject) -> tuple[Subject, list[str], Section, Answer]:
+    """The subject comes back with each model under its cheaper rule, and with the cost to lead."""
+    section, rules = subject.section("Costs"), Rules.of(subject)
+    keywords = ", ".join(f"{key}={key}" for key in subject.costs)
+    scorer = Argument(make_cost_scorer(**subject.costs), f"make_cost_scorer({keywords})")
+    view = Argument(rules.ev, "rules")
+    table = section.ask(summarize, view, scorer)
+    standing = Standing.of(section, view, measure_of(rules.ev, scorer, "cost per row"), table)
+    cheaper: dict[str, str] = {}
+    for name in standing.scores:
+        if (model := rules.by_name[name].model) is not None:
+            cheaper.setdefault(model, name)
+    _print_costs(section, rules)
+    section.blocks.append(_table(rules, standing))
+    answer = _answer(section, rules, standing, next(iter(cheaper.values())))
+
+    decided, code = rules.under(list(cheaper.values()))
+    if code != subject.code:
+        section.calls.append(f"decided = {code}")
+        section.say("From here on, each model's labels are those of its cheaper rule.")
+    record = record_of(decided, subject.record.average)
+    others = [replace(m, models=models_having(record, m.metric.methods)) for m in subject.measures]
+    subject = replace(
+        subject,
+        ev=decided,
+        inquiry=Inquiry.of(record),
+        code=subject.code if code == subject.code else "decided",
+        measures=[measure_of(decided, scorer, "cost per row"), *others],
+        n_asked=subject.n_asked + 1,
+        cost_ratio=rules.ratio,
+    )
+    return subject, list(dict.fromkeys([*cheaper, *record.fitted_names])), section, answer
+
+
+def _cost_cell(rules: Rules, true: int, decided: int) -> Cell:
+    if (of_rows := rules.costs.by_row.get((true, decided))) is None:
+        cost = float(rules.costs.matrix[true, decided])
+        return Cell(plain_number(cost), estimate=Estimate(cost))
+    mean, least, most = (float(f"{each(of_rows):.3g}") for each in (np.mean, np.min, np.max))
+    detail = f"on average; by row {plain_number(least)} to {plain_number(most)}"
+    return Cell(plain_number(mean), detail, estimate=Estimate(mean))
+
+
+def _print_costs(section: Section, rules: Rules) -> None:
+    labels = [*map(str, np.asarray(rules.ev.classes).tolist())]
+    if len(labels) > _MOST_CLASSES_PRINTED:
+        least, most = map(plain_number, rules.costs.bounds)
+        section.say(f"The given costs, for {len(labels):,} classes, run from {least} to {most}.")
+        return
+    columns = [text_column("True class", labels)] + [
+        Column(Cell(f"Decide {label}"), [_cost_cell(rules, i, j) for i in range(len(labels))])
+        for j, label in enumerate(labels)
+    ]
+    section.blocks.append(Tabular("The costs that were given, of one row.", columns))
+
+
+def _table(rules: Rules, standing: Standing) -> Tabular:
+    names, decimals = list(standing.scores), standing.decimals
+    own = [rules.by_name[name] for name in names]
+    cells = [Cell(r.model or "No model", r.short, model=r.model) for r in own]
+    extra = estimate_cells([duel.lead for duel in standing.duels], standing.decimals_of_leads)
+    columns = [
+        Column(Cell("Model", "and rule"), cells, is_numeric=False),
+        Column(Cell("Cost a row"), estimate_cells([*standing.scores.values()], decimals)),
+        Column(Cell("Above the lowest"), [Cell(DASH), *extra]),
+        Column(Cell("Verdict"), [Cell("lowest"), *(d.verdict for d in standing.duels)], False),
+    ]
+    if rules.flagged is not None:
+        shares = [rules.share_flagged(name) for name in names]
+        flagged = [Cell(percent(each), estimate=Estimate(each)) for each in shares]
+        columns.insert(2, Column(Cell("Flagged"), flagged))
+    caption = (
+        f"{rules.subject.with_intervals('The mean cost of a row')}. By cost, a row gets the class "
+        "of least expected cost under the model's probabilities. The gaps and verdicts allow for "
+        "having picked the lowest."
+    )
+    return Tabular(caption, columns)
+
+
+def _answer(section: Section, rules: Rules, standing: Standing, best: str) -> Answer:
+    """``best`` is the cheapest rule that has a model."""
+    subject, top, is_constant = rules.subject, rules.by_name[standing.top], best != standing.top
+    cost, words = standing.scores[standing.top], top.words + "," * (not is_constant)
+    amount = number(cost.value, standing.decimals)
+    sentences = [
+        f"With {_whose(rules, standing.top)}, a row costs {with_interval(cost, standing.decimals)}."
+    ]
+    if subject.inquiry.record.design.leak:
+        return Answer(LEAK, [f"{words} has the lowest cost, {amount} a row.", _given(rules)])
+    twins = standing.twins
+    rivals = [d for d in standing.duels if rules.by_name[d.second].model != top.model]
+    close = [d for d in rivals if d.could_be_best and d.second not in twins]
+    tested = [duel for duel in close if duel.pvalue is not None]
+    others = list(dict.fromkeys(_whose(rules, duel.second) for duel in tested or close))
+    if is_constant:
+        headline = f"No model beats {words}, which costs {amount} a row."
+        sentences = [_of_the_best_model(rules, standing, best)]
+    elif tested:
+        headline = (
+            f"{words} has the lowest cost, {amount} a row, but the data cannot tell it from "
+            f"{joined(others, 'or')}."
+        )
+    elif close:
+        headline = f"{words} has the lowest cost, {amount} a row, but that could not be tested."
+    else:
+        headline = f"{words} is the cheapest: {amount} a row."
+    if not is_constant:
+        sentences += [_whom_it_flags(rules, best), _saving(rules, standing, rules.constant)]
+    sentences.append(_of_the_baseline(rules, standing, twins))
+    paragraphs = [" ".join(filter(None, sentences)), _given(rules)]
+    if tested:
+        with section.attempt("The amount of data that would tell"):
+            rival = _whose(rules, tested[0].second)
+            paragraphs.append(without_a_winner(section, subject, standing, tested[0], rival))
+    return Answer(headline, [*filter(None, paragraphs)])
+
+
+def _whose(rules: Rules, name: str) -> str:
+    rule = rules.by_name[name]
+    return rule.words if rule.model is None else named(rule.model)
+
+
+def _label(rules: Rules) -> Any:
+    return np.asarray(rules.ev.classes).tolist()[rules.flagged or 0]
+
+
+def _given(rules: Rules) -> str:
+    if rules.flagged is None:
+        return ""
+    miss, alarm = (_cost_cell(rules, c, 1 - c) for c in (rules.flagged, 1 - rules.flagged))
+    miss_cost, alarm_cost = (
+        each.text + " on average" * bool(each.detail) for each in (miss, alarm)
+    )
+    return (
+        f"To flag a row is to decide on class {named(_label(rules))}. Missing one costs "
+        f"{miss_cost}, and a false alarm {alarm_cost}."
+    )
+
+
+def _whom_it_flags(rules: Rules, name: str) -> str:
+    if rules.flagged is None:
+        return ""
+    of_what = "rows" if rules.subject.record.target.weight is None else "weight"
+    words = f"It flags {percent(rules.share_flagged(name))} of the {of_what}"
+    if (cut_off := rules.cut_off(name)) is not None:
+        return f"{words}, at a cut-off of {cut_off} in its probability."
+    if rules.by_name[name].is_by_cost and rules.costs.by_row:
+        return f"{words}, at a cut-off that follows each row's costs."
+    return f"{words}."
+
+
+def _gap(standing: Standing, duel: Duel) -> str:
+    return f"{with_interval(duel.lead, standing.decimals_of_leads)} a row"
+
+
+def _saving(rules: Rules, standing: Standing, name: str) -> str:
+    duel = standing.against(name)
+    if duel is None:
+        return ""
+    return (
+        f"It saves {_gap(standing, duel)} over {_whose(rules, name)}, the best choice with no "
+        "model."
+    )
+
+
+def _of_the_best_model(rules: Rules, standing: Standing, best: str) -> str:
+    duel, cost = standing.against(best), number(standing.scores[best].value, standing.decimals)
+    assert duel is not None
+    words = f"The cheapest model, {rules.by_name[best].words}, costs {cost}"
+    words += f", which is more by {_gap(standing, duel)}."
+    return words + " Do not use it as it is." * (duel.winner is not None)
+
+
+def _of_the_baseline(rules: Rules, standing: Standing, twins: list[str]) -> str:
+    baseline = rules.subject.baseline
+    if baseline is None:
+        return ""
+    in_use, duel = f"{named(baseline)} as it is used now", standing.against(baseline)
+    if baseline in (standing.top, *twins):
+        return f"Keep {in_use}."
+    if duel is None:
+        return f"It could not be set against {in_use}."
+    words = f"{_whose(rules, standing.top)} saves {_gap(standing, duel)}"
+    if duel.pvalue is None:
+        return f"Over {in_use}, {words}, which is not tested."
+    verdict = "supports" if duel.winner == standing.top else "is not enough to support"
+    return f"Over {in_use}, {words}. That {verdict} a change."

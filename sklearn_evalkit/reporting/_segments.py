@@ -1,0 +1,56 @@
+"""The section on where the top model fails, found by a search of X."""
+
+from typing import Any
+
+from ..analysis import weak_segments
+from ._page import Cell, Column, Section, Tabular, count_column, estimate_cells, text_column
+from ._subject import Subject
+from ._words import Estimate, counted, decimals_for, named, number
+
+
+def segments(subject: Subject, ranked: list[str]) -> Section:
+    section, top, lead = subject.section("Weak segments"), ranked[0], subject.measures[0]
+    loss: Any = "zero_one"
+    what = "share of errors"
+    if subject.record.target.scores:
+        loss, what = lead.metric.methods[0], lead.label if lead.is_loss else f"loss of {lead.label}"
+    elif subject.costs:
+        loss, what = lead.scoring, lead.label
+    elif subject.ev.classes is None:
+        loss, what = "absolute", "mean absolute error"
+    elif top in subject.having("predict_proba"):
+        loss, what = "brier", "Brier loss"
+    if subject.inquiry.obstacle(top):
+        section.unchecked.append("weak segments (the splits allow no test)")
+        return section
+    with section.attempt("The weak segments", unchecked="weak segments"):
+        table = section.ask(weak_segments, subject.view([top]), subject.X, loss=loss)
+        if not table:
+            section.checked.append(
+                f"a search of the columns finds no weak segment for {named(top)}"
+            )
+            return section
+        values = [Estimate(value) for row in table for value in (row.loss, row.rest)]
+        cells, decimals = estimate_cells(values), decimals_for(values)
+        gaps = [Estimate(row.gap, row.low, row.high) for row in table]
+        columns = [
+            text_column("Segment", [row.segment for row in table]),
+            count_column(f"{subject.noun.title()}s", [row.n for row in table]),
+            Column(Cell("There"), cells[::2]),
+            Column(Cell("Elsewhere"), cells[1::2]),
+            Column(Cell("Gap"), estimate_cells(gaps, decimals)),
+        ]
+        caption = (
+            f"Where the {what} of {named(top)} is surely higher than elsewhere. The intervals "
+            "allow "
+            "for the search. Such a segment may be hard for any model."
+        )
+        section.blocks.append(Tabular(caption, columns))
+        first = table[0]
+        section.findings.append(
+            f"{named(top)} does worst where {named(first.segment)} "
+            f"({counted(first.n, subject.noun)}): "
+            f"its {what} is {number(first.loss, decimals)} there, and "
+            f"{number(first.rest, decimals)} elsewhere."
+        )
+    return section

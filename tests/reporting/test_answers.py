@@ -1,0 +1,226 @@
+"""The opening answers its reader's question. Expected numbers are counted from the rows."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import QuantileRegressor
+
+from sklearn_evalkit import Evaluation, compare, evaluate, get_scorer, leaderboard, report
+from tests.reporting import worlds
+from tests.reporting.pages import Page, of_labels
+from tests.reporting.worlds import FIVE_TO_ONE, LOG_ODDS, NOISE, SIGNAL, N, Y, risks, values
+
+pytestmark = pytest.mark.usefixtures("no_figures")
+
+
+def cost_of(is_flagged, miss=1000, alarm=200):
+    return np.mean(miss * (is_flagged < Y) + alarm * (is_flagged > Y))
+
+
+def headline(page):
+    return str(page).splitlines()[0]
+
+
+def test_with_costs_the_answer_is_in_money_and_the_page_follows_it():
+    made = worlds.sharp_but_dear(baseline="sharp")
+    opening, page = str(made), Page(made)
+    flagged = expit(0.8 * (LOG_ODDS + NOISE[0])) > 200 / 1200
+    cost = cost_of(flagged)
+    assert headline(made) == f"honest, deciding by cost, is the cheapest: {cost:.0f} a row."
+    assert f"flags {flagged.mean():.0%} of the rows, at a cut-off of 0.167" in opening
+    assert re.search(
+        rf"saves {cost_of(True) - cost:.1f} \(.*?\) a row over flagging every", opening
+    )
+    assert f"used now, honest saves {cost_of(LOG_ODDS > 3) - cost:.1f} " in opening
+    assert "Missing one costs 1,000, and a false alarm 200." in opening
+    assert page.tables["Costs"][0][1:] == [["0", "0", "200"], ["1", "1,000", "0"]]
+    assert page.tables["Classes"][0][2][3].startswith(f"{flagged[Y == 1].mean():.2f}")
+    assert "Differences" not in page.sections
+
+
+def test_a_model_s_own_rule_can_be_the_cheapest():
+    made = worlds.own_rule_is_cheaper()
+    lines = {row[0]: float(row[1].split()[0]) for row in Page(made).tables["Costs"][1][1:]}
+    assert lines["balanced as it predicts"] < lines["balanced by cost"]
+    first = next(iter(lines))
+    assert lines[first] == min(lines.values())
+    assert f"has the lowest cost, {lines[first]:.0f} a row, but the data cannot" in headline(made)
+    assert "Allowing for that, expect" in str(made)
+
+
+def test_no_model_is_endorsed_over_a_cheaper_constant():
+    made = worlds.dearer_than_refusing_all()
+    expected = (
+        f"No model beats flagging everybody, which costs {cost_of(True, alarm=100):.0f} a row."
+    )
+    assert headline(made) == expected
+    assert "Do not use it" in str(made)
+
+
+def test_text_classes_with_costs_need_no_positive_one():
+    y, p = np.array(["well", "ill"])[Y], expit(LOG_ODDS)
+    ev = Evaluation.from_test_set(y, {"m": {"predict_proba": np.c_[p, 1 - p]}})
+    opening = str(report(ev, cost_matrix={("ill", "well"): 1000, ("well", "ill"): 200}))
+    assert f"{cost_of(p > 1 / 6):.0f}" in opening
+    assert "decide on class ill" in opening
+
+
+def test_a_subgroup_that_is_missed_more_often_is_a_caution():
+    made, is_female = worlds.women_are_missed(), NOISE[1] > 0
+    women, men = (
+        np.mean(LOG_ODDS[is_female & (Y == 1)] > 0.6),
+        np.mean(LOG_ODDS[~is_female & (Y == 1)] > -0.7),
+    )
+    assert f"the sensitivity of new is {women:.2f}, against {men:.2f}" in str(made).splitlines()[2]
+    headings, female, _ = Page(made).tables["Subgroups"][0]
+    assert [each.split()[0] for each in headings[2:]] == [
+        "ROC",
+        "sensitivity",
+        "specificity",
+        "Calibration",
+    ]
+    assert female[3].startswith(f"{women:.2f}")
+    assert "new beats old, the model in use" in str(made)
+
+
+@pytest.mark.parametrize(
+    ("world", "first", "more"),
+    [
+        (worlds.guesses, "No model is better than guessing.", "Do not use any of them"),
+        (
+            worlds.worse_than_the_mean,
+            "Every model is worse than predicting the mean.",
+            "near and far",
+        ),
+        (worlds.copies, "a and b make the same predictions on every tested row.", ""),
+        (
+            worlds.swapped,
+            "flipped is worse than guessing, as if the classes were swapped.",
+            "labels",
+        ),
+        (worlds.nobody_is_flagged, "timid has the highest accuracy, but it flags nobody.", ""),
+    ],
+)
+def test_against_doing_nothing(world, first, more):
+    made = world()
+    assert headline(made) == first
+    assert more in str(made)
+    assert "would show it" not in str(made)
+
+
+def test_few_rows_are_not_said_to_show_guessing():
+    opening = str(report(risks(Y[:30], m=NOISE[0][:30])))
+    assert "too few to tell m from guessing" in opening
+    assert opening.startswith("The ROC AUC of m")
+
+
+def test_a_quantile_model_is_not_held_to_the_mean():
+    ev = evaluate(
+        QuantileRegressor(quantile=0.95, alpha=0),
+        SIGNAL[:300, None],
+        (SIGNAL + NOISE[0])[:300],
+        cv=3,
+    )
+    assert "than predicting the mean" not in str(
+        report(ev, get_scorer("neg_mean_pinball_loss", alpha=0.95))
+    )
+
+
+def test_certain_and_wrong():
+    made = worlds.certain_and_wrong()
+    accuracy = float(Page(made).tables["Scores"][0][2][3].split()[0])
+    assert f"certain and wrong on {1 - accuracy:.0%} of the rows for full" in str(made)
+
+
+def test_a_few_rows_drive_the_score():
+    opening = str(worlds.outliers())
+    assert re.search(r"3 of the 6,000 rows make up 99\.\d% of the squared error", opening)
+    assert "drive" not in str(report(values(SIGNAL, m=SIGNAL + NOISE[0] / 2)))
+
+
+def test_those_listed_as_weak_are_weak():
+    made = worlds.good_and_bad_sites()
+    listed = [row[0].removeprefix("site: s") for row in Page(made).tables["Subgroups"][0][1:]]
+    assert set(listed[:2]) == {"0", "1"}
+    assert max(map(int, listed)) < 34
+
+
+def test_the_opening_says_what_was_checked():
+    by = np.where(np.arange(N) < 1, "alone", np.where(NOISE[1] > 0, "north", "south"))
+    *_, checked, unchecked = str(report(risks(m=LOG_ODDS), by=by)).splitlines()
+    assert "2 subgroups by ROC AUC, sensitivity, specificity and calibration, and none" in checked
+    assert unchecked == "Not checked: 1 of the 3 subgroups (too few rows)."
+    assert "calibration (no model gives probabilities)" in str(report(of_labels(m=slice(9))))
+
+
+def test_no_interval_contradicts_a_verdict():
+    wrong = {f"m{i}": np.r_[:5, 40 + 10 * i : 45 + 11 * i] for i in range(12)}
+    ev = of_labels(400, top=slice(5), **wrong)
+    could = {row.model: row.could_be_best for row in leaderboard(ev, "accuracy", alpha=0.025)}
+    rows = Page(report(ev, "accuracy")).tables["Differences"][0][1:]
+    for name, lead, _, verdict in rows:
+        excludes_zero = float(lead.split()[1].replace("\N{MINUS SIGN}", "-")) > 0
+        assert excludes_zero == (verdict == "worse") != could[name]
+    assert len({row[3] for row in rows}) == 2
+
+
+def test_the_rows_that_it_asks_for_would_tell():
+    def of_size(times):
+        wrong = np.arange(200 * times) % 200
+        return of_labels(200 * times, a=wrong < 20, b=(wrong >= 20) & (wrong < 50))
+
+    rows = re.search(r"about ([\d,]+) rows would show it; there are 200", str(report(of_size(1))))
+    times = int(rows[1].replace(",", "")) // 200
+    assert compare(of_size(times), "accuracy")[0].winner == "a"
+    assert compare(of_size(times // 4), "accuracy")[0].winner is None
+
+
+def test_nobody_s_record_unless_asked():
+    assert "patient" not in worlds.with_rows(rows=0).to_html()
+    made = worlds.with_rows()
+    headings, *rows = Page(made).tables["Hardest rows"][0]
+    assert (headings, len(rows)) == (["Id", "Brier loss", "True", "=1+1", "b", "job", "age"], 5)
+    for patient, _, true, _, of_b, job, age in rows:
+        row = int(patient.split()[1])
+        assert [true, of_b] == [str(Y[row]), str(int(SIGNAL[row] + 2 * NOISE[0][row] > 0))]
+        assert [job, int(age)] == worlds.TABLE.iloc[row].tolist()
+    assert "does worst where job = =1+1" in str(made)
+
+
+def test_time_groups_and_items_have_their_own_words():
+    opening = str(worlds.drifting())
+    assert "A change over time. In 2024-10-27 to 2025-02-03 (500 rows)" in opening
+    assert "rest on 400 tested periods" in opening
+    ev = risks(
+        options={"groups": np.arange(N) // 50}, a=LOG_ODDS + NOISE[0], b=LOG_ODDS + 1.1 * NOISE[1]
+    )
+    assert re.search(
+        r"groups would show it; there are 40\.(?s:.*)about new groups", str(report(ev))
+    )
+    grades = pd.DataFrame({"model": "a", "item": [f"q{i}" for i in range(N)], "score": Y})
+    made = report(Evaluation.from_scores(grades), rows=2, X=worlds.TABLE)
+    assert Page(made).sections == ["Scores", "Hardest items", "Method"]
+
+
+def test_notes_do_not_speak_of_arguments():
+    y, weight = np.array(["no", "yes"])[Y], 1 + np.arange(N) % 3
+    rows = np.arange(N)
+    splits = [(rows[500:], rows[:500]), (rows[:500], rows[500:])]
+    said = {"m": {"predict_proba": [expit(LOG_ODDS[test]) for _, test in splits]}}
+    ev = Evaluation.from_predictions(y, splits, said, pos_label="yes", sample_weight=weight)
+    page = Page(report(ev, "neg_log_loss", by=NOISE[0]))
+    words = " ".join(text for title, text in page.text.items() if title not in ("", "Method"))
+    assert "The rows are weighted" in words
+    assert not re.search(r"\w=|\w_\w|[Pp]ass ", words)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"baseline": "x"}, "one of"), ({"X": worlds.TABLE[:9]}, "9 rows"), ({"rows": 5000}, "1,000")],
+)
+def test_a_mistake_raises(options, message):
+    with pytest.raises(ValueError, match=message):
+        report(risks(m=LOG_ODDS), cost_matrix=FIVE_TO_ONE, **options)
