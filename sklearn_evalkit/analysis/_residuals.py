@@ -67,7 +67,7 @@ def residuals(ev: Evaluation, *, by: Any = None) -> list[Residuals]:
             x, residual, weight = x[kept], (y[rows] - predicted)[kept], weight[kept]
             n_rows = int(np.count_nonzero(np.bincount(rows[kept])))
             bins = _bins(x, weight, n_rows) if axis.categories is None else x.astype(np.intp)
-            shown = _sample(weight, n_rows, residual)
+            shown = _sample(weight, n_rows, residual, rows[kept])
             summary = _summary(bins, x, residual, weight)
             answers.append(
                 Residuals(
@@ -114,13 +114,15 @@ def _quantiles(values: Array, weight: Array, shares: Any) -> Array:
     return quantiles
 
 
-def _sample(weight: Array, n_rows: int, residual: Array) -> Array:
+def _sample(weight: Array, n_rows: int, residual: Array, rows: Array) -> Array:
     """No more predictions than rows, drawn in proportion to their weight; and any far outliers."""
     size = min(n_rows, _MOST_POINTS)
     rng = np.random.default_rng(0)  # the same record always gives the same figure
     turn = rng.exponential(size=len(weight)) / weight
     sizes = np.abs(residual)
     far = np.flatnonzero(sizes > _FAR * np.quantile(sizes, 0.99))
+    far = far[np.argsort(-sizes[far])]
+    far = far[np.unique(rows[far], return_index=True)[1]]  # each row's worst
     turn[far] = -sizes[far]
     return np.sort(turn.argpartition(size - 1)[:size])
 

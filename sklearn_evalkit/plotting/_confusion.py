@@ -164,7 +164,7 @@ def _short_labels(classes: Sequence[Any]) -> list[str]:
         words = [text.split() for text in long]
         start = max(_n_shared(words) - 1, 0)  # one word stays, as in "category 3"
         stop = _n_shared([each[::-1] for each in words])
-        cores = (" ".join(each[start : len(each) - stop]) for each in words)
+        cores = (" ".join(each[start : len(each) - stop]).strip(",;") for each in words)
         core_of = dict(zip(long, cores, strict=True))
         short = [_without_middle(core_of.get(text) or text) for text in texts]
     return short if len(set(short)) == len(short) else [f"{i}: {t}" for i, t in enumerate(short, 1)]

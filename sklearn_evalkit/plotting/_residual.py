@@ -15,7 +15,7 @@ from ._rows import check_row_count
 from ._test_set import FromTestSet
 
 _RESIDUAL = "True \N{MINUS SIGN} predicted"
-_TAIL = 0.01
+_TAIL = 0.04
 _SPREAD = {"color": "0.45", "linewidth": 0.9}
 
 

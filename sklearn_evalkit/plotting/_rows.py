@@ -37,7 +37,7 @@ class Rows:
 
     def __init__(self, labels: Sequence[str], points: int = 1) -> None:
         self.labels = labels
-        lines = np.array([max(label.count("\n") + 1, 0.75 * points) for label in labels])
+        lines = np.array([max(1.15 * label.count("\n") + 1, 0.75 * points) for label in labels])
         self.heights = _LINE_INCHES * (lines + 0.6)
         self.centres = self.heights.cumsum() - self.heights / 2
         self.inches = float(self.heights.sum())

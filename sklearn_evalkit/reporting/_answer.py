@@ -139,6 +139,6 @@ def _after_picking(section: Section, standing: Standing, what: str) -> str:
         return ""
     expected = measure.shown(Estimate(row.corrected_score, row.low, row.high))
     return (
-        f"Picking the best of several tends to flatter its {what}. Allowing for that, expect "
+        f"Picking the top one of several tends to flatter its {what}. Allowing for that, expect "
         f"{with_interval(expected, standing.decimals)}."
     )

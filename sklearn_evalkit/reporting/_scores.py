@@ -20,6 +20,8 @@ _TOLD_ELSEWHERE = (
     "leak in its tuning",
     "shown negated",
     "own predict.",
+    "one training run",
+    "scores are averaged",
 )
 
 

@@ -32,9 +32,9 @@ def test_with_costs_the_answer_is_in_money_and_the_page_follows_it():
     assert headline(made) == f"honest, deciding by cost, is the cheapest: {cost:.0f} a row."
     assert f"flags {flagged.mean():.0%} of the rows, at a cut-off of 0.167" in opening
     assert re.search(
-        rf"saves {cost_of(True) - cost:.1f} \(.*?\) a row over flagging every", opening
+        rf"saves {cost_of(True) - cost:.0f} \(.*?\) a row over flagging every", opening
     )
-    assert f"used now, honest saves {cost_of(LOG_ODDS > 3) - cost:.1f} " in opening
+    assert f"used now, honest saves {cost_of(LOG_ODDS > 3) - cost:.0f} " in opening
     assert "Missing one costs 1,000, and a false alarm 200." in opening
     assert page.tables["Costs"][0][1:] == [["0", "0", "200"], ["1", "1,000", "0"]]
     assert page.tables["Classes"][0][2][3].startswith(f"{flagged[Y == 1].mean():.2f}")

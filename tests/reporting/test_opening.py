@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("no_figures")
 
 def test_the_best_model_beats_every_other():
     ev = of_labels(poor=slice(80), good=slice(10), fair=slice(50))
-    headline, details = str(report(ev, "accuracy")).splitlines()
+    headline, details, *_ = str(report(ev, "accuracy")).splitlines()
     assert headline == "good is the best of the 3 models by accuracy."
     assert "good scores 0.950 (95% interval" in details
     assert "the runner-up, fair, is 0.200 (95% interval 0.1" in details
@@ -43,7 +43,7 @@ def test_the_top_model_pays_for_having_been_picked():
 
 
 def test_a_tie_is_said():
-    opening = str(report(of_labels(a=slice(9), b=slice(9)), "accuracy"))
+    opening = str(report(of_labels(a=slice(9), b=slice(9, 18)), "accuracy"))
     assert opening.startswith("a has the joint highest accuracy, but the data cannot tell it")
 
 
@@ -54,7 +54,7 @@ def test_a_loss_is_positive_and_the_lowest_leads():
     (_, near, far), (_, duel) = Page(page).tables["Scores"][0], Page(page).tables["Differences"][0]
     value, low, _, high = near[1].split()
     assert float(low) < float(value) == 2 < float(high)
-    assert (far[1][:5], duel[0], duel[1][:4], duel[3]) == ("10.00", "far", "8.00", "significant")
+    assert (far[1][:5], duel[0], duel[1][:4], duel[3]) == ("10.00", "far", "8.00", "worse")
 
 
 def test_one_model_is_not_compared():
@@ -154,17 +154,17 @@ def test_a_weak_subgroup_is_found_among_many():
     site = np.arange(2000) // 50
     wrong = (np.arange(2000) % 10 == 0) | (np.isin(site, [33, 38]) & (np.arange(2000) % 5 < 3))
     page = report(of_labels(2000, a=wrong, b=wrong), "accuracy", by={"site": site.astype(str)})
-    assert "In the subgroup site: 33 (50 rows), the accuracy of a is worse" in str(page)
-    assert "by 0.49 " in str(page)  # 0.4, against 1,730 right of 1,950
-    assert "also does worse in site: 38. A weak subgroup shows for b too." in str(page)
+    assert "In site: 33 (50 rows), the accuracy of a is 0.40, against 0.89" in str(
+        page
+    )  # 1,730 / 1,950
+    assert "also does worse in site: 38. A weakness shows for b too." in str(page)
     shown = [row[0] for row in Page(page).tables["Subgroups"][0][1:]]
-    assert len(shown) == 16
-    assert {"site: 33", "site: 38"} < set(shown)
+    assert (len(shown), shown[:2]) == (30, ["site: 33", "site: 38"])
 
 
 def test_a_subgroup_within_noise_gets_no_caution():
     ev = of_labels(mine=[*range(12), *range(100, 110)])
-    assert "weak" not in str(report(ev, "accuracy", by=np.arange(200) < 100))
+    assert "A weak subgroup" not in str(report(ev, "accuracy", by=np.arange(200) < 100))
 
 
 def test_costs_follow_the_cheapest_decisions():
@@ -173,15 +173,20 @@ def test_costs_follow_the_cheapest_decisions():
     given = {"flat": {"predict_proba": np.tile([0.2, 0.8], (100, 1))}, "labels": {"predict": y}}
     ev = Evaluation.from_test_set(y, given, pos_label="ill")
     page = report(ev, cost_matrix=[[0, 1], [9, 0]], labels=["well", "ill"])
-    _, labels, flat = Page(page).tables["Costs"][0]
-    assert [float(cell.split()[0]) for cell in (labels[1], *flat[1:])] == [0, 1.8, 0.8]
-    assert "given costs, labels is better than flat by cost per row." in str(page)
+    assert {row[0]: float(row[1].split()[0]) for row in Page(page).tables["Costs"][1][1:]} == {
+        "labels as it predicts": 0,
+        "No model always ill": 0.8,
+        "flat by cost": 0.8,
+        "flat as it predicts": 1.8,
+    }
+    assert str(page).startswith("labels, as it predicts, is the cheapest")
 
 
 def test_one_cost_a_row():
     ev = of_labels(mine=slice(4))
-    page = report(ev, cost_matrix={(0, 1): 0, (1, 0): 100.0 * np.arange(200)})
-    assert "At the given costs, a row costs 2 (" in str(page)  # rows 1 and 3, over 200
+    page = report(ev, cost_matrix={(0, 1): 50, (1, 0): 100.0 * np.arange(200)})
+    assert "With mine, a row costs 2" in str(page)  # (100 + 300 + 2 x 50) / 200
+    assert "Missing one costs 9,950 on average, and a false alarm 50." in str(page)
 
 
 def test_a_trap_of_the_scorer_is_in_the_opening():

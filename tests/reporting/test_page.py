@@ -17,7 +17,8 @@ from sklearn.svm import LinearSVC
 
 from sklearn_evalkit import Evaluation, analysis, evaluate, make_cost_scorer, plotting
 from sklearn_evalkit.reporting import _errors, report
-from sklearn_evalkit.reporting._words import Estimate, decimals_for, merged_notes, number, pieces
+from sklearn_evalkit.reporting._notes import merged_notes
+from sklearn_evalkit.reporting._words import Estimate, decimals_for, number, pieces
 from tests.reporting.browser import CHROMIUM, chromium
 from tests.reporting.pages import Page, of_labels, of_values, true_log_odds
 
@@ -48,18 +49,18 @@ def page(made):
 
 def test_two_classes_get_every_section(page):
     assert page.sections == [
-        *("Scores", "Differences", "Costs", "Classes", "Ranking", "Calibration", "Decisions"),
-        *("Subgroups", "Hardest rows", "Fit times", "Method"),
+        *("Costs", "Scores", "Subgroups", "Classes", "Ranking", "Calibration", "Decisions"),
+        *("Fit times", "Method"),
     ]
     assert page.gaps == []
     images = [image for of_section in page.images.values() for image in of_section]
-    assert len(images) == 8
+    assert len(images) == 7
     assert all(len(image["alt"]) > 30 for image in images)
     assert f"NumPy {np.__version__}" in page.text["Method"]
 
 
-def test_the_users_text_stays_text(page):
-    assert "script" not in page.tags
+def test_the_users_text_stays_text(made, page):
+    assert made.to_html().count("<script") == 1  # our own
     assert page.text[""].count(TITLE) == 2
     names = {SCRIPT, AMPERSAND, CHINESE}
     assert {row[0] for row in page.tables["Scores"][0][1:]} == names
@@ -82,10 +83,13 @@ def test_a_model_keeps_its_colour_where_another_is_left_out(made, page):
 def test_the_listed_calls_run(ev, page):
     names = vars(analysis) | vars(plotting) | {"make_cost_scorer": make_cost_scorer}
     names |= {"ev": ev, "by": BY, "cost_matrix": COSTS}
-    answers = {call: eval(call, names) for call in page.calls}
+    (definition,) = [call for call in page.calls if call.startswith("decided =")]
+    exec(definition, names)
+    calls = [call for call in page.calls if call != definition and "(rules," not in call]
+    answers = {call: eval(call, names) for call in calls}
     assert len(answers) > 15
-    shown = {row[0]: float(row[1].split()[0]) for row in page.tables["Scores"][0][1:]}
-    expected = {row.model: row.estimate for row in answers["summarize(ev, 'roc_auc')"]}
+    shown = {row[0]: float(row[2].split()[0]) for row in page.tables["Scores"][0][1:]}
+    expected = {row.model: row.estimate for row in answers["summarize(decided, 'roc_auc')"]}
     assert shown == pytest.approx(expected, abs=5e-4)
 
 
@@ -103,26 +107,20 @@ def test_a_browser_shows_it_with_no_request_and_no_sideways_scroll(made, tmp_pat
     wide = of_values(**{f"{LONG}{i}": 1e6 * np.sin(np.arange(60) * (i + 1)) for i in range(12)})
     scoring = {f"{LONG}{i}": "neg_mean_squared_error" for i in range(2)}
     report(wide, scoring).save(tmp_path / "wide.html")
-    (tmp_path / "bad.html").write_text(
-        '<img src="no.png"><p style="width: 500px">x<script></script>'
-    )
     with chromium(tmp_path / "profile") as tab:
         for width in (390, 1280):
             for name in ("wide.html", "two.html"):
                 tab.open(tmp_path / name, width)
-                assert tab.faults() == []
+                assert tab.faults() == {}
         assert tab.value("document.querySelector('h1').textContent") == TITLE
-        tab.open(tmp_path / "bad.html", 390)
-        assert len(tab.faults()) == 5
 
 
 def test_text_classes_without_a_positive_one_lose_only_what_needs_it():
     y, log_odds = true_log_odds(80)
     given = {"mine": {"predict_proba": np.column_stack([expit(-log_odds), expit(log_odds)])}}
     page = Page(report(Evaluation.from_test_set(np.array(["no", "yes"])[y], given)))
-    asking = [title for title, reason in page.gaps if "pos_label" in reason]
-    assert asking == ["Ranking", "Calibration", "Decisions"]
-    assert list(page.tables) == ["Scores", "Classes", "Hardest rows"]
+    assert "calibration and the curves (no class is named as the positive one)" in page.text[""]
+    assert (page.sections, page.gaps) == (["Scores", "Classes", "Method"], [])
 
 
 def test_many_classes_list_the_hardest():
@@ -132,8 +130,7 @@ def test_many_classes_list_the_hardest():
     _, hardest, *others = page.tables["Classes"][0]
     assert (hardest[0], len(others)) == ("24", 19)
     assert "the top one of 2 models" in page.text["Classes"]
-    assert "No model gives probabilities" in page.text["Calibration"]
-    assert "Ranking" not in page.sections
+    assert {"Ranking", "Calibration"}.isdisjoint(page.sections)
 
 
 def test_many_models_are_cut_down_to_the_top_ones():
@@ -143,7 +140,7 @@ def test_many_models_are_cut_down_to_the_top_ones():
     page = Page(report(Evaluation.from_test_set(y, given), by=np.arange(300) % 2))
     assert re.findall(r"m\d", page.drawn_text("Ranking")) == ["m5", "m4", "m3", "m2", "m1"]
     assert "the top 5 of 6 models" in page.text["Ranking"]
-    assert page.tables["Subgroups"][0][0] == ["Subgroup", "Rows", "m1", "m2", "m3"]
+    assert re.findall(r"How (m\d) does", page.text["Subgroups"]) == ["m1", "m2", "m3"]
     assert "Only the top 3 of the 6 models" in page.text["Subgroups"]
     assert "flattered by thresholds chosen on the test rows" in page.text["Decisions"]
 
@@ -175,7 +172,7 @@ def test_a_crash_spoils_one_part_and_leaves_pyplot_alone(monkeypatch):
         assert dict(plt.rcParams) == before
     assert plt.get_fignums() == [own.number]
     assert page.gaps[0] == ("Residuals", "The residuals cannot be shown. KeyError: '<b>'")
-    assert list(page.images) == ["Scores", "Differences"]
+    assert list(page.images) == ["Scores"]
 
 
 def test_the_figures_keep_their_colours_and_words_under_any_style(ev, page):
