@@ -145,10 +145,10 @@ print(weak_segments(decided, X.assign(channel=channel), model=best.model, loss=c
 _ = ImportanceDisplay.from_estimator(final, X, y, cost, name="money", cv=5, random_state=0)
 
 # %%
-# A report of the decided models, with the cost as its metric, leads with money. Its ``save`` writes
-# the page; printed, it gives its opening.
+# Given the costs, a report answers in money. Its ``save`` writes the page; printed, it gives its
+# opening.
 
-print(report(decided, cost, by=channel))
+print(report(ev, cost_matrix=costs, by=channel))
 
 # %%
 # A simulation lets us check that budget on next year's loans.

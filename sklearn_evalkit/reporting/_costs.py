@@ -139,7 +139,10 @@ def _answer(section: Section, rules: Rules, standing: Standing, best: str) -> An
 
 def _whose(rules: Rules, name: str) -> str:
     rule = rules.by_name[name]
-    return rule.words if rule.model is None else named(rule.model)
+    if rule.model is None:
+        return rule.words
+    is_a_change = rule.is_by_cost and rule.model == rules.subject.baseline
+    return named(rule.model) + " deciding by cost" * is_a_change
 
 
 def _label(rules: Rules) -> Any:

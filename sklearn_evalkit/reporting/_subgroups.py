@@ -94,7 +94,7 @@ class _Study:
         return (
             f"the {measure.label} of {named(row.model)} is {number(own.value, decimals)}, against "
             f"{number(rest.value, decimals)} on the other {self.subject.noun}s "
-            f"({p_equals(min(gap.pvalue * ALPHA / self.alpha, 1))}, allowing for all the looks)"
+            f"({p_equals(min(gap.pvalue * ALPHA / self.alpha, 1))}, allowing for the many tests)"
         )
 
     def _test_calibration(self, column: int) -> None:
@@ -146,13 +146,15 @@ class _Study:
             if column < len(self.measures):
                 measure = self.measures[column]
                 values, title = [*map(measure.shown, values)], measure.heading
-            cells = estimate_cells(values, decimals_for(values, 2))
+            cells = estimate_cells(
+                values, max(decimals_for(values, 2), min(decimals_for(values), 2))
+            )
             cells = [
                 replace(c, is_strong=(i, column) in weak) for i, c in zip(shown, cells, strict=True)
             ]
             columns.append(Column(title, cells))
         caption = self.subject.with_intervals(f"How {named(name)} does in each {heading.lower()}")
-        caption += f". Bold is surely worse than on the other {noun}s, allowing for all the looks."
+        caption += f". Bold is surely worse than on the other {noun}s, allowing for the many tests."
         if (name, len(self.measures)) in self.scores:
             caption += (
                 " Calibration is the number of events over that which the probabilities promise, "

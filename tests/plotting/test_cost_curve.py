@@ -126,3 +126,15 @@ def test_a_threshold_stays_with_its_model_where_another_has_several_runs():
     assert legend_of(display)[-1] == "Cost ratio 2: threshold 4"
     alone = CostCurve.from_evaluation(ev.select(["runs"]), cost_ratio=2)
     assert legend_of(alone)[-1] == "Cost ratio 2"
+
+
+def test_labels_alone_on_one_test_set_have_a_band():
+    true = np.arange(200) % 2
+    said = np.where(np.arange(200) < 40, 1 - true, true)
+    display = ek.CostCurve.from_evaluation(
+        ek.Evaluation.from_test_set(true, {"m": {"predict": said}})
+    )
+    middle = np.searchsorted(display.probability_cost, 0.5)
+    low, high = display.band[:, middle]
+    assert 0.1 < low < display.normalized_cost[middle] == pytest.approx(0.2)
+    assert 0.2 < high < 0.3

@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 from sklearn_evalkit import Evaluation
-from sklearn_evalkit.plotting import ConfusionDisplay, ResidualDisplay
+from sklearn_evalkit.plotting import ConfusionDisplay, ResidualDisplay, ScoreDisplay
 from tests.helpers import close
 
 RNG = np.random.default_rng(0)
@@ -91,7 +91,7 @@ def test_each_names_the_display_for_the_other_task():
 def test_outliers_are_marked_at_the_edge_and_flatten_nothing():
     y = np.random.default_rng(0).normal(size=20_000)
     y[[1, 2, 3]] = 500
-    ax = ek.ResidualDisplay.from_predictions(y, np.linspace(0, 1, len(y))).ax_
+    ax = ResidualDisplay.from_predictions(y, np.linspace(0, 1, len(y))).ax_
     (marks,) = [line for line in ax.lines if line.get_marker() == "^"]
     assert marks.get_ydata().tolist() == [ax.get_ylim()[1]] * 3
     assert ax.get_ylim()[1] < 6
@@ -100,7 +100,7 @@ def test_outliers_are_marked_at_the_edge_and_flatten_nothing():
 def test_a_tiny_subgroup_s_interval_is_cut_at_the_edge():
     y, by = np.random.default_rng(0).normal(size=2002), np.arange(2002) // 100
     y[-2:] = 5, 40
-    ev = ek.Evaluation.from_test_set(y, {"m": {"predict": 0 * y}})
-    ax = ek.ScoreDisplay.from_evaluation(ev, "neg_mean_absolute_error", by=by.astype(str)).ax_
+    ev = Evaluation.from_test_set(y, {"m": {"predict": 0 * y}})
+    ax = ScoreDisplay.from_evaluation(ev, "neg_mean_absolute_error", by=by.astype(str)).ax_
     assert ax.get_xlim()[0] > -10
     assert [line for line in ax.lines if line.get_marker() == "<"]

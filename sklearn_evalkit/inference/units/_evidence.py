@@ -89,7 +89,8 @@ class Evidence:
     @property
     def is_right_or_wrong(self) -> bool:
         are_labels = self.method == "predict" and self.extremes.are_labels
-        return are_labels or self.metric.kernel.is_pass_or_fail
+        # A curve weighs the two kinds of error differently at each point.
+        return (are_labels and not self.metric.kernel.shape) or self.metric.kernel.is_pass_or_fail
 
     def batch(self, tested: Tested | None = None, *, pooled: bool = True) -> Batch:
         """The scored predictions, or those of ``tested``."""
