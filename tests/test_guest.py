@@ -77,7 +77,7 @@ def test_a_report_needs_no_pyplot():
         "page = ek.report(of_values(a=1, b=2)).to_html();"
         "print(page.count('<img'), 'matplotlib.pyplot' in sys.modules)"
     )
-    assert run_python(code) == "3 False"
+    assert run_python(code) == "2 False"
 
 
 @pytest.fixture(params=["report", "evaluation"])

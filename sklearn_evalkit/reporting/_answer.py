@@ -7,7 +7,7 @@ from ._page import Section
 from ._standing import Duel, Standing
 from ._subject import Subject
 from ._trivial import Trivial
-from ._words import Estimate, all_named, named, p_equals, with_interval
+from ._words import Estimate, all_named, named, number, p_equals, with_interval
 
 LEAK = "The test rows leak into training, so these scores cannot be trusted."
 
@@ -27,7 +27,7 @@ def answer_by_score(
     top, score = named(standing.top), with_interval(scores[standing.top], standing.decimals)
     scored = f"{top} scores {score}, where {measure.direction}."
     if subject.inquiry.record.design.leak:
-        return Answer(LEAK, [scored])
+        return Answer(LEAK, [f"The {measure.label} of {top} is {score}."])
     if trivial.headline:
         words = f"Do not use {'any of them' if len(scores) > 1 else 'it'} as it is."
         best = "best " if len(scores) > 1 else ""
@@ -125,7 +125,9 @@ def without_a_winner(
     section: Section, subject: Subject, standing: Standing, duel: Duel, rival: str | None = None
 ) -> str:
     sentences = [
-        "" if subject.baseline else "For now, the choice between them can rest on other grounds.",
+        ""
+        if subject.baseline
+        else "For now, the choice between these models can rest on other grounds.",
         standing.data_to_tell(section, duel, rival),
         _after_picking(section, standing, "cost" if subject.costs else "score"),
     ]
@@ -138,6 +140,10 @@ def _after_picking(section: Section, standing: Standing, what: str) -> str:
     if row.corrected_score is None or row.model != standing.top:
         return ""
     expected = measure.shown(Estimate(row.corrected_score, row.low, row.high))
+    if number(expected.value, standing.decimals) == number(
+        standing.scores[row.model].value, standing.decimals
+    ):
+        return ""
     return (
         f"Picking the top one of several tends to flatter its {what}. Allowing for that, expect "
         f"{with_interval(expected, standing.decimals)}."

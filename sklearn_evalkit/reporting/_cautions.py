@@ -98,11 +98,10 @@ def _of_outliers(subject: Subject, top: str) -> Cautions:
         if getattr(kernel, "root", False)
         else loss.name.replace("d loss", "d error")
     )
+    verb, them = ("make", "them") if len(drivers) > 1 else ("makes", "it")
     words = (
-        f"{len(drivers)} of the {tested.n_rows:,} {subject.noun}s "
-        f"{'make' if len(drivers) > 1 else 'makes'} "
-        f"up {percent(drivers.sum() / falling.sum())} of the {what} of {named(top)}. Check them "
-        "for "
+        f"{len(drivers)} of the {tested.n_rows:,} {subject.noun}s {verb} up "
+        f"{percent(drivers.sum() / falling.sum())} of the {what} of {named(top)}. Check {them} for "
         "mistakes before you rely on the scores or their order."
     )
     return [(f"A few {subject.noun}s drive the score", words)]

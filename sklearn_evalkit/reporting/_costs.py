@@ -58,6 +58,9 @@ def _cost_cell(rules: Rules, true: int, decided: int) -> Cell:
     if (of_rows := rules.costs.by_row.get((true, decided))) is None:
         cost = float(rules.costs.matrix[true, decided])
         return Cell(plain_number(cost), estimate=Estimate(cost))
+    of_rows = (
+        of_rows[is_true] if (is_true := rules.subject.record.target.y == true).any() else of_rows
+    )
     mean, least, most = (float(f"{each(of_rows):.3g}") for each in (np.mean, np.min, np.max))
     detail = f"on average; by row {plain_number(least)} to {plain_number(most)}"
     return Cell(plain_number(mean), detail, estimate=Estimate(mean))
@@ -73,7 +76,9 @@ def _print_costs(section: Section, rules: Rules) -> None:
         Column(Cell(f"Decide {label}"), [_cost_cell(rules, i, j) for i in range(len(labels))])
         for j, label in enumerate(labels)
     ]
-    section.blocks.append(Tabular("The costs that were given, of one row.", columns))
+    section.blocks.append(
+        Tabular("What one row costs, by its true class and the decision on it.", columns)
+    )
 
 
 def _table(rules: Rules, standing: Standing) -> Tabular:
@@ -96,6 +101,8 @@ def _table(rules: Rules, standing: Standing) -> Tabular:
         "of least expected cost under the model's probabilities. The gaps and verdicts allow for "
         "having picked the lowest."
     )
+    if any(model.failed[: model.n_entries].any() for model in rules.subject.record.models.values()):
+        caption += " Where a fit failed, a gap is of the splits that both have."
     return Tabular(caption, columns)
 
 
@@ -158,15 +165,16 @@ def _given(rules: Rules) -> str:
     )
     return (
         f"To flag a row is to decide on class {named(_label(rules))}. Missing one costs "
-        f"{miss_cost}, and a false alarm {alarm_cost}."
+        f"{miss_cost}, and a false alarm {alarm_cost}. To decide by cost is to flag wherever the "
+        "model's probability makes that cheaper."
     )
 
 
 def _whom_it_flags(rules: Rules, name: str) -> str:
     if rules.flagged is None:
         return ""
-    of_what = "rows" if rules.subject.record.target.weight is None else "weight"
-    words = f"It flags {percent(rules.share_flagged(name))} of the {of_what}"
+    words = f"It flags {percent(rules.share_flagged(name))} of the rows"
+    words += "" if rules.subject.record.target.weight is None else " by weight"
     if (cut_off := rules.cut_off(name)) is not None:
         return f"{words}, at a cut-off of {cut_off} in its probability."
     if rules.by_name[name].is_by_cost and rules.costs.by_row:
@@ -178,12 +186,17 @@ def _gap(standing: Standing, duel: Duel) -> str:
     return f"{with_interval(duel.lead, standing.decimals_of_leads)} a row"
 
 
+def _saves(duel: Duel) -> str:
+    return "saves" if duel.winner == duel.first else "seems to save"
+
+
 def _saving(rules: Rules, standing: Standing, name: str) -> str:
     duel = standing.against(name)
     if duel is None:
         return ""
     return (
-        f"It saves {_gap(standing, duel)} over {_whose(rules, name)}, the best choice with no "
+        f"It {_saves(duel)} {_gap(standing, duel)} over {_whose(rules, name)}, the best choice "
+        "with no "
         "model."
     )
 
@@ -205,7 +218,9 @@ def _of_the_baseline(rules: Rules, standing: Standing, twins: list[str]) -> str:
         return f"Keep {in_use}."
     if duel is None:
         return f"It could not be set against {in_use}."
-    words = f"{_whose(rules, standing.top)} saves {_gap(standing, duel)}"
+    top = rules.by_name[standing.top]
+    who = "letting it decide by cost" if top.model == baseline else _whose(rules, standing.top)
+    words = f"{who} {_saves(duel)} {_gap(standing, duel)}"
     if duel.pvalue is None:
         return f"Over {in_use}, {words}, which is not tested."
     verdict = "supports" if duel.winner == standing.top else "is not enough to support"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ._words import all_named
 
-_ARGUMENT = re.compile(r" \(\w+=[^()]*\)| by sample_weight")
+_ARGUMENT = re.compile(r" \(\w+=[^()]*\)| by sample_weight|, as an int cv does")
 _ADVICE = re.compile(r"\w=|\b[Pp]ass\b|\b[Gg]ive (evaluate|from_)|^Use |\bev\.|Evaluation|\bcv\b")
 _END_OF_SENTENCE = re.compile(r"(?<=\.) (?=[A-Z])")
 

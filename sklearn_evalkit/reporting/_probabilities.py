@@ -131,12 +131,12 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
         clauses = [f"{fault} for {all_named(models)}" for fault, models in faulty.items()]
         words = f"The probabilities are {'; '.join(clauses)}."
         if subject.costs:
-            words += " Deciding by cost trusts them, so recalibrating may lower the cost."
+            words += " Recalibrating them may lower the cost."
         section.cautions.append(("Poor calibration", words))
     elif any(slope.low is not None for slope in slopes):
         section.checked.append("the probabilities show no clear fault")
     else:
-        section.unchecked.append("calibration (it could not be tested)")
+        section.unchecked.append("calibration (there is no test)")
 
 
 def _certain_and_wrong(subject: Subject, name: str) -> str:

@@ -85,7 +85,7 @@ def fill_differences(section: Section, standing: Standing) -> None:
         model_column([duel.second for duel in duels], "Against"),
         Column(Cell("Lead"), estimate_cells([d.lead for d in duels], standing.decimals_of_leads)),
         number_column("p-value", [duel.pvalue for duel in duels], pvalue),
-        Column(Cell("Verdict"), [duel.verdict for duel in duels], is_numeric=False),
+        Column(Cell("That model"), [duel.verdict for duel in duels], is_numeric=False),
     ]
     caption = f"How much better {named(standing.top)} scores than another by {measure.label}."
     if len(duels) > 1:

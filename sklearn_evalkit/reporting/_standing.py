@@ -32,9 +32,9 @@ class Duel:
     @property
     def verdict(self) -> Cell:
         if self.pvalue is None:
-            return Cell("no test")
+            return Cell("is not tested")
         if self.winner is not None:
-            return Cell("worse" if self.winner == self.first else "better", is_strong=True)
+            return Cell("is worse" if self.winner == self.first else "is better", is_strong=True)
         return Cell("could be best" if self.could_be_best else "trails another")
 
 

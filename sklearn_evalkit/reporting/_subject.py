@@ -59,7 +59,10 @@ class Subject:
         if by is not None:
             subgroups_of(by, record)
         if baseline is not None and baseline not in record.fitted_names:
-            raise ValueError(f"baseline must be one of {record.fitted_names}; got {baseline!r}.")
+            raise ValueError(
+                f"baseline must be one of the models that were fitted, {record.fitted_names}; got "
+                f"{baseline!r}."
+            )
         if X is not None and (n_given := Features(X).X.shape[0]) != len(record.target.y):
             raise ValueError(
                 f"X has {n_given:,} rows, but the Evaluation has {len(record.target.y):,} "
@@ -74,7 +77,7 @@ class Subject:
             inquiry,
             measures,
             n_asked=1 if scoring is None and not record.target.scores else len(measures),
-            by=None if by is None else Argument(by, "by"),
+            by=_subgroups(by),
             costs=costs,
             baseline=baseline,
             X=None if X is None else Argument(X, "X"),
@@ -133,6 +136,13 @@ class Subject:
         if not others:
             return ""
         return f"Left out, for lack of {lacking}: {all_named(others)}."
+
+
+def _subgroups(by: Any) -> Argument | None:
+    """In a list, a column's name stays with its values."""
+    if isinstance(by, str):
+        return Argument([by], "[by]")
+    return None if by is None else Argument(by, "by")
 
 
 def _checked_costs(record: Record, cost_matrix: Any, labels: Any) -> dict[str, Any]:

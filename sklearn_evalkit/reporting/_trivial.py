@@ -55,6 +55,9 @@ def against_doing_nothing(section: Section, subject: Subject, ranked: list[str])
     nothing = "predicting the mean" if target.classes is None else "guessing"
     if target.classes is not None:
         found.constants = _constant_labels(section, subject, names)
+    if subject.inquiry.obstacle(*names):
+        section.unchecked.append(f"whether the models beat {nothing} (there is no test)")
+        return found
     looks = (_of_values if target.classes is None else _of_classes)(section, subject, names)
     if looks is None:
         section.unchecked.append(f"whether the models beat {nothing} (only one class was tested)")

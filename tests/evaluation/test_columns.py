@@ -198,7 +198,7 @@ def test_answers_of_no_class_in_the_other_questions():
     assert display.axes_[0].get_xticklabels()[-1].get_text() == "(no class)"
     assert None in [row.predicted for row in ek.hard_rows(ev)]
     assert len(ek.summarize_classes(ev)) == 9
-    assert "(no class)" in ek.report(ev).to_html()
+    assert "(no class)" in ek.report(ev, rows=30).to_html()
     with pytest.raises(ValueError, match="no value for an answer outside the classes"):
         ev.scores(ek.make_cost_scorer(1 - np.eye(3), labels=list("abc")))
     with pytest.raises(ValueError, match=r"'\?\?'|'sorry'.*pass classes"):

@@ -11,6 +11,7 @@ from scipy import stats
 import sklearn_evalkit as ek
 from sklearn_evalkit import Evaluation
 from tests.helpers import close, reference
+from tests.reporting.pages import Page
 
 
 def grades(n_items=60, samples=(1, 4), seed=0):
@@ -173,14 +174,14 @@ def test_the_hardest_items():
 
 def test_every_answer_speaks_of_items():
     by = {"by": np.arange(60) % 2}
-    page = ek.report(EV, **by)
+    page = ek.report(EV, rows=3, **by)
     texts = [
         ek.summarize(EV, "score", **by).footer,
         ek.compare(EV, "score").footer,
         ek.compare_subgroups(EV, "score", **by).footer,
         ek.select_best(EV, "score").footer,
         str(page),
-        page.to_html().partition("<body")[2].replace('scope="row"', "").replace("hard_rows", ""),
+        " ".join(Page(page).text.values()).replace("hard_rows", ""),
     ]
     assert str(page).startswith("large is better than small by score")
     for text in texts:

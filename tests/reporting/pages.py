@@ -59,7 +59,7 @@ class Page(HTMLParser):
             self._in_calls = attrs.get("class") == "calls"
 
     def handle_data(self, data):
-        if self.lasttag in ("script", "style"):
+        if self.cdata_elem in ("script", "style"):
             return
         self.text[self._title] += data.replace("\N{NO-BREAK SPACE}", " ")
 

@@ -41,6 +41,12 @@ def test_with_costs_the_answer_is_in_money_and_the_page_follows_it():
     assert "Differences" not in page.sections
 
 
+def test_the_change_may_be_only_of_the_rule():
+    opening = str(report(risks(m=LOG_ODDS), cost_matrix=FIVE_TO_ONE, baseline="m"))
+    saving = cost_of(LOG_ODDS > 0) - cost_of(expit(LOG_ODDS) > 1 / 6)
+    assert f"used now, letting it decide by cost saves {saving:.0f} " in opening
+
+
 def test_a_model_s_own_rule_can_be_the_cheapest():
     made = worlds.own_rule_is_cheaper()
     lines = {row[0]: float(row[1].split()[0]) for row in Page(made).tables["Costs"][1][1:]}
@@ -48,7 +54,6 @@ def test_a_model_s_own_rule_can_be_the_cheapest():
     first = next(iter(lines))
     assert lines[first] == min(lines.values())
     assert f"has the lowest cost, {lines[first]:.0f} a row, but the data cannot" in headline(made)
-    assert "Allowing for that, expect" in str(made)
 
 
 def test_no_model_is_endorsed_over_a_cheaper_constant():
@@ -74,7 +79,9 @@ def test_a_subgroup_that_is_missed_more_often_is_a_caution():
         np.mean(LOG_ODDS[is_female & (Y == 1)] > 0.6),
         np.mean(LOG_ODDS[~is_female & (Y == 1)] > -0.7),
     )
-    assert f"the sensitivity of new is {women:.2f}, against {men:.2f}" in str(made).splitlines()[2]
+    assert (
+        f"of class 1 that it finds, is {women:.2f}, against {men:.2f}" in str(made).splitlines()[2]
+    )
     headings, female, _ = Page(made).tables["Subgroups"][0]
     assert [each.split()[0] for each in headings[2:]] == [
         "ROC",
@@ -163,7 +170,7 @@ def test_no_interval_contradicts_a_verdict():
     rows = Page(report(ev, "accuracy")).tables["Differences"][0][1:]
     for name, lead, _, verdict in rows:
         excludes_zero = float(lead.split()[1].replace("\N{MINUS SIGN}", "-")) > 0
-        assert excludes_zero == (verdict == "worse") != could[name]
+        assert excludes_zero == (verdict == "is worse") != could[name]
     assert len({row[3] for row in rows}) == 2
 
 
@@ -180,6 +187,8 @@ def test_the_rows_that_it_asks_for_would_tell():
 
 def test_nobody_s_record_unless_asked():
     assert "patient" not in worlds.with_rows(rows=0).to_html()
+    names = [f"patient {i}" for i in range(60)]
+    assert "patient" not in report(values(SIGNAL[:60], m=NOISE[0][:60]), by=names).to_html()
     made = worlds.with_rows()
     headings, *rows = Page(made).tables["Hardest rows"][0]
     assert (headings, len(rows)) == (["Id", "Brier loss", "True", "=1+1", "b", "job", "age"], 5)

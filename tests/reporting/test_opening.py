@@ -54,7 +54,7 @@ def test_a_loss_is_positive_and_the_lowest_leads():
     (_, near, far), (_, duel) = Page(page).tables["Scores"][0], Page(page).tables["Differences"][0]
     value, low, _, high = near[1].split()
     assert float(low) < float(value) == 2 < float(high)
-    assert (far[1][:5], duel[0], duel[1][:4], duel[3]) == ("10.00", "far", "8.00", "worse")
+    assert (far[1][:5], duel[0], duel[1][:4], duel[3]) == ("10.00", "far", "8.00", "is worse")
 
 
 def test_one_model_is_not_compared():
@@ -75,6 +75,7 @@ def test_a_leak_names_no_winner():
     assert opening.startswith("The test rows leak into training")
     assert "A leak. There are no intervals and no tests, because some rows are on both" in opening
     assert "better than" not in opening
+    assert "Not checked: whether the models beat predicting the mean" in opening
 
 
 def test_splits_of_no_known_design_are_not_tested():
@@ -186,7 +187,7 @@ def test_one_cost_a_row():
     ev = of_labels(mine=slice(4))
     page = report(ev, cost_matrix={(0, 1): 50, (1, 0): 100.0 * np.arange(200)})
     assert "With mine, a row costs 2" in str(page)  # (100 + 300 + 2 x 50) / 200
-    assert "Missing one costs 9,950 on average, and a false alarm 50." in str(page)
+    assert "Missing one costs 10,000 on average, and a false alarm 50." in str(page)
 
 
 def test_a_trap_of_the_scorer_is_in_the_opening():
