@@ -1,11 +1,18 @@
 """Sphinx settings."""
 
 import os
+import re
+import sys
 from pathlib import Path
+
+from docutils import nodes
 
 import sklearn_evalkit
 
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would land in the gallery's output
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE))
 
 project = "sklearn_evalkit"
 release = sklearn_evalkit.__version__
@@ -14,6 +21,9 @@ extensions = [
     "sphinx.ext.autosummary",
     "matplotlib.sphinxext.plot_directive",
     "numpydoc",
+    "sphinx.ext.mathjax",
+    "sphinx-mathjax-offline",
+    "sphinx_copybutton",
     "sphinx_gallery.gen_gallery",
 ]
 exclude_patterns = ["_build", "_templates", "examples"]
@@ -25,6 +35,28 @@ autodoc_default_options = {
     "exclude-members": "set_fit_request, set_score_request, set_split_request"
 }
 numpydoc_show_class_members = False
+
+
+def pages_on(name):
+    """The guide's pages that speak of a name most."""
+    counts = {
+        f"guide/{page.stem}": len(re.findall(rf"\b{name}\b", page.read_text("utf-8")))
+        for page in sorted(HERE.glob("guide/*.rst"))
+    }
+    pages = sorted(filter(counts.get, counts), key=lambda page: -counts[page])[:3]
+    assert pages, f"No page of the guide speaks of {name}."
+    return pages
+
+
+names = [name for name in sklearn_evalkit.__all__ if name != "CostCurveDisplay"]
+autosummary_context = {
+    "pages_on": {name: pages_on(name) for name in names},
+    "pictured": [name for name in names if name.endswith("Display") or name == "CostCurve"],
+}
+# A block with prompts is copied without them, and without its output.
+copybutton_prompt_text, copybutton_prompt_is_regexp = r">>> ?|\.\.\.(?: |$)", True
+copybutton_selector = "div:not(.sphx-glr-script-out) > div.highlight > pre"
+toc_object_entries_show_parents = "hide"
 sphinx_gallery_conf = {
     "examples_dirs": "examples",
     "gallery_dirs": "auto_examples",
@@ -37,15 +69,36 @@ plot_html_show_source_link = plot_html_show_formats = False
 plot_formats = [("png", 100)]
 plot_rcparams = {"savefig.bbox": "tight"}
 
+LONG_PAGES = [
+    *("api", "architecture", "speed", "validity_method", "auto_examples/plot_zhou"),
+    *(
+        "guide/method",
+        "guide/metrics",
+        "guide/input",
+        "generated/*.Evaluation",
+        "generated/*.Table",
+    ),
+    *("generated/*Display", "generated/*.CostCurve"),
+]
 html_theme = "pydata_sphinx_theme"
 html_title = project
 html_show_copyright = html_show_sourcelink = False
 html_sidebars = {
-    page: [] for page in ("choosing", "zhou", "other_tools", "validity", "speed", "architecture")
+    page: []
+    for page in (
+        "choosing",
+        "zhou",
+        "other_tools",
+        "validity",
+        "validity_method",
+        "speed",
+        "architecture",
+    )
 }
 html_theme_options = {
     "header_links_before_dropdown": 6,
-    "secondary_sidebar_items": [],  # printed tables need the width
+    # Only on long pages, since printed tables need the width.
+    "secondary_sidebar_items": {page: ["page-toc"] for page in LONG_PAGES},
 }
 
 
@@ -57,5 +110,13 @@ def move_saved_files(app):
             saved.replace(Path(app.srcdir, "auto_examples", name))
 
 
+def link_to_built_pages(app, doctree):
+    """The front page includes the README, whose links lead to the sources."""
+    for link in doctree.findall(nodes.reference):
+        if source := re.fullmatch(r"doc/(.*)\.rst", link.get("refuri", "")):
+            link["refuri"] = f"{source[1]}.html"
+
+
 def setup(app):
+    app.connect("doctree-read", link_to_built_pages)
     app.connect("builder-inited", move_saved_files, priority=900)  # after the gallery has run

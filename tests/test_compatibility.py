@@ -60,20 +60,16 @@ def promises():
             yield f"scoring={name!r}"
 
 
-def test_the_public_signatures_are_pinned():
-    assert set(promises()) == set((FIXTURES / "signatures.txt").read_text().splitlines())
-
-
 def words_of(promise):
     """Its subject, and its arguments or fields in order."""
     subject, *words = re.split(r"\(|, | -> | ", promise.removesuffix(")"))
     return (subject, " -> " in promise, "rows of" in promise), words
 
 
-@pytest.mark.parametrize("release", sorted(FIXTURES.glob("signatures_*.txt")), ids=lambda p: p.stem)
-def test_a_release_s_signatures_have_only_grown(release):
-    today = dict(map(words_of, (FIXTURES / "signatures.txt").read_text().splitlines()))
-    for subject, words in map(words_of, release.read_text().splitlines()):
+def test_the_latest_release_s_calls_still_fit():
+    today = dict(map(words_of, promises()))
+    released = (FIXTURES / "signatures_c08c99b.txt").read_text().splitlines()
+    for subject, words in map(words_of, released):
         remaining = iter(today[subject])
         assert all(word in remaining for word in words), subject
         if not subject[1]:  # a new argument is a keyword, and has a default

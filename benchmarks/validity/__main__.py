@@ -6,11 +6,11 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from .. import results
-from . import pair_report, report
+from . import pair_report, report, summary
 from .designs import scenarios
 from .pairs import contests
 from .runs import simulate
-from .studies import OF_FEW_UNITS, STUDIES, run_study
+from .studies import STUDIES, run_study
 
 
 def fresh_and_kept(name, settings, designs, options, parallel):
@@ -55,26 +55,7 @@ def run_studies(names, options, parallel):
         ]
         results.write(options.output, f"study_{name}", rows)
         misses += [each.what for each in findings if not each.holds]
-    publish_worst_of_few_units(options.output)
     return misses
-
-
-def publish_worst_of_few_units(folder):
-    def measured(findings, sign):
-        return [each["Measured"] for each in findings if each["Limit"].startswith(sign)]
-
-    rows = [
-        {
-            "Study": name.replace("_", " "),
-            "Findings": len(findings),
-            "Least coverage": min(measured(findings, "≥"), default=""),
-            "Most errors of one limit of a difference": max(measured(findings, "≤"), default=""),
-        }
-        for name in OF_FEW_UNITS
-        if (findings := results.read(folder, f"study_{name}"))
-    ]
-    if rows:
-        results.write(folder, "validity_few_units", rows)
 
 
 def main():
@@ -89,6 +70,7 @@ def main():
     for run, names in parts.items():
         if chosen := [name for name in names if name in options.parts]:
             misses += run(chosen, options, parallel)
+    results.write(options.output, "validity_summary", summary.rows(options.output), show=False)
     return results.report(misses)
 
 

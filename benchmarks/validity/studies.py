@@ -214,7 +214,7 @@ def least_squares(replications, rng):
     ]
 
 
-OF_FEW_UNITS = {
+STUDIES = {
     study.__name__: study
     for study in (
         small_samples.groups,
@@ -224,11 +224,6 @@ OF_FEW_UNITS = {
         small_samples.many_classes,
         small_samples.tiny_subgroups,
         small_samples.row_keywords,
-    )
-}
-STUDIES = OF_FEW_UNITS | {
-    study.__name__: study
-    for study in (
         small_samples.sharpness,
         items.items,
         explaining.importance_on_one_test_set,

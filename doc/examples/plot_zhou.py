@@ -144,6 +144,7 @@ print(ek.summarize(ev, ["precision", "recall", "f1", "f2"]))
 # %%
 # Thirty splits give thirty matrices. A *macro* average scores each and then averages, and a
 # *micro* average adds up the cells first. The book's macro F1 is the F1 of the mean P and mean R.
+# In ``summarize`` and the like, macro is ``average="splits"`` and micro ``average="rows"``.
 
 for average in ("macro", "micro"):
     mean = ek.average_confusion_matrices(ev.confusion_matrices()["tree"], average=average)

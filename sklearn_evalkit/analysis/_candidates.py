@@ -66,9 +66,10 @@ def compare_candidates(
     Returns
     -------
     Table
-        As :func:`compare`, best first. ``model_a`` is the candidate and ``model_b`` the best,
-        named by their parameters; the footer names the one that was refitted. The p-values allow
-        for the best having been picked, as :func:`leaderboard` does.
+        One row for each candidate but the best, best first: ``model_a`` (the candidate),
+        ``model_b`` (the best), ``difference``, ``low``, ``high``, ``pvalue`` and ``winner``. They
+        are named by their parameters, and the footer names the one that was refitted. The p-values
+        allow for the best having been picked.
 
     See Also
     --------

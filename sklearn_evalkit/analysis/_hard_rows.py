@@ -43,9 +43,9 @@ def hard_rows(ev: Evaluation, *, loss: Any = "auto", n: int = 20) -> Table[Any]:
     ev : Evaluation
         The stored predictions. For one model's rows, pass ``ev.select([name])``.
     loss : {"auto", "squared", "absolute", "zero_one", "brier", "log"} or scorer, default="auto"
-        As in :func:`pointwise_loss`. "auto" is squared for regressors; for classifiers it is
-        Brier loss if all have probabilities, and else 0-1. For items it is the name of a score,
-        by default the first. A scorer of :func:`make_cost_scorer` gives each row's cost.
+        The loss of one row. "auto" is squared for regressors; for classifiers it is Brier loss if
+        all have probabilities, and else 0-1. For items it is the name of a score, by default the
+        first. A scorer of :func:`make_cost_scorer` gives each row's cost.
     n : int, default=20
         How many rows to list, at most.
 

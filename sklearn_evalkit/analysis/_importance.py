@@ -58,8 +58,10 @@ def feature_importance(
     ----------
     estimator : estimator
         One model or pipeline. With ``cv="prefit"`` it is fitted, or is a list of training runs.
-    X, y
-        As in :func:`evaluate`. Columns are moved before the pipeline, and keep their types.
+    X : DataFrame or array-like of shape (n_samples, n_columns)
+        Its columns are moved before the pipeline, and keep their types.
+    y : array-like of shape (n_samples,)
+        The target.
     scoring : str or scorer
         A scorer's name or a ``make_scorer`` object.
     features : list, dict or "correlated", optional
@@ -70,13 +72,26 @@ def feature_importance(
         "permute" shuffles a column among the tested rows: what the fits *use*. It takes one fit a
         split. "drop" makes it a constant and fits again: what the learner *needs*. That takes as
         many fits again for each feature, and warns first if they are over 100.
-    cv, groups, time, sample_weight, pos_label, n_jobs, trust_frozen
-        As in :func:`evaluate`. A column that is constant within groups or periods is shuffled
-        among them.
+    cv : int, splitter, iterable of splits or "prefit", optional
+        By default 30 hold-outs of a third, by group if there are ``groups``; with ``time``, splits
+        forward in time. "prefit" tests a fitted model on all the rows.
+    groups : array-like of shape (n_samples,), optional
+        Rows that belong together. A column that is constant within groups is shuffled among them.
+    time : array-like of shape (n_samples,), optional
+        Each row's date or number. A column that is constant within periods is shuffled among them.
+    sample_weight : array-like of shape (n_samples,), optional
+        How much each row counts in a score.
+    pos_label : label, optional
+        The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+    n_jobs : int, optional
+        How many fits run at a time.
+    trust_frozen : bool, default=False
+        Your word that the parts of a model that stay fitted never saw these rows. Without it such a
+        model gets no intervals.
     n_repeats : int, default=5
         Shuffles of each column on each split.
     memory : path or joblib.Memory, optional
-        As in :func:`evaluate`, for "drop".
+        For "drop": where to keep each fit's predictions, to resume a run.
     random_state : int, RandomState or None, default=None
         Seeds the shuffles, and the splits as in :func:`evaluate`.
     alpha : float, default=0.05

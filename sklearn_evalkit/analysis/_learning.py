@@ -84,17 +84,35 @@ def learning_gain(
 
     Parameters
     ----------
-    estimators, X, y
-        As in :func:`evaluate`.
+    estimators : estimator or dict of str to estimator
+        Classifiers or regressors. Each fit uses a clone.
+    X : array-like of shape (n_samples, ...)
+        Anything that the estimator takes.
+    y : array-like of shape (n_samples,)
+        The target.
     scoring : str or scorer
         A scorer's name or a ``make_scorer`` object.
     train_sizes : array-like, default=(0.125, 0.25, 0.5, 1.0)
         Shares of each split's training rows, or whole numbers of rows.
-    cv, groups, time, pos_label, n_jobs, memory, trust_frozen
-        As in :func:`evaluate`.
+    cv : int, splitter or iterable of splits, optional
+        By default 30 hold-outs of a third, by group if there are ``groups``; with ``time``, splits
+        forward in time.
+    groups : array-like of shape (n_samples,), optional
+        Rows that belong together, such as a patient's visits. Intervals allow for them.
+    time : array-like of shape (n_samples,), optional
+        Each row's date or number. Rows of one time are one period.
+    pos_label : label, optional
+        The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+    n_jobs : int, optional
+        How many fits run at a time.
+    memory : path or joblib.Memory, optional
+        Where to keep each fit's predictions, to resume a run. The splits and models must be seeded.
+    trust_frozen : bool, default=False
+        Your word that the parts of a model that stay fitted never saw these rows. Without it such a
+        model gets no intervals.
     random_state : int, RandomState or None, default=None
-        As in :func:`evaluate`. It also seeds the choice of the smaller sets, which is otherwise
-        always the same for the same splits.
+        Seeds the default splits, and the choice of the smaller sets, which is otherwise always the
+        same for the same splits.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
     average : {"auto", "splits", "rows"}, default="auto"

@@ -216,15 +216,16 @@ def rank_models(
     scoring : str or scorer, optional
         Needed for Evaluations.
     method : {"wilcoxon", "nemenyi", "bonferroni_dunn"}, default="wilcoxon"
-        As in :func:`posthoc_test`.
+        The test of each pair: Wilcoxon's signed ranks with Holm's adjustment, or one of mean ranks.
     alpha : float, default=0.05
         The accepted chance of any false difference.
     greater_is_better : bool, default=True
         Pass False for a table of errors. Scorers already have this sign.
     control : str, optional
-        As in :func:`posthoc_test`.
+        Test only this model against each other one. Choose it before you see the scores.
     tie_correction : bool, default=True
-        As in :func:`friedman_test`. The verdict rests on ``exact_pvalue``, which needs none.
+        Whether Friedman's statistic is corrected for ties. The verdict rests on ``exact_pvalue``,
+        which needs no correction.
     average : {"auto", "splits", "rows"}, default="auto"
         Take the mean over the splits, or score all their predictions together. "auto" does the
         second where the test sets are unequal or small.

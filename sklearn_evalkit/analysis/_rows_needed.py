@@ -49,7 +49,8 @@ def rows_needed(
     ev : Evaluation
         The pilot: these models on rows like those of the study, under its design.
     scoring : str, scorer, or a list or dict of them
-        As in :func:`summarize`; or with ``width``, a metric of :func:`calibration`.
+        Scorer names, such as ``"roc_auc"``, or ``make_scorer`` objects. With ``width``, also a
+        metric of :func:`calibration`.
     width : float, optional
         The whole width of each model's interval, from ``low`` to ``high``; or with two ``models``,
         that of their difference.

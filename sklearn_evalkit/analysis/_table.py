@@ -277,7 +277,7 @@ class Table(Sequence[Row]):
         Parameters
         ----------
         digits : int, optional
-            As in :meth:`to_markdown`.
+            Decimal places; by default as printed.
         """
         is_numeric = self._is_numeric()
         escapes = [latex_number if numeric else latex_text for numeric in is_numeric]

@@ -71,7 +71,9 @@ def weak_segments(
         Find where ``model`` loses to this one, and by more than elsewhere. ``loss`` and ``rest``
         are then differences. For a loss on all the rows, use :func:`compare`.
     loss : str or scorer, default="auto"
-        As in :func:`hard_rows`.
+        The loss of one row: "squared", "absolute", "zero_one", "brier" or "log", a scorer of
+        :func:`make_cost_scorer`, or a score of items. "auto" is squared for regressors, and for
+        classifiers Brier loss if they have probabilities, or else 0-1.
     min_size : float or int, default=0.02
         The least share, or number, of the tested rows in a segment.
     max_segments : int, default=5

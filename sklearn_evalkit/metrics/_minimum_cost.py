@@ -32,9 +32,10 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     estimator : classifier
         It must have ``predict_proba``. A clone is fitted.
     cost_matrix : mapping, DataFrame or array-like, optional
-        As in :func:`expected_cost`. By default every error costs 1. Where a cost differs from
-        row to row, the mapping's value is a function from ``X`` to one cost a row. Wrap a whole
-        pipeline: as its last step, the function would get scaled amounts.
+        ``{(true, predicted): cost}``, or a matrix with a row for each true class. By default every
+        error costs 1. Where a cost differs from row to row, the mapping's value is a function from
+        ``X`` to one cost a row. Wrap a whole pipeline: as its last step, the function would get
+        scaled amounts.
     labels : array-like, optional
         The order of an array's rows and columns.
 

@@ -138,12 +138,19 @@ def empirical_risk(
 
     Parameters
     ----------
-    y_true, y_pred, loss
-        As in :func:`pointwise_loss`.
+    y_true : array-like of shape (n_samples,)
+        The true labels or values.
+    y_pred : array-like
+        Labels for ``"zero_one"``, values for ``"squared"`` and ``"absolute"``, and probabilities
+        for ``"log"`` and ``"brier"``.
+    loss : {"zero_one", "squared", "absolute", "log", "brier"}
+        The loss of one row.
     sample_weight : array-like of shape (n_samples,), optional
         Weights, which act as repeats of the rows.
-    labels, pos_label : optional
-        As in :func:`pointwise_loss`.
+    labels : array-like, optional
+        The classes of the columns of probabilities; by default the sorted labels.
+    pos_label : label, optional
+        The class whose probability a vector ``y_pred`` holds; by default the greater label.
 
     Returns
     -------
@@ -187,7 +194,7 @@ def structural_risk(
     X, y : array-like
         The rows to measure the loss on, usually the training rows.
     loss : {"zero_one", "squared", "absolute", "log", "brier"}
-        As in :func:`pointwise_loss`.
+        The loss of one row.
     complexity : {"l0", "l1", "l2", "n_leaves"} or callable
         The number of non-zero coefficients, the sum of their sizes or of their squares (never
         the intercept), or the leaves of a tree or of all trees in an ensemble. These look

@@ -99,8 +99,14 @@ class BiasVarianceDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, despine
-            As in :meth:`CostCurve.plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The name of the loss.
+        curve_kwargs : dict, optional
+            Passed to matplotlib's ``plot``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------
@@ -184,10 +190,18 @@ class BiasVarianceDisplay(Display):
 
         Parameters
         ----------
-        ev, loss, truth, replicates
-            As in :func:`bias_variance`.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ev : Evaluation
+            The stored predictions.
+        loss : {"auto", "squared", "brier", "log", "zero_one"}, default="auto"
+            The loss to take apart. "auto" is squared for regressors and 0-1 for classifiers.
+        truth : array-like, optional
+            Each row's true mean or class probabilities, if known. It separates noise from bias.
+        replicates : array-like of shape (n_samples,), optional
+            An id that is the same for rows with the same x. It also separates noise from bias.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -220,20 +234,32 @@ class BiasVarianceDisplay(Display):
 
         Parameters
         ----------
-        estimator, X, y
-            As in :func:`evaluate`.
+        estimator : estimator
+            A classifier or a regressor. Each fit uses a clone.
+        X : array-like of shape (n_samples, ...)
+            Anything that the estimator takes.
+        y : array-like of shape (n_samples,)
+            The target.
         param_name : str
             The parameter to vary.
         param_range : iterable
             Its values.
-        loss, truth, replicates
-            As in :func:`bias_variance`.
+        loss : {"auto", "squared", "brier", "log", "zero_one"}, default="auto"
+            The loss to take apart. "auto" is squared for regressors and 0-1 for classifiers.
+        truth : array-like, optional
+            Each row's true mean or class probabilities, if known. It separates noise from bias.
+        replicates : array-like of shape (n_samples,), optional
+            An id that is the same for rows with the same x. It also separates noise from bias.
         cv : splitter, optional
             By default :class:`DisjointHoldOut`, with five sets for log and 0-1 loss.
-        n_jobs, random_state
-            As in :func:`evaluate`.
-        ax, **plot_options
-            As in :meth:`plot`.
+        n_jobs : int, optional
+            How many fits run at a time.
+        random_state : int, RandomState or None, default=None
+            Seeds the default splits, or a splitter that has no seed.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

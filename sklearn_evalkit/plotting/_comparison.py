@@ -72,8 +72,18 @@ class ComparisonDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
-            As in :meth:`CostCurve.plot`. The chance level is a difference of zero.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The metric's name, for the axis.
+        curve_kwargs : dict, optional
+            Passed to matplotlib's ``plot``.
+        plot_chance_level : bool, default=True
+            Whether to draw a line at a difference of zero.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------
@@ -144,13 +154,27 @@ class ComparisonDisplay(Display):
 
         Parameters
         ----------
-        ev, scoring, alpha, method, rope, baseline, by
-            As in :func:`compare`.
+        ev : Evaluation
+            The stored predictions.
+        scoring : str, scorer, or a list or dict of them
+            Scorer names, such as ``"roc_auc"``, or ``make_scorer`` objects.
+        alpha : float, default=0.05
+            The accepted chance of any false difference.
+        method : str, default="auto"
+            "auto" follows the design. :func:`compare` lists the classic tests that it may name.
+        rope : float, optional
+            The largest difference that does not matter. It is shaded.
+        baseline : str, optional
+            Compare each other model with this one only.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup, or several such columns.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

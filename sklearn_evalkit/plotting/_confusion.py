@@ -78,8 +78,12 @@ class ConfusionDisplay(FromTestSet, Display):
 
         Parameters
         ----------
-        ax, name, despine
-            As in :meth:`CostCurve.plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str or list of str, optional
+            Shown in place of the models' names.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
         im_kw : dict, optional
             Passed to matplotlib's ``imshow``, such as ``{"cmap": "Blues"}``.
         include_values : bool, optional
@@ -143,8 +147,10 @@ class ConfusionDisplay(FromTestSet, Display):
         ----------
         ev : Evaluation
             Of classifiers.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

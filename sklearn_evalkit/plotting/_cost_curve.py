@@ -299,10 +299,20 @@ class CostCurve(Display):
 
         Parameters
         ----------
-        y_true, y_score, sample_weight, pos_label
-            As in :func:`cost_curve`.
-        name, ax, **plot_options
-            As in :meth:`plot`.
+        y_true : array-like of shape (n_samples,)
+            The true labels.
+        y_score : array-like of shape (n_samples,)
+            Scores or probabilities, higher for the positive class.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        name : str, optional
+            The model's name.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -339,8 +349,12 @@ class CostCurve(Display):
             "auto" tries them in that order.
         pos_label : label, optional
             By default ``estimator.classes_[-1]``.
-        name, ax, **plot_options
-            As in :meth:`plot`.
+        name : str, optional
+            The model's name.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -373,10 +387,16 @@ class CostCurve(Display):
             From ``cross_validate(..., return_estimator=True, return_indices=True)``.
         X, y, sample_weight : array-like
             The data that it was given.
-        response_method, pos_label
-            As in :meth:`from_estimator`.
-        name, ax, **plot_options
-            As in :meth:`plot`.
+        response_method : {"auto", "predict_proba", "decision_function"}, default="auto"
+            Which of the model's scores to use. "auto" tries them in that order.
+        pos_label : label, optional
+            The positive class; by default ``estimator.classes_[-1]``.
+        name : str, optional
+            The model's name.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -428,8 +448,16 @@ class CostCurve(Display):
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        prevalence, cost_ratio, cost_ratio_range, ax, **plot_options
-            As in :meth:`plot`.
+        prevalence : float, optional
+            The share of positives in use; by default that in the data.
+        cost_ratio : float, optional
+            Mark the point at which a miss costs so many false alarms.
+        cost_ratio_range : (float, float), default=(0.01, 100)
+            The least and the greatest such ratio.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

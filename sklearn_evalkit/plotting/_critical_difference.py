@@ -76,8 +76,16 @@ class CriticalDifferenceDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw
-            As in :meth:`CostCurve.plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The metric's name.
+        curve_kwargs : dict, optional
+            Passed to matplotlib's ``plot``.
+        plot_chance_level : bool, default=False
+            Whether to draw the rank that equal models would have.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
         despine : bool, default=True
             Show no frame but the axis of ranks.
 
@@ -207,13 +215,27 @@ class CriticalDifferenceDisplay(Display):
 
         Parameters
         ----------
-        results, scoring, method, alpha, greater_is_better, control
-            As in :func:`rank_models`.
+        results : dict, DataFrame or array-like
+            ``{data set: Evaluation}``, or a table of scores with a row a data set and a column a
+            model.
+        scoring : str or scorer, optional
+            The metric. Needed for Evaluations.
+        method : {"wilcoxon", "nemenyi", "bonferroni_dunn"}, default="wilcoxon"
+            The test of each pair: Wilcoxon's signed ranks with Holm's adjustment, or one of mean
+            ranks.
+        alpha : float, default=0.05
+            The accepted chance of any false difference.
+        greater_is_better : bool, default=True
+            Pass False for a table of errors.
+        control : str, optional
+            Test only this model against each other one. Choose it before you see the scores.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

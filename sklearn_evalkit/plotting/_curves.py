@@ -51,8 +51,21 @@ class CurvesDisplay(FromTestSet, Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine, plot_band
-            As in :meth:`CostCurve.plot`. A list holds one entry for each model.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str or list of str, optional
+            Shown in place of the models' names.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot``, for all the models or for each.
+        plot_chance_level : bool, default=True
+            Whether to draw what a model must match or beat: guessing, perfect calibration or
+            treating none.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
+        plot_band : bool, optional
+            Whether to shade the intervals; by default for up to three curves.
 
         Returns
         -------

@@ -27,7 +27,7 @@ class DecisionCurveDisplay(CurvesDisplay):
         Each has ``model``, ``part`` (its subgroup or class), ``x``, ``y``, and the band's limits
         ``low`` and ``high``. Treating everyone has no model; a difference lacks it.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
     pos_label : label, optional
         The positive class, for the axis.
 
@@ -86,15 +86,17 @@ class DecisionCurveDisplay(CurvesDisplay):
             The probabilities from which one would treat; by default 0.01 to 0.99.
         difference : (str, str), optional
             Draw the first model's net benefit minus the second's: above zero the first is better.
-        by : array-like, DataFrame or dict, optional
-            As in :func:`summarize`. Each subgroup gets a panel, up to 120.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup. Each gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

@@ -63,8 +63,18 @@ class ImportanceDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
-            As in :meth:`CostCurve.plot`. The chance level is an importance of zero.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The metric's name, for the axis.
+        curve_kwargs : dict, optional
+            Passed to matplotlib's ``plot``.
+        plot_chance_level : bool, default=True
+            Whether to draw a line at an importance of zero.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------
@@ -105,10 +115,28 @@ class ImportanceDisplay(Display):
 
         Parameters
         ----------
-        estimator, X, y, scoring, **options
-            As in :func:`feature_importance`.
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
-            As in :meth:`plot`.
+        estimator : estimator
+            A classifier or a regressor. Each fit uses a clone.
+        X : array-like of shape (n_samples, ...)
+            Anything that the estimator takes.
+        y : array-like of shape (n_samples,)
+            The target.
+        scoring : str or scorer
+            The metric, such as ``"roc_auc"``.
+        **options
+            Further arguments of :func:`feature_importance`, such as ``features`` and ``cv``.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The metric's name, for the axis.
+        curve_kwargs : dict, optional
+            Passed to matplotlib's ``plot``.
+        plot_chance_level : bool, default=True
+            Whether to draw a line at an importance of zero.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------

@@ -72,8 +72,16 @@ class LearningDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, despine, plot_band
-            As in :meth:`CostCurve.plot`. The name is the metric's.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str, optional
+            The metric's name, for the axis.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot``, for all the models or for each.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
+        plot_band : bool, optional
+            Whether to shade the intervals; by default for up to three curves.
 
         Returns
         -------
@@ -133,15 +141,42 @@ class LearningDisplay(Display):
         ----------
         estimator : estimator, or a dict of them by name
             As ``estimators`` in :func:`learning_gain`.
-        X, y, scoring, train_sizes, cv, groups, time, pos_label
-            As in :func:`learning_gain`.
-        n_jobs, memory, random_state, confidence_level, trust_frozen
-            As in :func:`learning_gain`.
+        X : array-like of shape (n_samples, ...)
+            Anything that the estimator takes.
+        y : array-like of shape (n_samples,)
+            The target.
+        scoring : str or scorer
+            The metric, such as ``"roc_auc"``.
+        train_sizes : array-like, default=(0.125, 0.25, 0.5, 1.0)
+            Shares of each split's training rows, or whole numbers of rows.
+        cv : int, splitter or iterable of splits, optional
+            By default 30 hold-outs of a third, by group if there are ``groups``; with ``time``,
+            splits forward in time.
+        groups : array-like of shape (n_samples,), optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them.
+        time : array-like of shape (n_samples,), optional
+            Each row's date or number. Rows of one time are one period.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        n_jobs : int, optional
+            How many fits run at a time.
+        memory : path or joblib.Memory, optional
+            Where to keep each fit's predictions, to resume a run. The splits and models must be
+            seeded.
+        random_state : int, RandomState or None, default=None
+            Seeds the default splits, or a splitter that has no seed.
+        confidence_level : float, default=0.95
+            The intended coverage of each interval.
+        trust_frozen : bool, default=False
+            Your word that the parts of a model that stay fitted never saw these rows. Without it
+            such a model gets no intervals.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

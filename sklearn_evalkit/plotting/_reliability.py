@@ -26,7 +26,7 @@ class ReliabilityDisplay(CurvesDisplay):
         Each has ``model``, ``part`` (its subgroup or class), ``x``, ``y``, and the band's limits
         ``low`` and ``high``. Its ``histogram`` holds the edges and shares of some bins.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
     pos_label : label, optional
         The positive class, for the axis.
 
@@ -79,14 +79,16 @@ class ReliabilityDisplay(CurvesDisplay):
         ----------
         ev : Evaluation
             Of classifiers that give probabilities.
-        by : array-like, DataFrame or dict, optional
-            As in :func:`summarize`. Each subgroup gets a panel, up to 120.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup. Each gets a panel, up to 120.
         confidence_level : float, default=0.95
             Of the bands, at each point.
         average : {"auto", "rows"}, default="auto"
             Either way, the predictions of all splits are scored together.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

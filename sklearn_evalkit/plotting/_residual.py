@@ -34,7 +34,7 @@ class ResidualDisplay(FromTestSet, Display):
         Each has ``model``, the dots ``x`` and ``residual``, and for each bin or category its
         ``centre``, ``mean``, ``low`` and ``high``.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
     x_label : str, default="Prediction"
         For an x that has no name of its own.
 
@@ -92,8 +92,19 @@ class ResidualDisplay(FromTestSet, Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
-            As in :meth:`CostCurve.plot`. The curve is the mean, and the chance level is zero.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str or list of str, optional
+            Shown in place of the models' names.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot`` for the line of the mean, for all the models or for
+            each.
+        plot_chance_level : bool, default=True
+            Whether to draw a line at a residual of zero.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------
@@ -189,8 +200,10 @@ class ResidualDisplay(FromTestSet, Display):
         by : array-like, DataFrame or dict, optional
             One value a row, to draw against instead of the prediction; or several such columns.
             Numbers with many values get an axis, and anything else a line for each value.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

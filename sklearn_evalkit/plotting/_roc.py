@@ -24,7 +24,7 @@ class RocDisplay(CurvesDisplay):
         Each has ``model``, ``part`` (its subgroup or class), ``x``, ``y``, and the band's limits
         ``low`` and ``high``. Its ``score`` is the AUC.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
     pos_label : label, optional
         The positive class, for the axis.
 
@@ -84,8 +84,10 @@ class RocDisplay(CurvesDisplay):
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

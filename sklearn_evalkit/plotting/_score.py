@@ -32,7 +32,7 @@ class ScoreDisplay(FromTestSet, Display):
     table : Table
         From :func:`summarize` or :func:`calibration`, with or without ``by``.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
     pos_label : label, optional
         The positive class, for the axis.
 
@@ -81,8 +81,14 @@ class ScoreDisplay(FromTestSet, Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, despine
-            As in :meth:`CostCurve.plot`. A list holds one entry for each model.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str or list of str, optional
+            Shown in place of the models' names.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot``, for all the models or for each.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
 
         Returns
         -------
@@ -155,13 +161,21 @@ class ScoreDisplay(FromTestSet, Display):
 
         Parameters
         ----------
-        ev, scoring, by, confidence_level
-            As in :func:`summarize`.
+        ev : Evaluation
+            The stored predictions.
+        scoring : str, scorer, or a list or dict of them
+            Scorer names, such as ``"roc_auc"``, or ``make_scorer`` objects.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup, or several such columns.
+        confidence_level : float, default=0.95
+            The intended coverage of each interval.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

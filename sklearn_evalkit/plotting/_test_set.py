@@ -50,12 +50,18 @@ class FromTestSet:
             column of scores or probabilities is that of the positive class.
         classes : array-like, optional
             The order of the columns; by default the sorted labels.
-        groups, sample_weight, pos_label : optional
-            As in :func:`evaluate`.
+        groups : array-like of shape (n_samples,), optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
         name : str, optional
             The model's name.
-        ax, **options
-            As in :meth:`from_evaluation`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **options
+            Further arguments of :meth:`from_evaluation`.
 
         Returns
         -------
@@ -114,8 +120,10 @@ class FromTestSet:
             For two classes, by default ``estimator.classes_[-1]``. The figure names it.
         name : str, optional
             The model's name; by default its class's.
-        ax, **options
-            As in :meth:`from_evaluation`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **options
+            Further arguments of :meth:`from_evaluation`.
 
         Returns
         -------

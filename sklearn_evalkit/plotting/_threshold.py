@@ -67,7 +67,7 @@ class ThresholdDisplay(Display):
     least_cost : ndarray of shape (2,), optional
         The cheapest threshold and its cost. The threshold is infinite if no row should be flagged.
     models : list of str, optional
-        As in :class:`CostCurve`.
+        All the models of the evaluation, so that each keeps its colour where some are not drawn.
 
     Attributes
     ----------
@@ -147,8 +147,18 @@ class ThresholdDisplay(Display):
 
         Parameters
         ----------
-        ax, name, curve_kwargs, plot_chance_level, chance_level_kw, despine
-            As in :meth:`CostCurve.plot`. The chance level is the precision of guessing.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        name : str or list of str, optional
+            Shown in place of the models' names.
+        curve_kwargs : dict or list of dict, optional
+            Passed to matplotlib's ``plot``, for all the models or for each.
+        plot_chance_level : bool, default=False
+            Whether to draw the precision of guessing.
+        chance_level_kw : dict, optional
+            The style of that line, such as ``{"color": "red"}``.
+        despine : bool, default=False
+            Whether to remove the top and right spines.
         kind : {"threshold", "pr"}, optional
             By default the kind that the display was made with.
         plot_flagged : bool, default=False
@@ -277,16 +287,27 @@ class ThresholdDisplay(Display):
 
         Parameters
         ----------
-        y_true, y_score
-            As in :func:`cost_curve`.
+        y_true : array-like of shape (n_samples,)
+            The true labels.
+        y_score : array-like of shape (n_samples,)
+            Scores or probabilities, higher for the positive class.
         kind : {"threshold", "pr"}, default="threshold"
             Metrics against the threshold, or the PR curve with its break-even point.
-        cost_matrix, labels : optional
-            As in :func:`expected_cost`; adds the cost, and marks the cheapest threshold.
-        sample_weight, pos_label : optional
-            As in :func:`cost_curve`.
-        name, ax, **plot_options
-            As in :meth:`plot`.
+        cost_matrix : mapping, DataFrame or array-like, optional
+            ``{(true, predicted): cost}``, or a matrix with a row for each true class. Adds the
+            cost, and marks the cheapest threshold.
+        labels : array-like, optional
+            The order of the classes in a ``cost_matrix`` that is an array.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        name : str, optional
+            The model's name.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -319,14 +340,31 @@ class ThresholdDisplay(Display):
 
         Parameters
         ----------
-        estimator, X, y
-            As in :meth:`CostCurve.from_estimator`.
-        kind, cost_matrix, labels
-            As in :meth:`from_predictions`.
-        sample_weight, response_method, pos_label
-            As in :meth:`CostCurve.from_estimator`.
-        name, ax, **plot_options
-            As in :meth:`plot`.
+        estimator : fitted classifier
+            Of two classes.
+        X : array-like
+            The test rows.
+        y : array-like of shape (n_samples,)
+            Their labels.
+        kind : {"threshold", "pr"}, default="threshold"
+            Metrics against the threshold, or the precision-recall curve.
+        cost_matrix : mapping, DataFrame or array-like, optional
+            ``{(true, predicted): cost}``, or a matrix with a row for each true class. Adds the
+            cost, and marks the cheapest threshold.
+        labels : array-like, optional
+            The order of the classes in a ``cost_matrix`` that is an array.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        response_method : {"auto", "predict_proba", "decision_function"}, default="auto"
+            Which of the model's scores to use. "auto" tries them in that order.
+        pos_label : label, optional
+            The positive class; by default ``estimator.classes_[-1]``.
+        name : str, optional
+            The model's name.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -359,13 +397,20 @@ class ThresholdDisplay(Display):
         ----------
         ev : Evaluation
             Of classifiers of two classes.
-        kind, cost_matrix, labels
-            As in :meth:`from_predictions`.
+        kind : {"threshold", "pr"}, default="threshold"
+            Metrics against the threshold, or the precision-recall curve.
+        cost_matrix : mapping, DataFrame or array-like, optional
+            ``{(true, predicted): cost}``, or a matrix with a row for each true class. Adds the
+            cost, and marks the cheapest threshold.
+        labels : array-like, optional
+            The order of the classes in a ``cost_matrix`` that is an array.
         average : {"auto", "splits", "rows"}, default="auto"
             Take the mean over the splits, or score all their predictions together. "auto" does the
             second where the test sets are unequal or small.
-        ax, **plot_options
-            As in :meth:`plot`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------

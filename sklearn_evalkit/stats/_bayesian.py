@@ -48,7 +48,7 @@ def bayesian_correlated_ttest(
     scores_a, scores_b : array-like of shape (n_splits,)
         The models' scores on the same splits.
     test_train_ratio : float
-        As in :func:`resampled_ttest`.
+        Test rows over training rows: ``1 / (k - 1)`` for k-fold.
     rope : float
         The region of practical equivalence: differences up to this size do not matter.
     greater_is_better : bool, default=True

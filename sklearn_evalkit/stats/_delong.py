@@ -44,8 +44,10 @@ def delong_test(
     Returns
     -------
     result
-        With ``statistic`` (z), ``pvalue``, ``auc_a``, ``auc_b``, ``estimate``,
-        ``standard_error`` and ``confidence_interval()``.
+        With ``statistic`` (z), ``pvalue``, ``auc_a``, ``auc_b``, ``estimate`` and
+        ``standard_error``.
+        ``confidence_interval(confidence_level=0.95)`` gives (low, high):
+        the normal interval for the difference in AUC.
 
     See Also
     --------

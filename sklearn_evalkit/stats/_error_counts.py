@@ -46,7 +46,9 @@ def binomial_test(
     Returns
     -------
     result
-        With ``statistic`` (the observed rate), ``pvalue`` and ``confidence_interval()``.
+        With ``statistic`` (the observed rate) and ``pvalue``.
+        ``confidence_interval(confidence_level=0.95)`` gives (low, high): Clopper and Pearson's
+        interval for the error rate, which is one-sided if the test is.
 
     See Also
     --------
@@ -118,7 +120,8 @@ def mcnemar_test(
     result
         With ``statistic`` (chi-squared, or else ``only_a - only_b``), ``pvalue``, ``df``, the
         counts ``only_a`` and ``only_b`` of rows that just that model got right, ``estimate``
-        (the difference in accuracy) and ``confidence_interval()``.
+        (the difference in accuracy). ``confidence_interval(confidence_level=0.95)`` gives
+        (low, high): Agresti and Min's interval for that difference.
 
     See Also
     --------

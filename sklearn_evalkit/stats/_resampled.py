@@ -52,8 +52,9 @@ def resampled_ttest(
     Returns
     -------
     result
-        With ``statistic``, ``pvalue``, ``df``, ``estimate``, ``standard_error`` and
-        ``confidence_interval()``.
+        With ``statistic``, ``pvalue``, ``df``, ``estimate`` and ``standard_error``.
+        ``confidence_interval(confidence_level=0.95)`` gives (low, high):
+        Student's interval for the difference; one-sided if the test is.
 
     See Also
     --------
@@ -111,7 +112,10 @@ def ttest_5x2cv(
     Returns
     -------
     result
-        As :func:`resampled_ttest`, with the numerator as the estimate.
+        With ``statistic``, ``pvalue``, ``df``, ``standard_error``, and the numerator as
+        ``estimate``.
+        ``confidence_interval(confidence_level=0.95)`` gives (low, high):
+        Student's interval for the difference; one-sided if the test is.
 
     See Also
     --------

@@ -54,11 +54,11 @@ class Tab:
     def seen(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, path, width):
+    def open(self, path, width, query=""):
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.send("Emulation.setDeviceMetricsOverride", **size)
         self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
+        self.send("Page.navigate", url=path.as_uri() + query)
         while not self.seen("Page.loadEventFired"):
             self._receive()
 

@@ -66,8 +66,21 @@ class Constructors:
             The data that it was given, in that order. They are checked against its test scores.
         name : str, optional
             The model's name; by default its class's.
-        groups, pos_label, sample_weight, time, ids, keep, trust_frozen : optional
-            As in :func:`evaluate`.
+        groups : array-like of shape (n_samples,), optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        time : array-like of shape (n_samples,), optional
+            Each row's date or number. Rows of one time are one period.
+        ids : array-like of shape (n_samples,), optional
+            A label for each row, by which :func:`hard_rows` and a report list it.
+        keep : DataFrame or dict, optional
+            Further columns to store, so that ``by`` can name them.
+        trust_frozen : bool, default=False
+            Your word that the parts of a model that stay fitted never saw these rows. Without it
+            such a model gets no intervals.
         max_bytes : int, default=8 GiB
             Refuse predictions that would take more than this to store.
 
@@ -117,8 +130,18 @@ class Constructors:
             All the classes, in the order of the columns. Any other answer then counts as wrong,
             and without ``pos_label`` a lone column is the last class's. By default the sorted
             labels; but numbers other than 0 and 1 with only ``predict`` are a regression.
-        groups, sample_weight, pos_label, time, ids, keep : optional
-            As in :func:`evaluate`.
+        groups : array-like of shape (n_samples,), optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        time : array-like of shape (n_samples,), optional
+            Each row's date or number. Rows of one time are one period.
+        ids : array-like of shape (n_samples,), optional
+            A label for each row, by which :func:`hard_rows` and a report list it.
+        keep : DataFrame or dict, optional
+            Further columns to store, so that ``by`` can name them.
         train_predictions : dict, optional
             As ``predictions``, on each split's training rows.
         full_predictions : dict, optional
@@ -166,9 +189,20 @@ class Constructors:
             and ``decision_function``; or a list of such dicts, one a training run. Models may
             differ in their number of runs. A missing ``predict`` is the most probable class.
         classes : array-like, optional
-            As in :meth:`from_predictions`.
-        groups, sample_weight, pos_label, time, ids, keep : optional
-            As in :func:`evaluate`.
+            All the classes, in the order of the columns of probabilities. Any other answer then
+            counts as wrong. By default the sorted labels.
+        groups : array-like of shape (n_samples,), optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts in a score.
+        pos_label : label, optional
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
+        time : array-like of shape (n_samples,), optional
+            Each row's date or number. Rows of one time are one period.
+        ids : array-like of shape (n_samples,), optional
+            A label for each row, by which :func:`hard_rows` and a report list it.
+        keep : DataFrame or dict, optional
+            Further columns to store, so that ``by`` can name them.
         max_bytes : int, default=8 GiB
             Refuse predictions that would take more than this to store.
 
@@ -226,11 +260,22 @@ class Constructors:
             Needed with a ``split`` column: the row positions, or "rest" if each split trained on
             all other rows. A split that a model lacks altogether is a failed fit.
         classes : array-like, optional
-            As in :meth:`from_predictions`. The columns' names add to the default.
-        groups, sample_weight, time, ids : str or array-like, optional
-            As in :func:`evaluate`: a column's name, or one value for each row of the data.
+            All the classes; any other answer then counts as wrong. By default the labels, and those
+            that the columns are named for.
+        groups : str or array-like, optional
+            Rows that belong together, such as a patient's visits. Intervals allow for them. A
+            column's name, or one value for each row of the data.
+        sample_weight : str or array-like, optional
+            How much each row counts in a score. A column's name, or one value for each row of the
+            data.
+        time : str or array-like, optional
+            Each row's date or number. Rows of one time are one period. A column's name, or one
+            value for each row of the data.
+        ids : str or array-like, optional
+            A label for each row, by which :func:`hard_rows` and a report list it. A column's name,
+            or one value for each row of the data.
         pos_label : label, optional
-            As in :func:`evaluate`.
+            The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
         keep : str or list of str, optional
             Further columns to store, so that ``by`` can name them.
         y : array-like of shape (n_samples,), optional

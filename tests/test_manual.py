@@ -1,0 +1,51 @@
+"""The manual's sources: each page stands alone, and leads to code that runs."""
+
+import doctest
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import sklearn_evalkit as ek
+from benchmarks import results
+from benchmarks.validity import summary
+
+DOC = Path(__file__).parents[1] / "doc"
+
+
+def documented():
+    for name in ek.__all__:
+        public = getattr(ek, name)
+        yield name, public
+        for key, member in inspect.getmembers(public) if inspect.isclass(public) else ():
+            is_ours = getattr(member, "__module__", "").startswith("sklearn_evalkit")
+            if is_ours and callable(member) and not key.startswith("_"):
+                yield f"{name}.{key}", member
+
+
+def test_no_argument_is_explained_only_elsewhere():
+    texts = {name: inspect.getdoc(each) or "" for name, each in documented()}
+    assert [name for name, text in texts.items() if re.search(r"^    As (in|:)", text, re.M)] == []
+
+
+def test_each_situation_leads_to_a_page_with_code():
+    rows = re.findall(r"^   \* - (.*)", (DOC / "choosing.rst").read_text(encoding="utf-8"), re.M)
+    for row in rows[1:]:
+        kind, page = re.search(r"<(guide|auto_examples)/(\w+)>", row).groups()
+        if kind == "guide":
+            assert ">>> " in (DOC / "guide" / f"{page}.rst").read_text(encoding="utf-8"), page
+        else:
+            assert (DOC / "examples" / f"{page}.py").exists()
+
+
+@pytest.mark.parametrize("page", sorted(DOC.glob("guide/*.rst")), ids=lambda page: page.stem)
+def test_the_guide_shows_whole_output(page):
+    examples = doctest.DocTestParser().get_examples(page.read_text(encoding="utf-8"))
+    assert [each.source for each in examples if "..." in each.want and not each.exc_msg] == []
+
+
+def test_the_validity_page_has_the_worst_of_every_table():
+    assert results.read(results.RESULTS, "validity_summary") == summary.rows(results.RESULTS)
+    studies = {path.stem.removeprefix("study_") for path in results.RESULTS.glob("study_*.csv")}
+    assert studies == {each for own in summary.SITUATIONS.values() for each in own}
