@@ -97,6 +97,7 @@ html_sidebars = {
 }
 html_theme_options = {
     "header_links_before_dropdown": 6,
+    "show_toc_level": 2,
     # Only on long pages, since printed tables need the width.
     "secondary_sidebar_items": {page: ["page-toc"] for page in LONG_PAGES},
 }

@@ -95,9 +95,11 @@ def draw_verdicts(
 ) -> list[Any]:
     """Each point is (is decided, y, estimate, low, high). ``decided`` labels the filled ones."""
     lines = []
+    looks_sure = any(not sure and (low or 0) * (high or 0) > 0 for sure, *_, low, high in points)
+    unsure = "Cannot tell" + ", among so many tests" * looks_sure
     for is_decided, label, look in (
         (True, decided, {"color": ink()}),
-        (False, "Cannot tell", {"color": "0.45", "markerfacecolor": ink(0)}),
+        (False, unsure, {"color": "0.45", "markerfacecolor": ink(0)}),
     ):
         own = [point[1:] for point in points if point[0] == is_decided]
         style = {"marker": "o", "linestyle": "none", "label": label if own else "_", **look}
