@@ -118,7 +118,8 @@ def positive_index(
     if len(labels) > 2:
         raise ValueError(
             f"This needs two classes, but the labels hold {len(labels)}: {labels[:10]}. Compare "
-            "one class with the rest, as in y == label, or use a multiclass metric."
+            "one class with the rest, as in ev.one_vs_rest(label) or y == label, or use a "
+            "multiclass metric."
         )
     if pos_label is None:
         if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:

@@ -202,9 +202,12 @@ def _conditions(
     for metric, least in _read(record, minimums, "minimums"):
         low, high = metric.signed(*metric.kernel.bounds)
         if not low < least <= high:
+            fix = "Pass a share, not a percentage."
+            if metric.sign < 0:
+                fix = f"A loss is negated: for one of at most {abs(least):g}, pass {-abs(least):g}."
             raise ValueError(
                 f"{metric.name} runs from {low:g} to {high:g}, so a minimum of {least:g} decides "
-                "nothing. Pass a share, not a percentage; and for a loss, a negative number."
+                f"nothing. {fix}"
             )
         conditions.append(_Condition(metric, least, None))
     if not conditions:

@@ -74,7 +74,8 @@ def feature_importance(
         many fits again for each feature, and warns first if they are over 100.
     cv : int, splitter, iterable of splits or "prefit", optional
         By default 30 hold-outs of a third, by group if there are ``groups``; with ``time``, splits
-        forward in time. "prefit" tests a fitted model on all the rows.
+        forward in time. "prefit" tests a fitted model on all the rows. An int is
+        blind to ``groups``: for fewer splits by group, pass ``GroupKFold(3)``.
     groups : array-like of shape (n_samples,), optional
         Rows that belong together. A column that is constant within groups is shuffled among them.
     time : array-like of shape (n_samples,), optional

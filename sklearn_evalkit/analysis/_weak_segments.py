@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from .._validation import Array, check_count, check_fraction
+from .._validation import Array, Column, check_count, check_fraction
 from ..evaluation import (
     Conditions,
     Evaluation,
@@ -63,8 +63,8 @@ def weak_segments(
         The stored predictions, or scores of items.
     X : DataFrame or array-like of shape (n_samples, n_columns)
         Up to 100 columns that describe the rows, in their order; for items, that of ``ev.ids``,
-        unless a named index holds the ids. They need not be the model's features. Ids and free
-        text are left out.
+        unless a named index holds the ids. They need not be the model's features. The target,
+        ids and free text are left out.
     model : str, optional
         It may be left out if there is only one, besides ``against``.
     against : str, optional
@@ -137,7 +137,7 @@ def weak_segments(
         notes += _in_words(search, finder, len(rows), alpha)
     if left_out:
         notes.append(
-            f"Not searched, as ids, free text, constants or rare categories: "
+            f"Not searched, as the target, ids, free text, constants or rare categories: "
             f"{_notes.listed(left_out)}. If one holds dates or numbers as text, convert it."
         )
     table = Table(rows, notes + _notes.about_record(given))
@@ -207,7 +207,10 @@ def _columns(X: Any, record: Record, rows: Array, least: int) -> tuple[list[Cond
         some = order[rows]
     for position in range(len(features.names)):
         name = features.label(position)
-        conditions = conditions_of(features.column(position, some), name, least)
+        column = features.column(position, some)
+        conditions = (
+            None if _is_target(column, record, rows) else conditions_of(column, name, least)
+        )
         if conditions is None or not conditions.texts:
             left_out.append(name)
         else:
@@ -218,6 +221,20 @@ def _columns(X: Any, record: Record, rows: Array, least: int) -> tuple[list[Cond
                 "their levels, or raise min_size."
             )
     return columns, left_out
+
+
+def _is_target(column: Column, record: Record, rows: Array) -> bool:
+    """A frame often holds it. Errors follow the outcome, but nobody knows that beforehand."""
+    target = record.target
+    if target.scores or column.codes.min() < 0:
+        return False
+    if target.classes is None:
+        is_numeric = column.levels.dtype.kind in "iuf"
+        return is_numeric and np.array_equal(column.levels[column.codes], target.y[rows])
+    if not set(column.levels.tolist()) <= set(target.classes.tolist()):
+        return False
+    codes = np.array([target.classes.tolist().index(each) for each in column.levels.tolist()])
+    return np.array_equal(codes[column.codes], target.y[rows])
 
 
 class _Finder:

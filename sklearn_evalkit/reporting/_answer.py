@@ -115,10 +115,13 @@ def _of_the_baseline(subject: Subject, standing: Standing, twins: list[str]) -> 
         return f"Keep {in_use}: no model scores better."
     if duel is None or duel.pvalue is None:
         return f"It could not be tested against {in_use}."
-    lead = with_interval(duel.lead, standing.decimals_of_leads)
+    is_told = duel is next(each for each in standing.duels if each.second not in twins)
+    lead = "" if is_told else f", by {with_interval(duel.lead, standing.decimals_of_leads)}"
     if duel.winner == standing.top:
-        return f"{named(standing.top)} beats {in_use}, by {lead}. That supports a change."
-    return f"Its lead over {in_use}, is {lead}. That is not enough to support a change."
+        return f"{named(standing.top)} beats {in_use}{lead}. That supports a change."
+    return (
+        f"{named(standing.top)} leads {in_use}{lead}, but that is not enough to support a change."
+    )
 
 
 def without_a_winner(

@@ -43,7 +43,7 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         caption = (
             f"Where the {what} of {named(top)} is surely higher than elsewhere. The intervals "
             "allow "
-            "for the search. Such a segment may be hard for any model."
+            "for the search. Such a segment may be hard, or costly, for any model."
         )
         section.blocks.append(Tabular(caption, columns))
         first = table[0]

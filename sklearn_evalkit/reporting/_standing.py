@@ -10,7 +10,7 @@ from ..evaluation import Record, record_of
 from ._measures import Measure
 from ._page import Argument, Cell, Section
 from ._subject import ALPHA
-from ._words import Estimate, counted, decimals_for, named
+from ._words import Estimate, counted, decimals_for, named, rounded
 
 #: Past so many times the data at hand, a number of rows is no plan.
 _MOST_GROWTH = 100
@@ -117,6 +117,11 @@ class Standing:
                 "tell."
             )
         needed, have = counted(rounded_up(rows, 2), target.noun), len(target.y)
+        if target.time is not None:
+            times = rounded(rows / len(target.y), 2)
+            return (
+                f"If the lead over {rival} is real, {times} times as long a history would show it."
+            )
         if groups is not None:
             needed, have = (
                 counted(rounded_up(groups, 2), "group"),

@@ -109,3 +109,14 @@ def test_scores_of_items():
 def test_refuses(columns):
     with pytest.raises(ValueError, match="at most 100 columns"):
         ek.weak_segments(weak_in(False), columns)
+
+
+@pytest.mark.parametrize("labels", [["no", "yes"], [False, True], [0.5, 7.5]])
+def test_the_target_s_own_column_is_not_searched(labels):
+    frame = pd.DataFrame(
+        {"outcome": np.resize(labels, 400), "said": labels[0], "twin": ["a", "b"] * 200}
+    )
+    ev = ek.Evaluation.from_columns(frame, "outcome", predict=["said"])
+    table = ek.weak_segments(ev, frame[["outcome", "twin"]])
+    assert [row.segment for row in table] == ["twin = b"]
+    assert "outcome" in table.footer

@@ -53,7 +53,7 @@ def evaluate(
         By default 30 hold-outs of a third: by group if there are ``groups``, and else
         stratified for classifiers. With ``time`` it is :class:`RollingOrigin`.
         Under a bootstrap each model is also fitted on all rows.
-        An int gives that many folds, not shuffled, as in scikit-learn.
+        An int gives that many folds, not shuffled and blind to ``groups``, as in scikit-learn.
         "prefit" fits nothing, and tests the models as they are on all the rows.
     groups : array-like of shape (n_samples,), optional
         Rows that belong together. They go to the splitter, and intervals allow for them.

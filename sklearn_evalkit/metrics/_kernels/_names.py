@@ -45,6 +45,7 @@ def _scikit_learn_scorer(name: str) -> Any:
         raise ValueError(
             f"{name!r} is not a scoring name. "
             + (f"Did you mean {' or '.join(map(repr, close))}? " if close else "")
-            + "sklearn.metrics.get_scorer_names() lists them all."
+            + "sklearn.metrics.get_scorer_names() lists them all. For any other metric, pass "
+            "sklearn.metrics.make_scorer(function)."
         )
     return sklearn.metrics.get_scorer(name)
