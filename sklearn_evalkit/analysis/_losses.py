@@ -45,9 +45,10 @@ class Loss(NamedTuple):
         metric = record.metric(scorer)
         of_rows = getattr(metric.kernel, "row_values", None)
         if of_rows is None or not metric.kernel.is_mean:
+            choices = _OF_VALUES if record.target.classes is None else _OF_CLASSES
             raise ValueError(
-                f"{metric.name} gives no loss for each row. As loss, pass a name such "
-                "as 'zero_one' or 'squared', or a scorer of make_cost_scorer."
+                f"{metric.name} gives no loss for each row. As loss, pass one of "
+                f"{list(choices)}; or for classifiers, a scorer of make_cost_scorer."
             )
         return cls(
             metric.name.removeprefix("neg_").removeprefix("mean_"),

@@ -16,6 +16,7 @@ from ..evaluation import (
     Record,
     Subgroup,
     conditions_of,
+    names_rows,
     order_of_items,
     record_of,
     with_responses,
@@ -137,7 +138,8 @@ def weak_segments(
         notes += _in_words(search, finder, len(rows), alpha)
     if left_out:
         notes.append(
-            f"Not searched, as the target, ids, free text, constants or rare categories: "
+            "Not searched, as the target, ids, free text, constants or rare "
+            "categories: "
             f"{_notes.listed(left_out)}. If one holds dates or numbers as text, convert it."
         )
     table = Table(rows, notes + _notes.about_record(given))
@@ -207,10 +209,10 @@ def _columns(X: Any, record: Record, rows: Array, least: int) -> tuple[list[Cond
         some = order[rows]
     for position in range(len(features.names)):
         name = features.label(position)
-        column = features.column(position, some)
-        conditions = (
-            None if _is_target(column, record, rows) else conditions_of(column, name, least)
-        )
+        whole = features.column(position)
+        column = whole if isinstance(some, slice) else features.column(position, some)
+        is_left_out = names_rows(whole) or _is_target(column, record, rows)
+        conditions = None if is_left_out else conditions_of(column, name, least)
         if conditions is None or not conditions.texts:
             left_out.append(name)
         else:

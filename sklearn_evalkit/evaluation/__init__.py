@@ -24,7 +24,11 @@ from ._record import (
     chunks as chunks,
 )
 from ._responses import SCORE_METHODS as SCORE_METHODS
-from ._segments import Conditions as Conditions, conditions_of as conditions_of
+from ._segments import (
+    Conditions as Conditions,
+    conditions_of as conditions_of,
+    names_rows as names_rows,
+)
 from ._sheet import take_named as take_named
 from ._size import Budget as Budget, methods_of as methods_of
 from ._splits import Splits as Splits

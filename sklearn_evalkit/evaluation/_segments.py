@@ -27,12 +27,9 @@ class Conditions(NamedTuple):
         return np.asarray((self.holds[condition] > 0)[self.bins])
 
 
-def conditions_of(column: Column, name: str, least_rows: int) -> Conditions | None:
-    """None for ids and free text."""
+def conditions_of(column: Column, name: str, least_rows: int) -> Conditions:
     levels, n_rows = column.levels, len(column)
     sizes = np.bincount(column.codes + 1, minlength=len(levels) + 1)[1:]
-    if n_rows >= _LEAST_ROWS_OF_IDS and _names_rows(column):
-        return None
     if column.is_scale and len(levels):
         bin_of_level, ranges, texts, coarse = _of_a_scale(levels, sizes, name)
     else:
@@ -52,8 +49,11 @@ def conditions_of(column: Column, name: str, least_rows: int) -> Conditions | No
     return Conditions(bins, holds, texts, np.array(coarse, dtype=bool))
 
 
-def _names_rows(column: Column) -> bool:
+def names_rows(column: Column) -> bool:
+    """Whether it holds ids or free text."""
     levels = column.levels
+    if len(column) < _LEAST_ROWS_OF_IDS:
+        return False
     if not column.is_scale:
         return len(levels) > len(column) / 2
     is_counted = levels.dtype.kind in "iu" and int(levels[-1]) - int(levels[0]) < 2 * len(column)

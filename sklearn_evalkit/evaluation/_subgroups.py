@@ -154,7 +154,7 @@ def _of_column(column: Column, name: str | None, most_uncut: int) -> list[Subgro
         raise ValueError(
             f"{_argument(name)} has {len(levels):,} distinct values, and the limit is "
             f"{MOST_SUBGROUPS:,}. Such a column is an id: pass it to evaluate as groups, or merge "
-            "its values."
+            "its values. If it holds dates or numbers as text, convert it."
         )
     else:
         names, part = _plain(levels), np.arange(len(levels))

@@ -120,3 +120,10 @@ def test_the_target_s_own_column_is_not_searched(labels):
     table = ek.weak_segments(ev, frame[["outcome", "twin"]])
     assert [row.segment for row in table] == ["twin = b"]
     assert "outcome" in table.footer
+
+
+def test_a_day_of_the_year_is_no_id_in_one_tested_year():
+    day, rows = np.arange(730) % 365, np.arange(730)
+    said = {"m": {"predict": [np.where(day[365:] > 300, 9.5, 0.5) + np.sin(rows[365:] ** 2)]}}
+    ev = ek.Evaluation.from_predictions(np.zeros(730), [(rows[:365], rows[365:])], said)
+    assert ek.weak_segments(ev, pd.DataFrame({"day": day}))[0].segment.startswith("day >")

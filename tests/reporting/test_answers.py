@@ -142,6 +142,11 @@ def test_certain_and_wrong():
     assert f"certain and wrong on {1 - accuracy:.0%} of the rows for full" in str(made)
 
 
+def test_a_few_certain_errors_are_not_taken_for_extreme_probabilities():
+    timid = np.where(np.arange(N) < 30, np.where(Y, -np.inf, np.inf), LOG_ODDS / 1.3)
+    assert "certain and wrong on 1.5% of the rows for m" in str(report(risks(m=timid)))
+
+
 def test_a_few_rows_drive_the_score():
     opening = str(worlds.outliers())
     assert re.search(r"3 of the 6,000 rows make up 99\.\d% of the squared error", opening)
