@@ -70,6 +70,10 @@ def test_the_latest_release_s_calls_still_fit():
     today = dict(map(words_of, promises()))
     released = (FIXTURES / "signatures_c08c99b.txt").read_text().splitlines()
     for subject, words in map(words_of, released):
+        # An argument that was required may have gained a default.
+        today[subject] = [
+            w if w.split("=")[0] not in words else w.split("=")[0] for w in today[subject]
+        ]
         remaining = iter(today[subject])
         assert all(word in remaining for word in words), subject
         if not subject[1]:  # a new argument is a keyword, and has a default

@@ -19,7 +19,7 @@ def documented():
         public = getattr(ek, name)
         yield name, public
         for key, member in inspect.getmembers(public) if inspect.isclass(public) else ():
-            is_ours = getattr(member, "__module__", "").startswith("sklearn_evalkit")
+            is_ours = str(getattr(member, "__module__", "")).startswith("sklearn_evalkit")
             if is_ours and callable(member) and not key.startswith("_"):
                 yield f"{name}.{key}", member
 

@@ -1,7 +1,7 @@
 """The README's example in a real kernel."""
 
-import doctest
 import re
+import textwrap
 
 import nbformat
 import pytest
@@ -9,10 +9,11 @@ from nbclient import NotebookClient
 
 from tests.helpers import HERE
 
-README = doctest.DocTestParser().get_examples((HERE.parent / "README.rst").read_text("utf-8"))
+README = (HERE.parent / "README.rst").read_text("utf-8")
+EXAMPLE = textwrap.dedent(README.partition(".. code:: python")[2].partition('.save("')[0])
 CELLS = {
     "slow": "from sklearn_evalkit import _progress; _progress.SECONDS_BEFORE_PROGRESS = 0",
-    "readme": "".join(example.source for example in README) + "page",
+    "readme": EXAMPLE,
     "plot": "import matplotlib.pyplot as plt; plt.plot([1, 2]);",
     "open figure": "plt.plot([2, 1]); report(ev);",
     "long table": "summarize(ev.select('lda'), 'accuracy', by=[str(i % 70) for i in range(442)])",

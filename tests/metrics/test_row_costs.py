@@ -97,7 +97,10 @@ def test_threshold_tuning_follows_pos_label():
         (lambda: SCORER(LogisticRegression().fit(X, TRUE), X, TRUE), "evaluate"),
         (lambda: ek.evaluate(LogisticRegression(), X[:60], TRUE[:60], cv=2).scores(SCORER), "60"),
         (lambda: ek.MinimumCostClassifier(LogisticRegression(), COSTS).fit(X, TRUE), "function of"),
-        (lambda: ek.make_cost_scorer(COSTS | {("bad", "good"): len}), "Pass its values"),
+        (
+            lambda: ek.expected_cost(TRUE, TRUE, cost_matrix=COSTS | {("bad", "good"): len}),
+            "Pass its values",
+        ),
         (lambda: ek.make_cost_scorer(COSTS | {("bad", "good"): [1, None]}), "missing"),
         (lambda: ek.make_cost_scorer(COSTS, pos_label="Bad"), "has no costs"),
         (

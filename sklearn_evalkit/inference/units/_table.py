@@ -222,7 +222,10 @@ class Units:
         if units is None or first.is_right_or_wrong:
             return 1.0
         span = test.span(int((test.sizes * first.tested.splits).argmax()))
-        rows, said = test.values[span], first.record.responses(first.name, "test")[first.method]
+        rows, stored = test.values[span], first.record.responses(first.name, "test")
+        # A curve may read bins, and two rows of one bin are no copies.
+        is_binned = stored[first.method].dtype.kind == "u" and "predict_proba" in stored
+        said = stored["predict_proba" if is_binned else first.method]
         values = said[span].reshape(len(rows), -1)[:, -1] + np.pi * first.record.target.y[rows]
         return len(np.unique(units[rows] + 1j * values)) / len(rows)
 
