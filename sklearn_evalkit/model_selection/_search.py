@@ -62,7 +62,7 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
     ----------
     best_params_, best_index_, best_score_, best_estimator_
         The pick, its place in ``cv_results_``, its mean on all splits, and its fit on all rows.
-        As in scikit-learn, there is no ``best_score_`` if ``refit`` is a function.
+        There is no ``best_score_`` if ``refit`` is a function, as in scikit-learn.
     cv_results_ : dict of arrays
         One entry a candidate, under ``GridSearchCV``'s keys. ``n_splits`` is how many it ran, and
         the others are NaN. Means are of the splits that were run, so sort by rank, which puts a

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from ..plotting import Look, own_look
 
@@ -102,7 +103,10 @@ def source_of(figure: Any) -> str:
     width, height = figure.get_size_inches()
     figure.draw(MixedModeRenderer(figure, width, height, _DOTS_PER_INCH, vector))
     vector.finalize()
-    left, bottom, width, height = 72 * np.array(figure.get_tightbbox().padded(0.04).bounds)
+    # Older matplotlib leaves out the ends of a label that is wider than its axes.
+    labels = [ax.xaxis.label.get_window_extent() for ax in figure.axes if ax.get_xlabel()]
+    drawn = Bbox.union([figure.get_tightbbox().transformed(figure.dpi_scale_trans), *labels])
+    left, bottom, width, height = drawn.padded(3).bounds
     box = f"{left:.1f} {figure.bbox.height - bottom - height:.1f} {width:.1f} {height:.1f}"
     width, height = np.array([width, height]) * _TYPE_SIZE / rcParams["font.size"]
     frame = (

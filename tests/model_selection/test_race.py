@@ -330,7 +330,7 @@ def test_a_cost_that_is_a_function_of_x(routing):
         expected.append(-paid.mean())
     with config_context(enable_metadata_routing=routing):
         scoring = {"cost": pickle.loads(pickle.dumps(scorer)), "f1": "f1"}
-        found = cross_validate(model, frame, y, cv=KFold(3), scoring=scoring, error_score="raise")
+        found = cross_validate(model, frame, y, cv=KFold(3), scoring=scoring, params={})
     assert found["test_cost"] == pytest.approx(expected)
     with pytest.raises(TypeError, match=r"cost\(X\)"):
         ek.summarize(ek.evaluate(model, frame, y, cv=3), scorer)
