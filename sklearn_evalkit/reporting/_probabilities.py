@@ -104,8 +104,8 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
             _fault(intercept, 0, below="too high", above="too low"),
         ]
         words = " and ".join(filter(None, faults))
-        # Even one such row can turn the slope of a timid model into that of an extreme one.
-        words = _certain_and_wrong(subject, name, any_will_do=faults[0] == "too extreme") or words
+        # A few such rows can turn the slope of a timid model into that of an extreme one.
+        words = _certain_and_wrong(subject, name, is_extreme=faults[0] == "too extreme") or words
         if words:
             faulty.setdefault(words, []).append(name)
         is_tested = slope.low is not None and intercept.low is not None
@@ -141,13 +141,13 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
         section.unchecked.append("calibration (there is no test)")
 
 
-def _certain_and_wrong(subject: Subject, name: str, any_will_do: bool) -> str:
+def _certain_and_wrong(subject: Subject, name: str, is_extreme: bool) -> str:
     record = subject.record
     _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=True)
     is_wrong = (batch.response.max(axis=1) == 1) & (batch.response.argmax(axis=1) != batch.y)
     share = float(np.average(is_wrong, weights=batch.weight))
     is_telling = share > _RARE and share * record.splits.n_rows >= _FEW_ROWS
-    if is_telling or (any_will_do and share):
+    if is_telling or (is_extreme and share > _RARE / 10):
         return f"certain and wrong on {percent(share)} of the rows"
     return ""
 
