@@ -119,7 +119,7 @@ def positive_index(
         raise ValueError(
             f"This needs two classes, but the labels hold {len(labels)}: {labels[:10]}. Compare "
             "one class with the rest, as in ev.one_vs_rest(label) or y == label, or use a "
-            "multiclass metric."
+            "multiclass metric such as 'f1_macro'."
         )
     if pos_label is None:
         if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:

@@ -131,7 +131,8 @@ def compare_candidates(
         f"Each candidate minus the best, in the search's {key}, from {design}."
         + (f" There is no test, because {blocked}" if blocked else ""),
         "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
-        "was picked on these same scores, so its lead is overstated.",
+        "was picked on these same scores, so its lead is overstated. For further questions, "
+        "evaluate a shortlist.",
     ]
     if search.refit and (refitted := names.get(int(search.best_index_))):
         notes.append(f"The search refitted {refitted!r}.")

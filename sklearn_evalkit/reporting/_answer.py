@@ -10,6 +10,7 @@ from ._trivial import Trivial
 from ._words import Estimate, all_named, named, number, p_equals, with_interval
 
 LEAK = "The test rows leak into training, so these scores cannot be trusted."
+_FEW_SPLITS = 10
 
 
 class Answer(NamedTuple):
@@ -132,9 +133,17 @@ def without_a_winner(
         if subject.baseline
         else "For now, the choice between these models can rest on other grounds.",
         standing.data_to_tell(section, duel, rival),
+        _of_few_splits(subject),
         _after_picking(section, standing, "cost" if subject.costs else "score"),
     ]
     return " ".join(filter(None, sentences))
+
+
+def _of_few_splits(subject: Subject) -> str:
+    design = subject.record.design
+    if design.kind not in ("k_fold", "hold_out", "bootstrap") or design.n_splits >= _FEW_SPLITS:
+        return ""
+    return f"First try more splits than these {design.n_splits}: so few make the intervals wide."
 
 
 def _after_picking(section: Section, standing: Standing, what: str) -> str:

@@ -131,7 +131,8 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
     section.blocks.append(Tabular(caption, columns))
     if faulty:
         clauses = [f"{fault} for {all_named(models)}" for fault, models in faulty.items()]
-        words = f"The probabilities are {'; '.join(clauses)}."
+        words = f"The probabilities{' of the predicted class' * (len(subject.ev.classes) > 2)} are "
+        words += f"{'; '.join(clauses)}."
         if subject.costs:
             words += " Recalibrating them may lower the cost."
         section.cautions.append(("Poor calibration", words))

@@ -122,7 +122,8 @@ def report(
         for any that is surely served worse.
     cost_matrix : mapping, DataFrame or array-like, optional
         ``{(true, predicted): cost}``, or a matrix with a row for each true class. The answer is
-        then in money: which model, under its own rule or that of least cost.
+        then in money: which model, under its own rule or that of least cost. A cost may be one
+        a row, or a function of ``X``.
     labels : array-like, optional
         The order of the classes in a ``cost_matrix`` that is an array.
     title : str, optional

@@ -1,6 +1,6 @@
 """What a report is about: the user's arguments, checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -70,6 +70,8 @@ class Subject:
             )
         if check_count(rows, "rows", minimum=0) > _MOST_ROWS_LISTED:
             raise ValueError(f"rows is at most {_MOST_ROWS_LISTED:,}. For more, use hard_rows.")
+        if X is not None and isinstance(cost_matrix, Mapping):
+            cost_matrix = {pair: c(X) if callable(c) else c for pair, c in cost_matrix.items()}
         costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
         measures = measures_of(ev, inquiry, scoring)
         return cls(

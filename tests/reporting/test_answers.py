@@ -47,6 +47,16 @@ def test_the_change_may_be_only_of_the_rule():
     assert f"used now, letting it decide by cost saves {saving:.0f} " in opening
 
 
+def test_a_cost_may_be_a_function_of_x():
+    ev, X = risks(m=LOG_ODDS), worlds.TABLE
+    pages = [
+        str(report(ev, cost_matrix={(1, 0): miss, (0, 1): 9}, X=X))
+        for miss in (X["age"], lambda X: X["age"])
+    ]
+    assert pages[0] == pages[1]
+    assert f"{cost_of(expit(LOG_ODDS) > 9 / (9 + X['age']), X['age'], 9):.1f}"[:3] in pages[0]
+
+
 def test_a_model_s_own_rule_can_be_the_cheapest():
     made = worlds.own_rule_is_cheaper()
     lines = {row[0]: float(row[1].split()[0]) for row in Page(made).tables["Costs"][1][1:]}
@@ -54,6 +64,7 @@ def test_a_model_s_own_rule_can_be_the_cheapest():
     first = next(iter(lines))
     assert lines[first] == min(lines.values())
     assert f"has the lowest cost, {lines[first]:.0f} a row, but the data cannot" in headline(made)
+    assert "First try more splits than these 5" in str(made)
 
 
 def test_no_model_is_endorsed_over_a_cheaper_constant():
