@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 import sklearn_evalkit as ek
 from tests.laws.cases import DRAWN, ITEMS, cases
+from tests.laws.replay import replayed
 
 
 def _of_table(table, field):
@@ -53,6 +54,10 @@ def gate(ev, case):
     return _of_table(table, "estimate")
 
 
+def feature_importance(ev, case):
+    return _of_table(ek.feature_importance(scoring=case.metric, **replayed(case)), "importance")
+
+
 def summarize_classes(ev, case):
     table = ek.summarize_classes(ev, "recall")
     rows = sorted(table, key=lambda row: (row.model, case.labels.index(row.label)))
@@ -93,6 +98,7 @@ OF_CURVES = (roc_curves, decision_curves, decision_gaps, reliability_curves, cos
 #: Each question, and the numbers of classes that it takes.
 QUESTIONS = {
     **dict.fromkeys(OF_ANY_METRIC, (2, 2, 3, 0, ITEMS, ITEMS)),
+    feature_importance: (2, 2, 3, 0),
     summarize_classes: (2, 3),
     calibration: (2, 3),
     **dict.fromkeys(OF_CURVES, (2,)),
@@ -123,7 +129,7 @@ def answer(question, case, ev=None):
 
 
 def uses_draws(question, case):
-    if question in OF_ANY_METRIC:
+    if question in (*OF_ANY_METRIC, feature_importance):
         return case.metric in DRAWN or question is select_best
     return question is not summarize_classes
 

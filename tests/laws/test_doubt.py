@@ -138,3 +138,17 @@ def test_a_decision_rests_on_the_limits_of_compare(case):
     else:
         assert condition.status != "pass" or gap.low > 0
         assert (board["a"].could_be_best, board["b"].could_be_best) == (gap.high >= 0, gap.low <= 0)
+
+
+@given(
+    cases(n_classes=[2, 3, 0], by=False), st.sampled_from([lambda case: case, constant, agreeing])
+)
+def test_an_importance_is_a_difference_with_no_less_doubt(case, change):
+    case = change(case)
+    ((lost, low, high),), ((gap, least, most),) = (
+        answer(question, case) for question in (ask.feature_importance, ask.compare)
+    )
+    assert lost == pytest.approx(gap, nan_ok=True)
+    assert np.isnan(low) == np.isnan(least)
+    # Its greater variance can bring more degrees of freedom.
+    assert not max(low - least, most - high) > (most - least) / 20
