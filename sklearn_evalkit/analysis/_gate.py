@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Estimate, Evidence, Inquiry, Pilot, Tested, adjusted, estimate, margin_at
 from ..metrics import Metric
@@ -43,7 +45,9 @@ class Gate(Table[GateRow]):
         super().__init__(rows, [*verdict, *notes])
         self._status = _status_of(rows)
         self._n_verdict = len(dict.fromkeys(verdict))
-        self._unused = {"against"} if any(row.column for row in rows) else {"against", "column"}
+        self._unused = {"column"} if not any(row.column for row in rows) else set()
+        if len({row.against for row in rows}) == 1:  # else it tells a margin from a minimum
+            self._unused = {*self._unused, "against"}
 
     @property
     def status(self) -> str:
@@ -137,7 +141,8 @@ def gate(
     Table
         A row for each condition, margins first, on all rows (``subgroup`` is None) and in each
         subgroup: ``metric``, ``subgroup``, ``n``, ``estimate`` (for a margin, the difference), its
-        one-sided limits ``low`` and ``high``, ``required`` and ``status``. The table's own
+        one-sided limits ``low`` and ``high``, ``required`` and ``status``; and ``against``,
+        if there are both margins and minimums. The table's own
         ``status`` is "pass" only if every row's is, and "fail" if any row's is.
 
     See Also
@@ -267,11 +272,7 @@ def _with_failures(checks: list[_Check], alpha: float) -> list[_Check]:
 def _opening(inquiry: Inquiry, model: str, conditions: list[_Condition], alpha: float) -> str:
     words = f"From {inquiry.record.design}."
     if margins := [each for each in conditions if each.against is not None]:
-        which = (
-            "estimate"
-            if len(margins) == len(conditions)
-            else "For a margin, listed first, estimate"
-        )
+        which = "estimate" if len(margins) == len(conditions) else "For a margin, estimate"
         words += f" {which} is {model} minus {margins[0].against}."
     if inquiry.rule.obstacle:
         return f"{words} There are no limits, because {inquiry.rule.obstacle}"
@@ -311,7 +312,18 @@ def _why(check: _Check, model: str, alpha: float) -> str:
         growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
     if growth is None:
         return f"{words} At that estimate, no number of {noun}s would settle it."
-    n_rows = rounded_up(max(growth, 1.1) * check.inquiry.record.splits.n_rows, digits=2)
+    needed = _size(check.inquiry, max(growth, 1.1))
+    if row.subgroup is not None:
+        needed += " of that subgroup"
     outcome = "pass" if gap > 0 else "fail"
-    noun += "s" if row.subgroup is None else "s of that subgroup"
-    return f"{words} If that estimate holds, about {n_rows:,} {noun} would make it {outcome}."
+    return f"{words} If that estimate holds, about {needed} would make it {outcome}."
+
+
+def _size(inquiry: Inquiry, growth: float) -> str:
+    """Further rows of the same groups or periods would not do."""
+    target = inquiry.record.target
+    rows = f"{rounded_up(growth * len(target.y), digits=2):,} {target.noun}s"
+    if target.units is None:
+        return rows
+    n_units = rounded_up(growth * len(np.unique(target.units)), digits=2)
+    return f"{rows} in {n_units:,} {target.unit_noun}s"

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -87,6 +88,23 @@ def test_the_rows_that_it_names_would_settle_it():
     n = int(words.split("about ")[1].split()[0].replace(",", ""))
     least_right = stats.binom.isf(0.05, n, 0.89)
     assert stats.binom.sf(least_right, n, 0.9) == pytest.approx(0.8, abs=0.05)
+
+
+@pytest.mark.parametrize(("given", "noun"), [("groups", "groups"), ("time", "periods")])
+def test_it_names_the_units_that_would_settle_it(given, noun):
+    y, unit = np.arange(1000) % 2, np.arange(1000) // 10
+    said = {"new": {"predict": y ^ (np.random.default_rng(0).random(1000) < 0.1)}}
+    ev = ek.Evaluation.from_test_set(y, said, **{given: unit})
+    words = " ".join(repr(ek.gate(ev, "new", minimums={"accuracy": 0.9})).split())
+    counts = re.search(rf"about ([\d,]+) rows in ([\d,]+) {noun} would", words).groups()
+    n_rows, n_units = (int(each.replace(",", "")) for each in counts)
+    assert n_rows == 10 * n_units > 1000
+
+
+def test_a_margin_and_a_minimum_of_one_metric_are_told_apart():
+    both = ek.gate(EV, "new", against="old", margins={"f1": 0.1}, minimums={"f1": 0.5})
+    assert [row["against"] for row in json.loads(both.to_json())["rows"]] == ["old", None]
+    assert "against" not in ek.gate(EV, "new", against="old", margins={"f1": 0.1}).columns
 
 
 def test_what_cannot_be_computed_never_passes():
