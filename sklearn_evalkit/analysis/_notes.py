@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Record, distinct_runs, inner_leak_in_words
+from ..evaluation import LIKELIEST, Record, distinct_runs, inner_leak_in_words
 from ..inference import Evidence, Inquiry, Tested, neighbours_err_alike
 from ..metrics import Metric
 
@@ -274,7 +274,7 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
     for rule, names in by_rule.items():
         whose = "" if len(by_rule) == 1 else f" of {listed(names)}"
         notes.append(f"The decisions{whose} come from {rule or _OWN_PREDICT}.")
-    if None in by_rule and any(each.is_cost for each in of_labels):
+    if by_rule.keys() & {None, LIKELIEST} and any(each.is_cost for each in of_labels):
         notes.append(
             "predict usually cuts at a probability of 0.5, whatever the costs. For the decisions "
             "of least cost, ask this of ev.decide(cost_matrix=...)."

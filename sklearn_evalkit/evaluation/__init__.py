@@ -18,6 +18,7 @@ from ._measure import (
     measure_pooled as measure_pooled,
 )
 from ._record import (
+    LIKELIEST as LIKELIEST,
     ModelRecord as ModelRecord,
     Record as Record,
     Target as Target,

@@ -20,6 +20,9 @@ from ._target import BIND_POSITIVE, Target as Target  # earlier releases' pickle
 #: Those of a fitted model end with its last run, so a mask of all predictions does not fit them.
 Responses = dict[str, Array]
 
+#: The ``decision`` of a model that was imported without labels.
+LIKELIEST = "the likeliest class, since no labels were given"
+
 # Predictions scored at once. This bounds the working memory, whatever the record's size.
 _CHUNK_ROWS = 2**17
 _A_LOSS = re.compile(r"(?i)(?!neg)(.*[\W_])?(loss|error|cost|latency|perplexity|r?mse|mae|wer)")

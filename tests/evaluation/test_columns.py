@@ -316,3 +316,18 @@ def test_unnamed_columns_beside_ordered_labels():
     y = pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"], ordered=True)
     with pytest.raises(ValueError, match="order of y's categories, or sorted"):
         one(y, predict_proba=pd.DataFrame(np.eye(3), columns=["p0", "p1", "p2"]))
+
+
+def test_the_footer_says_where_labels_that_were_not_given_come_from():
+    y, chance = [0, 1] * 5, np.linspace(0.05, 0.95, 10)
+    said = {"a": {"predict_proba": chance}, "b": {"predict": y, "predict_proba": chance}}
+    by_split = {name: {k: [v[5:]] for k, v in each.items()} for name, each in said.items()}
+    cost = ek.make_cost_scorer({(1, 0): 5, (0, 1): 1})
+    for ev in (
+        Evaluation.from_test_set(y, said),
+        Evaluation.from_predictions(y, [(range(5), range(5, 10))], by_split),
+    ):
+        footer = ek.summarize(ev, "accuracy").footer
+        assert "decisions of a come from the likeliest class" in footer
+        assert "decisions of b come from each model's own predict" in footer
+        assert "ev.decide" in ek.summarize(ev.select(["a"]), cost).footer

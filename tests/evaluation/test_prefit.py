@@ -57,7 +57,9 @@ def test_one_entry_for_each_real_run(tmp_path):
         name: [{"predict_proba": run.predict_proba(X[NEW])} for run in own]
         for name, own in runs.items()
     }
-    assert Evaluation.from_test_set(y[NEW], given).to_frame().equals(ev.to_frame())
+    imported = Evaluation.from_test_set(y[NEW], given).to_frame()
+    assert "likeliest class" in imported.pop("about")[0]
+    assert imported.equals(ev.to_frame())
 
 
 def test_the_caller_s_rows_are_untouched():

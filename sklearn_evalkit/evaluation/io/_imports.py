@@ -1,12 +1,13 @@
 """Records from arrays of predictions."""
 
 from collections.abc import Iterable, Mapping, Sized
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._record import ModelRecord, Record
+from .._record import LIKELIEST, ModelRecord, Record
 from .._size import Budget
 from .._splits import Splits
 from ..fitting._collecting import ModelWriter
@@ -46,7 +47,7 @@ def record_of_predictions(
             label = f"{arguments[on]}[{name!r}]"
             responses[on], lacking = reader.gather(own, splits.rows(on), label)
             failed |= lacking & (on != "full")
-        models[name] = ModelRecord(responses, failed)
+        models[name] = _with_decision(ModelRecord(responses, failed), tested[name])
     return Record.of(reader.target, splits, models)
 
 
@@ -71,7 +72,13 @@ def record_of_test_set(
         for run, responses in enumerate(stored):
             writer.write(run, Fit({"test": responses}, {"test": {}}))
         models[name] = writer.finish()
+    models = {name: _with_decision(models[name], *own.values()) for name, own in runs.items()}
     return Record.of_runs(reader.target, models)
+
+
+def _with_decision(model: ModelRecord, *given: Mapping[str, Any]) -> ModelRecord:
+    is_derived = "predict" in model.responses["test"] and not any("predict" in g for g in given)
+    return replace(model, decision=LIKELIEST) if is_derived else model
 
 
 def _check_runs(given: Any, name: str) -> dict[str, Any]:
