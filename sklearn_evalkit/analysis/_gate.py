@@ -16,7 +16,7 @@ from ..metrics import Metric
 from . import _notes
 from ._by import Part, parts_of
 from ._leaderboard import check_one_sided
-from ._rows_needed import rounded_up
+from ._rows_needed import more_fits_would, rounded_up
 from ._table import Table, subgroup_text
 
 _MOST_STOPS = 5
@@ -311,7 +311,9 @@ def _why(check: _Check, model: str, alpha: float) -> str:
     if isinstance(pilot, Pilot):
         growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
     if growth is None:
-        return f"{words} At that estimate, no number of {noun}s would settle it."
+        words += f" At that estimate, no number of {noun}s would settle it"
+        is_of_fits = gap and isinstance(pilot, Pilot) and np.any(pilot.beyond_rows)
+        return f"{words}, {more_fits_would(check.inquiry.record)}" if is_of_fits else f"{words}."
     needed = _size(check.inquiry, max(growth, 1.1))
     if row.subgroup is not None:
         needed += " of that subgroup"

@@ -5,7 +5,8 @@ import numpy as np
 from .._validation import Array
 from ..evaluation import LIKELIEST, Record, distinct_runs, inner_leak_in_words
 from ..inference import Evidence, Inquiry, Tested, neighbours_err_alike
-from ..metrics import Metric
+from ..metrics import Batch, Metric
+from ._losses import Loss
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
 # plentiful data.
@@ -192,6 +193,12 @@ def missing_scores(inquiry: Inquiry, evidence: Evidence) -> str:
 def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
     """What is missing from a model's scores, and what the splits hide of them."""
     name, notes = evidence.name, [missing_scores(inquiry, evidence)]
+    if evidence.metric.kernel.is_log_loss and _is_certain_and_wrong(inquiry.record, name):
+        notes.append(
+            f"{name}: it gives some true classes a probability of 0, and such a row adds far more "
+            f"to {evidence.metric.name} than any other. If the probabilities were rounded, "
+            "export them in full."
+        )
     if not evidence.n_scores or inquiry.obstacle(name):
         return notes
     if inquiry.is_tilted(evidence):
@@ -201,6 +208,14 @@ def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
             "stratified splits avoid it."
         )
     return notes
+
+
+def _is_certain_and_wrong(record: Record, name: str) -> bool:
+    def of_the_truth(batch: Batch) -> Array:
+        return np.take_along_axis(batch.response, batch.y[:, None], axis=1)
+
+    chances = Loss("log loss", "predict_proba", of_the_truth).of_predictions(record, name)
+    return not all(each.all() for _, _, each in chances)
 
 
 def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
@@ -287,6 +302,12 @@ def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
     for metric in metrics:
         if metric.kernel.averages_classes:
             notes.append(f"In a subgroup, {metric.name} is a mean over the classes that it has.")
+        if metric.kernel.finds_a_cut_off:
+            notes.append(
+                f"{metric.name} takes a cut-off within each subgroup, so it does not say whom one "
+                "list for everybody would reach. For that, ask recall or precision of "
+                "ev.decide(threshold=...)."
+            )
         if inquiry.is_a_total(metric):
             notes.append(
                 f"{metric.name} grows with the number of rows, so each value is for the subgroup's "

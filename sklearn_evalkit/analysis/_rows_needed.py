@@ -193,10 +193,8 @@ def _row(
         notes.append(f"{model}: {metric} would need over a billion times the pilot's size.")
         return RowsNeededRow(model, metric)
     if growth is None:
-        more = "training runs" if record.splits.is_fitted else "splits"
         notes.append(
-            f"{model}: no number of {target.noun}s will do for {metric}, since the {more} alone "
-            f"vary by too much. More {more} would."
+            f"{model}: no number of {target.noun}s will do for {metric}, {more_fits_would(record)}"
         )
         return RowsNeededRow(model, metric)
     least, most = (each.growth(distance, wanted) for each in pilot.extremes(_LEVEL_OF_THE_PILOT))
@@ -214,6 +212,11 @@ def _row(
     if target.groups is not None and target.time is None:
         groups = rounded_up(growth * (target.groups.max() + 1))
     return RowsNeededRow(model, metric, rows, low, high, groups)
+
+
+def more_fits_would(record: Record) -> str:
+    more = "training runs" if record.splits.is_fitted else "splits"
+    return f"since the {more} alone vary by too much. More {more} would."
 
 
 def rounded_up(count: float, digits: int | None = None) -> int:

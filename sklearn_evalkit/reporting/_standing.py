@@ -96,11 +96,8 @@ class Standing:
 
     def data_to_tell(self, section: Section, duel: Duel, rival: str | None = None) -> str:
         """A sentence on how much data would settle a duel, if its lead is the true one."""
-        target, rival = (
-            record_of(self.view.value, takes_items=True).target,
-            rival or named(duel.second),
-        )
-        rows = groups = None
+        record, rival = record_of(self.view.value, takes_items=True), rival or named(duel.second)
+        target, rows, groups = record.target, None, None
         if duel.lead.value is not None and duel.lead.value > 0:
             options = {
                 "difference": float(f"{duel.lead.value:.3g}"),
@@ -111,6 +108,10 @@ class Standing:
                 rows_needed, self.view, self.measure.scoring, models=models, **options
             )
             rows, groups = row.rows, row.groups
+            if rows is None and any((record.model(each).n_runs or 0) > 1 for each in models):
+                return (
+                    f"The runs vary by too much for more {target.noun}s to tell. Train more runs."
+                )
         if rows is None or rows > _MOST_GROWTH * len(target.y):
             return (
                 f"The lead over {rival} is so small that no likely number of {target.noun}s would "

@@ -39,6 +39,11 @@ def subgroups(subject: Subject, ranked: list[str]) -> Section:
         section.say(f"Only the top {len(names)} of the {len(ranked)} models are examined here.")
     has_risks = subject.positive is not None and set(names) & set(subject.having("predict_proba"))
     study = Study(subject, section, subject.by, _with_error_rates(subject), names, bool(has_risks))
+    if cut := [each.label for each in study.measures if each.metric.kernel.finds_a_cut_off]:
+        section.say(
+            f"For {joined(cut)}, a cut-off is taken within each subgroup. That does not say whom "
+            "one list for everybody would reach."
+        )
     with section.attempt("The subgroups", unchecked="subgroups"):
         study.run()
         section.blocks += [study.table(name, "Subgroup") for name in names if study.listed]

@@ -137,3 +137,10 @@ def test_a_leak_never_passes():
 def test_refuses(model, options, message):
     with pytest.raises((ValueError, TypeError, KeyError), match=message):
         ek.gate(EV, model, **options)
+
+
+def test_it_asks_for_runs_where_rows_would_not_do():
+    y = np.arange(1000) % 2
+    runs = [{"predict": y ^ (np.arange(1000) < wrong)} for wrong in (50, 150, 300)]
+    verdict = ek.gate(ek.Evaluation.from_test_set(y, {"m": runs}), "m", minimums={"accuracy": 0.8})
+    assert "More training runs would" in verdict.footer

@@ -351,3 +351,16 @@ def test_the_auc_of_the_rest_is_exact_beside_a_sliver(n_splits, is_weighted):
         assert row.difference == pytest.approx(
             auc(site == row.subgroup) - auc(site != row.subgroup)
         )
+
+
+def test_a_cut_off_within_each_subgroup_is_named_with_the_way_to_share_one():
+    y, by = [1, 1, 0, 0, 1, 0, 0, 0], list("AAAABBBB")
+    chance = [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1]
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": chance}})
+    top = ek.get_scorer("recall_at_top", top=0.25)
+    within = ek.summarize(ev, top, by=by)
+    shared = ek.summarize(ev.decide(threshold=0.8), "recall", by=by)
+    assert [row.estimate for row in (*within, *shared)] == [0.5, 1, 1, 0]
+    for table in (within, ek.compare_subgroups(ev, top, by=by)):
+        assert "within each subgroup" in table.footer
+    assert "within each subgroup" not in shared.footer + ek.summarize(ev, top).footer

@@ -331,3 +331,12 @@ def test_the_footer_says_where_labels_that_were_not_given_come_from():
         assert "decisions of a come from the likeliest class" in footer
         assert "decisions of b come from each model's own predict" in footer
         assert "ev.decide" in ek.summarize(ev.select(["a"]), cost).footer
+
+
+def test_a_true_class_rounded_to_zero_is_named_under_log_loss():
+    chance = np.array([0.003, 0.002, 0.3, 0.8, 0.1, 0.6])
+    said = {"full": {"predict_proba": chance}, "rounded": {"predict_proba": chance.round(2)}}
+    ev = Evaluation.from_test_set([0, 1] * 3, said)
+    footer = ek.compare(ev, "neg_log_loss").footer
+    assert ("rounded: it gives" in footer, "full: it gives" in footer) == (True, False)
+    assert "probability of 0" not in ek.compare(ev, "neg_brier_score").footer

@@ -249,3 +249,17 @@ def test_notes_do_not_speak_of_arguments():
 def test_a_mistake_raises(options, message):
     with pytest.raises(ValueError, match=message):
         report(risks(m=LOG_ODDS), cost_matrix=FIVE_TO_ONE, **options)
+
+
+def test_it_asks_for_runs_where_rows_would_not_tell():
+    def run(wrong):
+        return {"predict": Y ^ (np.arange(N) < wrong * N)}
+
+    said = {"new": [run(0.05), run(0.15), run(0.3)], "old": run(0.18)}
+    assert "Train more runs" in str(report(Evaluation.from_test_set(Y, said), "accuracy"))
+
+
+def test_subgroups_say_that_each_has_its_own_cut_off():
+    ev = Evaluation.from_test_set(Y, {"m": {"predict_proba": expit(LOG_ODDS)}})
+    page = report(ev, get_scorer("recall_at_top"), by=np.arange(N) % 2)
+    assert "within each subgroup" in page._repr_html_()

@@ -124,6 +124,10 @@ class Kernel(ABC):
     is_mean = False
     #: The metric picks its thresholds on the rows that it scores.
     is_optimistic = False
+    #: It decides at a cut-off that depends on the other rows, such as the top tenth's.
+    finds_a_cut_off = False
+    #: A probability of 0 for the true class would make it infinite, but for a clip.
+    is_log_loss = False
     #: It is the user's function, which may be a total, and fail on few rows.
     is_own = False
     #: It is the mean of grades that are all 0 or 1.

@@ -141,6 +141,10 @@ class PointwiseKernel(LossKernel):
     bounds: tuple[float, float] = (0.0, np.inf)
     root: bool = False
 
+    @property
+    def is_log_loss(self) -> bool:  # type: ignore[override]
+        return self.loss is log_loss
+
     def row_values(self, batch: Batch) -> Array:
         return self.loss(batch.y, batch.response)
 

@@ -14,7 +14,7 @@ from ._ranking import LevelKernel
 class OperatingPointKernel(LevelKernel):
     #: The specificity, sensitivity or share of rows that sets the threshold.
     target: float
-    decides = True
+    decides = finds_a_cut_off = True
 
     def is_defined(self, positives: Array, negatives: Array) -> Array:
         return np.array(True)  # the value itself is NaN where it is not

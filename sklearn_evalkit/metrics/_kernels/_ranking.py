@@ -187,7 +187,7 @@ class AveragePrecisionKernel(RankingKernel):
 
 class BreakEvenKernel(RankingKernel):
     ignores_prevalence = False
-    decides = True
+    decides = finds_a_cut_off = True
 
     def value(self, positives: Array, negatives: Array) -> Array:
         return levels.break_even_point(positives, negatives)
