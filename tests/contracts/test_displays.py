@@ -17,6 +17,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import LinearLocator
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import cross_validate
+from sklearn.svm import SVC
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import plotting
@@ -82,7 +83,7 @@ MAKERS = [
     partial(ek.BiasVarianceDisplay.from_evaluation, EV),
     partial(
         ek.RaceDisplay.from_search,
-        ek.RaceSearchCV(MODEL, {"C": [1e-4, 1e-2, 1]}, cv=5).fit(X, y),
+        ek.RaceSearchCV(SVC(), {"C": [1e-4, 1e-2, 1]}, cv=5).fit(X, y),
         name=NAME,
     ),
     partial(

@@ -75,7 +75,7 @@ def noisy(means, n_splits=25, noise=0.01, seed=0):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     ("model", "grid"),
-    [(Ridge(), {"alpha": [0.1, 1]}), (LogisticRegression(), {"C": [0.1, 1]})],
+    [(Ridge(), {"alpha": [0.1, 1]}), (LogisticRegression(), {"fit_intercept": [False, True]})],
     ids=["regressor", "classifier"],
 )
 def test_passes_the_estimator_checks_that_a_grid_passes(model, grid):
@@ -225,7 +225,7 @@ def test_groups_reach_the_race_inside_evaluate(routing):
 def test_weights_go_where_a_grid_sends_them(routing):
     weight = 1 + 5 * y
     with config_context(enable_metadata_routing=routing):
-        model, scoring = LogisticRegression(), get_scorer("accuracy")
+        model, scoring = SVC(), get_scorer("accuracy")
         if routing:
             model.set_fit_request(sample_weight=True)
             scoring.set_score_request(sample_weight=True)
@@ -250,7 +250,7 @@ def test_any_target_kernel_and_splitter():
 
 def test_samples_distributions():
     grid = {"C": stats.loguniform(1e-3, 1)}
-    race = ek.RaceSearchCV(LogisticRegression(), grid, cv=4, n_candidates=5, random_state=0)
+    race = ek.RaceSearchCV(SVC(), grid, cv=4, n_candidates=5, random_state=0)
     assert len(set(race.fit(X, y).cv_results_["param_C"])) == 5
     with pytest.raises(ValueError, match="n_candidates"):
         race.set_params(n_candidates=None).fit(X, y)
