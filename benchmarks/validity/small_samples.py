@@ -16,7 +16,14 @@ from sklearn.model_selection import ShuffleSplit
 import sklearn_evalkit as ek
 
 from .clinic import DESIGNS
-from .findings import LEAST_COVERAGE, LEAST_COVERAGE_HEAVY_TAILS, coverage, mean_of, worse_limit
+from .findings import (
+    LEAST_COVERAGE,
+    LEAST_COVERAGE_HEAVY_TAILS,
+    MOST_FALSE_POSITIVES,
+    coverage,
+    mean_of,
+    worse_limit,
+)
 
 MSE, MAE = "neg_mean_squared_error", "neg_mean_absolute_error"
 OWN_ACCURACY = make_scorer(lambda y, said: np.count_nonzero(y == said) / len(y))
@@ -279,6 +286,35 @@ def tiny_subgroups(replications, rng):
                 coverage(what, limits, truths[metric][pair], least),
                 max(errs, key=lambda each: each.value),
             ]
+    return findings
+
+
+def subgroups_of_unlike_scale(replications, rng):
+    """Lognormal sales of shops of 5 to 70 rows, beside one that sells a hundred times as much."""
+    sizes, spread, noise = [5, 10, 30, 70], 0.3, 0.15
+    by, sales = np.repeat(np.arange(5), [*sizes, 100]), stats.lognorm(spread)
+    scale, findings = np.where(by == 4, 100, 1), []
+    wape = make_scorer(lambda y, said: np.abs(y - said).sum() / y.sum(), greater_is_better=False)
+    metrics = {
+        "A user's WAPE": (wape, -stats.halfnorm(scale=noise).mean() / sales.mean()),
+        "R²": ("r2", 1 - noise**2 / sales.var()),
+        "RMSE": ("neg_root_mean_squared_error", -noise),
+    }
+    for design in DESIGNS:
+        limits, flagged = defaultdict(list), []
+        for _ in range(replications):
+            y = scale * sales.rvs(len(by), random_state=rng)
+            ev = _on_design(y, "predict", [rng.normal(y, noise * scale)], design, rng)
+            for name, (metric, _) in metrics.items():
+                for size, row in zip(sizes, ek.summarize(ev, metric, by=by), strict=False):
+                    limits[name, size].append((row.low, row.high))
+            flagged.append(any(row.differs for row in ek.compare_subgroups(ev, wape, by=by)))
+        findings += [
+            coverage(f"{name} of {size} rows: {design}", each, metrics[name][1])
+            for (name, size), each in limits.items()
+        ]
+        what = f"compare_subgroups flags any shop by WAPE: {design}"
+        findings.append(mean_of(what, flagged, most=MOST_FALSE_POSITIVES))
     return findings
 
 

@@ -223,6 +223,7 @@ STUDIES = {
         small_samples.few_disagreements,
         small_samples.many_classes,
         small_samples.tiny_subgroups,
+        small_samples.subgroups_of_unlike_scale,
         small_samples.row_keywords,
         small_samples.sharpness,
         items.items,

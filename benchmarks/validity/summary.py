@@ -13,6 +13,7 @@ SITUATIONS = {
         "subgroup_scores",
         "subgroup_gaps",
         "tiny_subgroups",
+        "subgroups_of_unlike_scale",
         "own_metric_in_subgroups",
     ],
     "Many classes": ["many_classes", "class_scores"],

@@ -364,3 +364,16 @@ def test_a_cut_off_within_each_subgroup_is_named_with_the_way_to_share_one():
     for table in (within, ek.compare_subgroups(ev, top, by=by)):
         assert "within each subgroup" in table.footer
     assert "within each subgroup" not in shared.footer + ek.summarize(ev, top).footer
+
+
+def test_a_ratio_in_a_small_shop_does_not_depend_on_the_scale_of_a_large_one():
+    rng, is_small = np.random.default_rng(0), np.arange(300) < 70
+    sales = rng.lognormal(0, 0.3, 300)
+    said = sales * np.where(is_small, 1.7, 1) + rng.normal(0, 0.15, 300)
+    bias = metrics.make_scorer(lambda y, said: (said - y).sum() / y.sum())
+    scale = np.where(is_small, 1, 300)
+    ev = ek.Evaluation.from_test_set(sales * scale, {"m": {"predict": said * scale}})
+    alone = ek.Evaluation.from_test_set(sales[:70], {"m": {"predict": said[:70]}})
+    row, (expected,) = ek.summarize(ev, bias, by=is_small)[1], ek.summarize(alone, bias)
+    assert (row.low, row.high) == pytest.approx((expected.low, expected.high), abs=0.01)
+    assert ek.compare_subgroups(ev, bias, by=is_small)[1].differs

@@ -32,6 +32,8 @@ class UnseenRows(NamedTuple):
     said: Array
     #: For each row of the record, the position of the target that stands for it.
     kind: Array
+    #: The target lies outside those of this subgroup, and may dwarf them.
+    is_foreign: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +85,8 @@ class Extremes:
             )
         if not self.are_labels:
             true, error = self._worst[name]
-            said = true + np.array([0, error, -error])
-            return UnseenRows(np.array([true]), said, np.zeros(len(y), dtype=np.intp))
+            said, is_foreign = true + np.array([0, error, -error]), not y.min() <= true <= y.max()
+            return UnseenRows(np.array([true]), said, np.zeros(len(y), dtype=np.intp), is_foreign)
         y = y.astype(np.intp) if classes is None else y
         sizes = count_cells(y[tested.times > 0], None, 2 if classes is None else len(classes))
         rising = sizes.argsort(kind="stable")[-max(int(np.count_nonzero(sizes)), 2) :]
@@ -114,6 +116,8 @@ class Reach:
     start: Any
     #: The rows in a unit, on average.
     size: int
+    #: Then the dilution says how large the added row is, and not how many of these rows count.
+    is_foreign: bool
 
     @cached_property
     def leverage(self) -> Array:
@@ -182,9 +186,8 @@ def reach_of(
     # A row of the data set is in only some of the test sets, or several times in a pooled one.
     scale = batch.total_weight.mean() / weight / tested.n_rows / count
     slope, start = two * (0.5 + dilution), np.nan_to_num(start).mean(axis=0)
-    return Reach(
-        slope * scale, dilution * scale, two / 2 * scale, unseen.kind, n_rows, start, count
-    )
+    moves = slope * scale, dilution * scale, two / 2 * scale
+    return Reach(*moves, unseen.kind, n_rows, start, count, unseen.is_foreign)
 
 
 def _scores_with(

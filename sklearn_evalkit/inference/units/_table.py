@@ -213,7 +213,8 @@ class Units:
         """Real values show their own spread, once enough of the rows that count have varied."""
         tested, gaps = self.first.tested, np.abs(self._errors - np.median(self._errors, axis=0))
         varied = divide(gaps.sum(axis=0) ** 2, np.square(gaps).sum(axis=0)) / len(gaps)
-        n_trials = np.minimum(divide(1.0, self._furthest[1], np.inf), tested.n_rows) / row_size
+        dilution = self._furthest[1] * (not any(side.reach.is_foreign for side in self.sides))
+        n_trials = np.minimum(divide(1.0, dilution, np.inf), tested.n_rows) / row_size
         return np.exp(-varied * n_trials / _VALUES_TO_FADE)
 
     def _distinct_share(self) -> float:
