@@ -12,7 +12,7 @@ from .._validation import Seed, check_choice, check_count, check_fraction, make_
 from .._warn import warn
 from ..evaluation import AVERAGES, Features, ModelRecord, Moves, Plan, Record
 from ..inference import Estimate, Evidence, Inquiry, adjusted, estimate
-from ..metrics import Scoring
+from ..metrics import Scoring, priced_on
 from . import _notes
 from ._table import Table
 
@@ -63,7 +63,8 @@ def feature_importance(
     y : array-like of shape (n_samples,)
         The target.
     scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object.
+        A scorer's name or a ``make_scorer`` object. A cost that is a function of X keeps each
+        row's true value while its columns move.
     features : list, dict or "correlated", optional
         Names of columns, or positions among those that the model sees; by default all.
         ``{name: columns}`` moves several together,
@@ -139,7 +140,7 @@ def feature_importance(
     )
     if len(plan.models) > 1:
         raise ValueError("feature_importance takes one model. Call it for each in turn.")
-    moves, chosen = Moves(plan, n_jobs), Scoring.of(scoring)
+    moves, chosen = Moves(plan, n_jobs), Scoring.of(priced_on(X, scoring))
     plan.bare.metric(chosen)  # fails before the fits
     name, sets = moves.name, moves.features.sets(features)
     n_fits = plan.n_fits[name] * (len(sets) + 1)

@@ -50,7 +50,8 @@ def row_order(inquiry: Inquiry) -> list[str]:
         return []
     return [
         "The folds take the rows in their order, as an int cv does. If the rows are sorted in any "
-        "way, shuffle the folds; if they are in time order, pass time."
+        "way, shuffle the folds; if they are in time order, pass time. If a file of predictions "
+        "only lists them fold by fold, all is well."
     ]
 
 
@@ -292,7 +293,8 @@ def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
     if by_rule.keys() & {None, LIKELIEST} and any(each.is_cost for each in of_labels):
         notes.append(
             "predict usually cuts at a probability of 0.5, whatever the costs. For the decisions "
-            "of least cost, ask this of ev.decide(cost_matrix=...)."
+            "of least cost, ask this of ev.decide(cost_matrix=...), unless the model is a "
+            "MinimumCostClassifier already."
         )
     return notes
 

@@ -49,7 +49,8 @@ class TestSets:
         if not kernel.poolable:
             return self._why_rankings_are_pooled
         is_small = design.kind not in ("hold_out", "bootstrap") and self._are_small
-        return "the test sets are small" if is_small else None
+        units = f"{self.target.unit_noun}s" + " of a class" * (self.target.classes is not None)
+        return f"a test set holds few {units}" if is_small else None
 
     @property
     def ranks_within_units(self) -> bool:

@@ -73,6 +73,7 @@ from ._risk import (
 from ._scorers import (
     get_scorer,
     make_cost_scorer,
+    priced_on as priced_on,
     register_our_scorers as register_our_scorers,
     register_scorer,
 )

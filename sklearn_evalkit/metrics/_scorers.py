@@ -166,3 +166,13 @@ def make_cost_scorer(
     if of_X:
         return ScorerOfX(functions.mean_cost, -1, options)
     return make_scorer(functions.mean_cost, greater_is_better=False, **options)
+
+
+def priced_on(X: Any, scoring: Any) -> Any:
+    """A scorer whose costs are functions of X, with their values on all the rows in their place."""
+    if not isinstance(scoring, ScorerOfX):
+        return scoring
+    parts = scorer_parts(scoring)
+    assert parts is not None
+    costs = {pair: c(X) if callable(c) else c for pair, c in parts.kwargs["costs"].items()}
+    return make_cost_scorer(costs, pos_label=parts.kwargs.get("pos_label"))

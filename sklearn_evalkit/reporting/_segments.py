@@ -3,7 +3,18 @@
 from typing import Any
 
 from ..analysis import weak_segments
-from ._page import Cell, Column, Section, Tabular, count_column, estimate_cells, text_column
+from ..metrics import get_scorer
+from ._measures import Measure
+from ._page import (
+    Argument,
+    Cell,
+    Column,
+    Section,
+    Tabular,
+    count_column,
+    estimate_cells,
+    text_column,
+)
 from ._subject import Subject
 from ._words import Estimate, counted, decimals_for, named, number
 
@@ -14,8 +25,8 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
     what = "share of errors"
     if subject.record.target.scores:
         loss, what = lead.metric.methods[0], lead.label if lead.is_loss else f"loss of {lead.label}"
-    elif subject.costs:
-        loss, what = lead.scoring, lead.label
+    elif subject.costs or (subject.ev.classes is None and _is_a_mean_loss(lead)):
+        loss, what = _as_a_scorer(lead.scoring), lead.label
     elif subject.ev.classes is None:
         loss, what = "absolute", "mean absolute error"
     elif top in subject.having("predict_proba"):
@@ -42,15 +53,25 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         ]
         caption = (
             f"Where the {what} of {named(top)} is surely higher than elsewhere. The intervals "
-            "allow "
-            "for the search. Such a segment may be hard, or costly, for any model."
+            "allow for the search. Such a segment may be hard, or costly, for any model."
         )
         section.blocks.append(Tabular(caption, columns))
         first = table[0]
         section.findings.append(
-            f"{named(top)} does worst where {named(first.segment)} "
-            f"({counted(first.n, subject.noun)}): "
-            f"its {what} is {number(first.loss, decimals)} there, and "
+            f"By {what}, {named(top)} does worst where {named(first.segment)} "
+            f"({counted(first.n, subject.noun)}): {number(first.loss, decimals)} there, and "
             f"{number(first.rest, decimals)} elsewhere."
+            + f" By {lead.label} that need not be so."
+            * lead.metric.kernel.is_own
         )
     return section
+
+
+def _is_a_mean_loss(measure: Measure) -> bool:
+    return measure.metric.kernel.per_row and measure.metric.kernel.is_mean
+
+
+def _as_a_scorer(scoring: Argument) -> Argument:
+    if not isinstance(scoring.value, str):
+        return scoring
+    return Argument(get_scorer(scoring.value), f"get_scorer({scoring.code})")

@@ -159,3 +159,15 @@ def test_flags_and_columns_with_gaps_are_correlated_too():
     frame = pd.DataFrame({"p": X[:, 0] > 0, "q": X[:, 0] < 0, "r": gaps, "s": X[:, 1]})
     table = prefit(DecisionTreeRegressor().fit(frame, Y), frame, features="correlated")
     assert {row.feature for row in table} == {"p + q", "r + s"}
+
+
+def test_a_cost_that_is_a_function_of_x_stays_with_its_row():
+    def amount(X):
+        return 1 + np.abs(X[:, 1])
+
+    labels, model = Y > 0, LogisticRegression().fit(X, Y > 0)
+    of_function, of_values = (
+        prefit(model, X, labels, ek.make_cost_scorer({(True, False): cost, (False, True): 1}))
+        for cost in (amount, amount(X))
+    )
+    assert list(of_function) == list(of_values)

@@ -263,3 +263,13 @@ def test_subgroups_say_that_each_has_its_own_cut_off():
     ev = Evaluation.from_test_set(Y, {"m": {"predict_proba": expit(LOG_ODDS)}})
     page = report(ev, get_scorer("recall_at_top"), by=np.arange(N) % 2)
     assert "within each subgroup" in page._repr_html_()
+
+
+def test_segments_go_by_a_regression_s_first_metric():
+    rng, shop = np.random.default_rng(0), np.repeat(["large", "small"], 300)
+    sales = np.where(shop == "large", 1000, 10) * rng.uniform(1, 2, 600)
+    said = sales * (1 + np.where(shop == "large", 0.05, 0.4) * rng.standard_normal(600))
+    ev = Evaluation.from_test_set(sales, {"m": {"predict": said}})
+    for error, worst in (("absolute_percentage", "small"), ("absolute", "large")):
+        made = report(ev, f"neg_mean_{error}_error", X=pd.DataFrame({"shop": shop}))
+        assert f"does worst where shop = {worst}" in str(made)
