@@ -62,9 +62,11 @@ def confusions(ev: Evaluation) -> list[Confusion]:
             f"There are {k:,} classes, and a figure's limit is {MOST_CLASSES:,}. Use "
             "summarize_classes."
         )
-    width = k + bool(record.strays)
+    width, labels = k + bool(record.strays), ev.classes.tolist()
+    order = [*map(labels.index, record.target.classes_in_order), k][:width]
     for name in models_with_predictions(record):
         predicted, rows, weight = one_pass(record, name)
         cells = record.target.y[rows].astype(np.intp) * width + predicted
-        matrices.append(Confusion(name, np.bincount(cells, weight, k * width).reshape(k, width)))
+        counts = np.bincount(cells, weight, k * width).reshape(k, width)
+        matrices.append(Confusion(name, counts[np.ix_(order[:k], order)]))
     return matrices

@@ -278,7 +278,7 @@ def _opening(inquiry: Inquiry, model: str, conditions: list[_Condition], alpha: 
         return f"{words} There are no limits, because {inquiry.rule.obstacle}"
     return (
         f"{words} A row passes if low is above required, and fails if high is below it, allowing "
-        f"for the number of rows. Each limit is one-sided, at {1 - alpha:.4g}, and is for "
+        f"for the number of conditions. Each limit is one-sided, at {1 - alpha:.4g}, and is for "
         f"{inquiry.rule.subject}."
     )
 

@@ -22,7 +22,7 @@ from ..evaluation import (
     with_responses,
 )
 from ..inference import AgainstTheRest, Estimate, Inquiry, Search, Segment, estimate
-from ..metrics import divide
+from ..metrics import divide, priced_on
 from . import _notes
 from ._leaderboard import check_one_sided
 from ._losses import Loss
@@ -107,7 +107,7 @@ def weak_segments(
     model = _the_model(record, model, against)
     names = [model] if against is None else [model, against]
     record = replace(record, models={name: record.model(name) for name in names})
-    chosen, given = Loss.of(record, loss), Inquiry.of(record)
+    chosen, given = Loss.of(record, priced_on(X, loss)), Inquiry.of(record)
     inquiry = replace(given, record=_of_losses(given.record, chosen, model, against))
     losses, times = _by_row(inquiry.record, model)
     weight = (times > 0) * (1.0 if record.target.weight is None else record.target.weight)

@@ -62,7 +62,7 @@ def columns_by(by: Any, target: "Target") -> dict[str | None, Column]:
 
 def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
     """Those of each column in turn, in order, with the missing values last."""
-    target, subgroups = record.target, []
+    target, subgroups, is_tested = record.target, [], record.splits.times_tested > 0
     for name, given in _named(by, target).items():
         if isinstance(given, str) and given == HORIZON and HORIZON not in (target.kept or ()):
             steps = _of_column(_horizons(record), name, _MOST_HORIZONS)
@@ -73,7 +73,7 @@ def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
             own = _of_column(column, name, MOST_SUBGROUPS)
             subgroups += [each._replace(is_a_group=target.time is None) for each in own]
         else:
-            subgroups += _of_column(column, name, _MOST_NUMBERS)
+            subgroups += _of_column(column, name, _MOST_NUMBERS, is_tested)
     return subgroups
 
 
@@ -145,10 +145,16 @@ def order_of_items(given: Any, target: "Target") -> Array | None:
     return positions if positions.min() >= 0 else None
 
 
-def _of_column(column: Column, name: str | None, most_uncut: int) -> list[Subgroup]:
+def _of_column(
+    column: Column, name: str | None, most_uncut: int, is_tested: Array | bool = True
+) -> list[Subgroup]:
     levels, n_cut = column.levels, 0
     if column.is_scale and len(levels) > most_uncut:
-        names, part = _quartiles(levels, np.bincount(column.codes[column.codes >= 0]))
+        is_known = column.codes >= 0
+        is_counted = is_known & is_tested if (is_known & is_tested).any() else is_known
+        sizes = np.bincount(column.codes[is_counted], minlength=len(levels))
+        names, part = _quartiles(levels[sizes > 0], sizes[sizes > 0])
+        part = part[((sizes > 0).cumsum() - 1).clip(0)]  # an untested value joins its neighbour
         n_cut = len(levels)
     elif len(levels) > MOST_SUBGROUPS:
         raise ValueError(

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..analysis import Confusion, confusions
-from ..evaluation import Evaluation
+from ..evaluation import Evaluation, record_of
 from ..metrics import NO_CLASS
 from . import _canvas as canvas
 from ._base import WIDTH, Display, Grid
@@ -157,7 +157,7 @@ class ConfusionDisplay(FromTestSet, Display):
         ConfusionDisplay
             The display.
         """
-        display = cls(confusions=confusions(ev), classes=np.asarray(ev.classes).tolist())
+        display = cls(confusions=confusions(ev), classes=record_of(ev).target.classes_in_order)
         return display.plot(ax, **plot_options)
 
 

@@ -377,3 +377,14 @@ def test_a_ratio_in_a_small_shop_does_not_depend_on_the_scale_of_a_large_one():
     row, (expected,) = ek.summarize(ev, bias, by=is_small)[1], ek.summarize(alone, bias)
     assert (row.low, row.high) == pytest.approx((expected.low, expected.high), abs=0.01)
     assert ek.compare_subgroups(ev, bias, by=is_small)[1].differs
+
+
+def test_quartiles_are_those_of_the_tested_rows():
+    day = np.arange(N)
+    ev = fixed(Y, [(day[:200], day[200:])], m=Y)
+    table = ek.summarize(ev, "accuracy", by=day)
+    assert [(row.subgroup, row.n) for row in table] == [
+        (f"{first} to {first + 9}", 10) for first in (200, 210, 220, 230)
+    ]
+    only_in_training = ek.summarize(ev, "accuracy", by=np.where(day < 200, day, np.nan))
+    assert [row.n for row in only_in_training] == [0, 0, 0, 0, 40]

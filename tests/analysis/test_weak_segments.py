@@ -127,3 +127,11 @@ def test_a_day_of_the_year_is_no_id_in_one_tested_year():
     said = {"m": {"predict": [np.where(day[365:] > 300, 9.5, 0.5) + np.sin(rows[365:] ** 2)]}}
     ev = ek.Evaluation.from_predictions(np.zeros(730), [(rows[:365], rows[365:])], said)
     assert ek.weak_segments(ev, pd.DataFrame({"day": day}))[0].segment.startswith("day >")
+
+
+def test_a_cost_that_is_a_function_of_x():
+    frame = pd.DataFrame({"job": ["cook", "clerk", "nurse", "nurse"] * 50, "amount": 7.0})
+    ev = ek.Evaluation.from_test_set([0, 1, 0, 1] * 50, {"m": {"predict": [1, 1, 0, 1] * 50}})
+    cost = ek.make_cost_scorer({(0, 1): lambda X: X["amount"], (1, 0): 1})
+    (row,) = ek.weak_segments(ev, frame, loss=cost)
+    assert (row.segment, row.loss) == ("job = cook", pytest.approx(7))

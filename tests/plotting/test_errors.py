@@ -104,3 +104,16 @@ def test_a_tiny_subgroup_s_interval_is_cut_at_the_edge():
     ax = ScoreDisplay.from_evaluation(ev, "neg_mean_absolute_error", by=by.astype(str)).ax_
     assert ax.get_xlim()[0] > -10
     assert [line for line in ax.lines if line.get_marker() == "<"]
+
+
+def test_confusions_keep_the_order_of_ordered_classes():
+    grades = ["low", "middle", "high"]
+    y, said = ["low", "low", "middle", "high"], ["low", "middle", "high", "high"]
+    ordered = pd.Series(pd.Categorical(y, grades, ordered=True))
+    display = ConfusionDisplay.from_evaluation(
+        Evaluation.from_test_set(ordered, {"m": {"predict": said}})
+    )
+    assert [label.get_text() for label in display.ax_.get_xticklabels()] == grades
+    assert np.array_equal(
+        display.confusions[0].counts, metrics.confusion_matrix(y, said, labels=grades)
+    )
