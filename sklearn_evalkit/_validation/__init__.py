@@ -25,7 +25,7 @@ from ._columns import (
     plain_values,
     spelling,
 )
-from ._costs import CodedCosts, Costs, check_costs, priced
+from ._costs import CodedCosts, Costs, called_on, check_costs, priced
 from ._labels import (
     BinaryScores,
     check_binary_scores,
@@ -57,6 +57,7 @@ __all__ = [
     "as_list",
     "as_series",
     "as_vector",
+    "called_on",
     "check_binary_scores",
     "check_choice",
     "check_costs",

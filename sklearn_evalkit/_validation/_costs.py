@@ -163,6 +163,11 @@ def check_costs(cost_matrix: Any, labels: ArrayLike | None, *, by_row: bool = Fa
     return Costs(named, matrix)
 
 
+def called_on(costs: Mapping[Any, Any], X: Any) -> dict[Any, Any]:
+    """As ``priced``, for all the rows of a record, which one cost a row can follow too."""
+    return {pair: cost(X) if callable(cost) else cost for pair, cost in costs.items()}
+
+
 def priced(costs: Mapping[Any, Any], X: Any) -> dict[Any, Any]:
     """With each function of X replaced by its values."""
     if any(np.ndim(cost) for cost in costs.values()):

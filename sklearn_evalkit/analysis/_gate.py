@@ -45,9 +45,11 @@ class Gate(Table[GateRow]):
         super().__init__(rows, [*verdict, *notes])
         self._status = _status_of(rows)
         self._n_verdict = len(dict.fromkeys(verdict))
-        self._unused = {"column"} if not any(row.column for row in rows) else set()
-        if len({row.against for row in rows}) == 1:  # else it tells a margin from a minimum
-            self._unused = {*self._unused, "against"}
+        is_shown = {
+            "column": any(row.column for row in rows),
+            "against": len({row.against for row in rows}) > 1,  # tells a margin from a minimum
+        }
+        self._unused = {field for field, shown in is_shown.items() if not shown}
 
     @property
     def status(self) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import make_scorer
 
 from .._sklearn import ScorerOfX, add_scorer_names, replace_metric, scorer_parts
-from .._validation import check_costs
+from .._validation import called_on, check_costs
 from . import _score_functions as functions
 from ._kernels._binding import OWN_NAME, bind, bound_class, defaults_of, unbound
 from ._kernels._names import OURS as _OURS, REGISTERED, look_up
@@ -174,5 +174,5 @@ def priced_on(X: Any, scoring: Any) -> Any:
         return scoring
     parts = scorer_parts(scoring)
     assert parts is not None
-    costs = {pair: c(X) if callable(c) else c for pair, c in parts.kwargs["costs"].items()}
+    costs = called_on(parts.kwargs["costs"], X)
     return make_cost_scorer(costs, pos_label=parts.kwargs.get("pos_label"))

@@ -57,12 +57,11 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         )
         section.blocks.append(Tabular(caption, columns))
         first = table[0]
+        caveat = f" By {lead.label} that need not be so." if lead.metric.kernel.is_own else ""
         section.findings.append(
             f"By {what}, {named(top)} does worst where {named(first.segment)} "
             f"({counted(first.n, subject.noun)}): {number(first.loss, decimals)} there, and "
-            f"{number(first.rest, decimals)} elsewhere."
-            + f" By {lead.label} that need not be so."
-            * lead.metric.kernel.is_own
+            f"{number(first.rest, decimals)} elsewhere.{caveat}"
         )
     return section
 

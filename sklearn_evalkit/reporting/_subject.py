@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._validation import check_costs, check_count
+from .._validation import called_on, check_costs, check_count
 from ..evaluation import Evaluation, Features, Record, record_of, subgroups_of
 from ..inference import Inquiry
 from ._measures import Measure, measures_of, models_having
@@ -71,7 +71,7 @@ class Subject:
         if check_count(rows, "rows", minimum=0) > _MOST_ROWS_LISTED:
             raise ValueError(f"rows is at most {_MOST_ROWS_LISTED:,}. For more, use hard_rows.")
         if X is not None and isinstance(cost_matrix, Mapping):
-            cost_matrix = {pair: c(X) if callable(c) else c for pair, c in cost_matrix.items()}
+            cost_matrix = called_on(cost_matrix, X)
         costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
         measures = measures_of(ev, inquiry, scoring)
         return cls(
