@@ -48,6 +48,7 @@ __all__ = [
     "ImportanceDisplay",
     "LearningDisplay",
     "MinimumCostClassifier",
+    "Note",
     "RaceDisplay",
     "RaceSearchCV",
     "ReliabilityDisplay",

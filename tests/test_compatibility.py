@@ -5,6 +5,7 @@ The files in ``fixtures`` were written by earlier releases. Add to them, and nev
 
 import dataclasses
 import inspect
+import json
 import pickle
 import pickletools
 import re
@@ -233,3 +234,20 @@ def test_a_pickled_evaluation(pickled):
     assert pickled["evaluation"].scores("recall")["模型 a"] == close([1, 1 / 4])
     again = pickled["evaluation"].select("模型 a")
     assert (again.y.tolist(), again.best_params) == (["bad", "good"] * 3, {})
+
+
+@pytest.mark.parametrize(
+    "question",
+    pickle.loads((FIXTURES / "tables_3.pickle").read_bytes()).items(),
+    ids=lambda each: each[0],
+)
+def test_tables_that_the_release_of_format_3_pickled(question):
+    """Each was stored beside its footer, values and columns, as that release gave them."""
+    _, (table, footer, values, columns) = question
+    assert [tuple(getattr(row, column) for column in columns) for row in table] == values
+    assert table.footer == json.loads(table.to_json())["footer"] == footer
+    printed = " ".join(str(table).split())
+    assert all(line in printed for line in footer.splitlines())
+    assert all((table.to_latex(), table.to_markdown(), table._repr_html_()))
+    if hasattr(table, "status"):
+        assert printed.startswith("FAIL")

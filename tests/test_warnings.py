@@ -13,11 +13,12 @@ def record():
     return ek.Evaluation.from_test_set(Y, {"m": {"predict": Y, "predict_proba": 0.2 + Y / 2}})
 
 
+ERRORS = make_scorer(lambda y, said: zero_one_loss(y, said))
 CALLS = {
     "undefined on these rows": lambda: ek.score_interval(Y, 0 * Y, scoring="precision"),
     "only one class": lambda: ek.cost_curve_area(0 * Y, Y),
     "the same every time": lambda: ek.ttest_5x2cv(np.ones(10), np.zeros(10)),
-    "the worst model looks best": lambda: ek.summarize(record(), make_scorer(zero_one_loss)),
+    "the worst model looks best": lambda: ek.summarize(record(), ERRORS),
     "groups parameter": lambda: ek.Bootstrap().split(Y, Y, Y),
 }
 

@@ -1,13 +1,16 @@
 """Why it errs: the importance of features, and weak segments."""
 
+import re
 from itertools import product
 
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.special import ndtr
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import get_scorer
+from sklearn.model_selection import GroupKFold, KFold, ShuffleSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import sklearn_evalkit as ek
@@ -210,4 +213,63 @@ def segments(replications, rng):
                 "The first's gap is covered", [f[3] for f in found if f[3:]], least=LEAST_COVERAGE
             ),
         ]
+    return findings
+
+
+#: For each design: the rows in a group or a period, what those are, the splitter and the runs.
+_DESIGNS_OF_GAPS = {
+    "one test set": (1, None, None, 1),
+    "two training runs": (1, None, None, 2),
+    "weighted rows": (1, "sample_weight", None, 1),
+    "3 groups": (400, "groups", None, 1),
+    "30 groups": (40, "groups", None, 1),
+    "300 groups": (4, "groups", None, 1),
+    "300 periods": (4, "time", None, 1),
+    "30 hold-outs": (1, None, ShuffleSplit(30, test_size=1 / 3, random_state=0), 1),
+    "5-fold": (1, None, KFold(5, shuffle=True, random_state=0), 1),
+    "a bootstrap": (1, None, ek.Bootstrap(20, random_state=0), 1),
+    "5 folds of 300 groups": (4, "groups", GroupKFold(5), 1),
+    "forward in time": (4, "time", ek.RollingOrigin(5), 1),
+}
+
+
+def _with_a_gap(rng, design, are_errors, gap, n=1200):
+    """The loss is 0.15 on average, and higher by ``gap`` in a tenth of the units."""
+    size, about, cv, n_runs = _DESIGNS_OF_GAPS[design]
+    unit, y = np.arange(n) // size, np.full(n, 0.5)
+    X = rng.standard_normal((n // size, 4))
+    splits = [] if cv is None else list(cv.split(y, y, unit if about else None))
+    tested = np.unique(unit[np.concatenate([test for _, test in splits])] if splits else unit)
+    order = tested if about == "time" else rng.permutation(tested)
+    is_weak = np.isin(unit, order[-max(len(order) // 10, 1) :])
+    mean = 0.15 + gap * is_weak
+    lasting = (rng.standard_normal(n) + 0.5 * rng.standard_normal(n)[unit]) / np.sqrt(1.25)
+
+    def losses():
+        luck = 0.95 * lasting + np.sqrt(1 - 0.95**2) * rng.standard_normal(n)
+        return 1.0 * (ndtr(luck) < mean) if are_errors else mean * np.exp(0.7 * luck - 0.245)
+
+    options = {about: rng.uniform(0.2, 2, n) if about == "sample_weight" else unit} if about else {}
+    if splits:
+        said = {"m": {"predict": [y[test] + losses()[test] for _, test in splits]}}
+        ev = ek.Evaluation.from_predictions(y, splits, said, **options)
+    else:
+        runs = [{"predict": y + losses()} for _ in range(n_runs)]
+        ev = ek.Evaluation.from_test_set(y, {"m": runs}, **options)
+    return ek.weak_segments(ev, np.column_stack([X[unit], is_weak]), loss="absolute")
+
+
+def hidden_gaps(replications, rng):
+    """Where nothing is found, a gap is stated. New data with that gap must then show it."""
+    findings = []
+    for design, are_errors in product(_DESIGNS_OF_GAPS, (True, False)):
+        tables = (_with_a_gap(rng, design, are_errors, 0) for _ in range(replications // 4))
+        stated = [re.search(r"below about ([\d.]+)", each.footer) for each in tables if not each]
+        gaps = [float(each[1]) for each in stated if each]
+        where = f"{design}, {'0/1 errors' if are_errors else 'skewed losses'}"
+        findings.append(mean_of(f"A gap is stated: {where}", [*map(bool, stated)]))
+        if len(gaps) > 1:
+            found = [len(_with_a_gap(rng, design, are_errors, gap)) > 0 for gap in gaps]
+            what = f"That gap (median {np.median(gaps):.2g}) is found"
+            findings.append(mean_of(what, found, least=0.7))
     return findings

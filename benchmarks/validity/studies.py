@@ -231,6 +231,7 @@ STUDIES = {
         explaining.importance_on_hold_outs,
         explaining.importance_by_dropping,
         explaining.segments,
+        explaining.hidden_gaps,
         deciding.leaderboards,
         deciding.races,
         cautions.report_cautions,

@@ -28,6 +28,7 @@ SITUATIONS = {
         "importance_on_hold_outs",
         "importance_by_dropping",
         "segments",
+        "hidden_gaps",
     ],
     "Learning curves and study sizes": [
         "learning_gains",

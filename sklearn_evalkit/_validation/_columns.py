@@ -44,6 +44,15 @@ def order_of_categories(values: Any) -> list[Any] | None:
     return series.cat.get_categories().to_list() if nw.is_ordered_categorical(series) else None
 
 
+def _categories_of(series: Any) -> list[Any] | None:
+    if series is None or series.dtype not in (nw.Categorical, nw.Enum):
+        return None
+    # Polars keeps the categories of all its columns in one list, which says nothing of this one.
+    if series.dtype == nw.Categorical and series.implementation.is_polars():
+        return None
+    return list(series.cat.get_categories().to_list())
+
+
 def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
 
@@ -105,6 +114,17 @@ class Column:
         return replace(column, codes=codes)
 
     @classmethod
+    def as_declared(cls, values: Any, name: str) -> "Column":
+        """The same, but a category that no row has keeps its place among the levels."""
+        column, categories = cls.of(values, name), _categories_of(as_series(values))
+        if categories is None or len(categories) == len(column.levels):
+            return column
+        every = cls.of(categories, name).in_order_of_appearance()
+        place = {level: position for position, level in enumerate(as_list(every.levels))}
+        places = np.array([*map(place.__getitem__, as_list(column.levels)), -1])
+        return cls(every.levels, places[column.codes], False)
+
+    @classmethod
     def _of_full_series(cls, series: Any, name: str) -> "Column":
         if getattr(series.dtype, "time_zone", None):  # NumPy has none, and would give UTC
             in_utc = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
@@ -113,12 +133,8 @@ class Column:
         if series.dtype == nw.String and len(series):
             return cls._sorted(*_distinct_texts(series), name)
         column = cls._sorted(*_distinct_in(series.to_numpy(), name), name)
-        if series.dtype not in (nw.Categorical, nw.Enum):
-            return column
-        # Polars keeps the categories of all its columns in one list, whose order means nothing.
-        if series.dtype == nw.Categorical and series.implementation.is_polars():
-            return column
-        return column.in_order_of(series.cat.get_categories().to_list())
+        categories = _categories_of(series)
+        return column if categories is None else column.in_order_of(categories)
 
     @classmethod
     def _sorted(cls, levels: Array, codes: Array, name: str) -> "Column":
@@ -155,8 +171,10 @@ class Column:
         return self._reordered(first[:-1].argsort())
 
     def take(self, rows: Array) -> "Column":
-        taken = replace(self, codes=self.codes[rows])
-        return taken._reordered(np.unique(taken.codes[taken.codes >= 0]))
+        return replace(self, codes=self.codes[rows]).without_unused()
+
+    def without_unused(self) -> "Column":
+        return self._reordered(np.unique(self.codes[self.codes >= 0]))
 
     def full(self, name: str) -> "Column":
         if self.codes.min(initial=0) < 0:

@@ -1,5 +1,6 @@
 """Questions asked of an Evaluation, and the Table that answers them."""
 
+from .._sentences import Note
 from ._bias_variance import (
     bias_variance,
     check_request as check_request,
@@ -28,7 +29,8 @@ from ._importance import feature_importance
 from ._leaderboard import against_the_leader as against_the_leader, leaderboard
 from ._learning import learning_gain
 from ._losses import Loss as Loss
-from ._notes import counted as counted, neighbours as neighbours
+from ._markup import latex_text as latex_text
+from ._notes import about_record as about_record
 from ._point632 import point632
 from ._profiles import (
     cost_difference as cost_difference,
@@ -48,12 +50,13 @@ from ._rows_needed import rounded_up as rounded_up, rows_needed
 from ._score_interval import score_interval
 from ._select_best import select_best
 from ._subgroups import compare_subgroups
-from ._summarize import summarize
-from ._table import Table, latex_text as latex_text, subgroup_text as subgroup_text
+from ._summarize import default_scorings as default_scorings, summarize
+from ._table import Table, subgroup_text as subgroup_text
 from ._verdicts import ComparisonRow as ComparisonRow
 from ._weak_segments import weak_segments
 
 __all__ = [
+    "Note",
     "Table",
     "bias_variance",
     "calibration",

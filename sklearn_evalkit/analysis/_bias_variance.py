@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse, special
 
+from .._sentences import note
 from .._validation import (
     Array,
     check_choice,
@@ -20,6 +21,7 @@ from ..evaluation import Evaluation, Record, Target, record_of
 from ..inference import Inquiry
 from ..metrics import brier_scale, log_probabilities
 from . import _notes
+from ._notes import Notes
 from ._table import Table
 
 _QUADRATIC = ("squared", "brier")
@@ -118,9 +120,7 @@ def bias_variance(
             f"No row has predictions from two fits under {design}, so there is no variance to "
             f"measure. {_advice(inquiry)}"
         )
-    return Table(
-        rows, _in_words(inquiry, loss, by_repeat, truth is not None, replicates is not None)
-    )
+    return Table(rows, _about(inquiry, loss, by_repeat, truth is not None, replicates is not None))
 
 
 def _advice(inquiry: Inquiry) -> str:
@@ -293,43 +293,34 @@ def _zero_one(votes: Array, truth: Array) -> list[Array]:
     ]
 
 
-def _in_words(
+def _about(
     inquiry: Inquiry, loss: str, by_repeat: bool, has_truth: bool, has_replicates: bool
-) -> list[str]:
+) -> Notes:
     record, design, quadratic = inquiry.record, inquiry.record.design, loss in _QUADRATIC
-    opening = f"The parts of the {loss.replace('zero_one', '0-1')} loss, from {design}"
-    if not inquiry.rule.is_one_test_set:
-        opening += f", when training on {record.splits.train_sizes.mean():,.0f} rows"
-    words = [f"{opening}."]
+    training = f", when training on {record.splits.train_sizes.mean():,.0f} rows"
+    training *= not inquiry.rule.is_one_test_set
+    name = loss.replace("zero_one", "0-1")
+    notes: Notes = [note("scope.parts", loss=name, design=design, training=training)]
     if has_truth:
-        words.append("loss is the expected loss under the given truth.")
+        notes.append(note("reading.truth"))
     elif has_replicates:
-        words.append("Noise comes from the replicates, and rows with none are left out.")
-        if not quadratic:
-            words.append("With few replicates, some of this loss's noise shows as bias.")
+        notes += [
+            note("reading.replicates"),
+            None if quadratic else note("shows_as_bias.replicates"),
+        ]
     else:
-        words.append("The bias column is bias + noise: only truth or replicates can part them.")
+        notes.append(note("scope.noise"))
     if inquiry.rule.is_one_test_set:
-        words.append(
-            "The runs share one training set, so the variance is that of the seed alone, and the "
-            "variance between training sets shows as bias. A model of one run has no parts."
-        )
+        notes.append(note("shows_as_bias.runs"))
     elif not by_repeat:
         better = "DisjointHoldOut()" if quadratic else f"DisjointHoldOut(n_sets={_FEW_SETS})"
-        words.append(
-            "The training sets overlap, so the parts are conditional on this data set and some "
-            "variance shows as bias. "
-            + (_advice(inquiry) if inquiry.rule.is_in_time else f"Use {better}.")
-        )
+        fix = _advice(inquiry) if inquiry.rule.is_in_time else f"Use {better}."
+        notes.append(note("shows_as_bias.overlap", fix=fix))
     elif design.n_splits < sets_needed(loss) * design.n_repeats:
-        words.append(
-            "With so few training sets some variance shows as bias. Evaluate with "
-            f"cv=DisjointHoldOut(n_sets={_FEW_SETS})."
-        )
+        notes.append(note("shows_as_bias.few_sets", n_sets=_FEW_SETS))
     if loss == "zero_one":
-        words.append("Variance is net: it counts as negative where it rescues a biased row.")
+        notes.append(note("reading.net_variance"))
     elif quadratic:
-        words.append("The bias is an estimate, so near zero it can come out negative.")
-    if design.leak:
-        words += _notes.leaks(inquiry)
-    return words + _notes.about_record(inquiry)
+        notes.append(note("reading.negative_bias"))
+    # It has no intervals, so it is no fault of a design that it allows none.
+    return notes + [each for each in _notes.about_record(inquiry) if each and each.kind != "design"]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from .._sentences import Note, note
 from ..evaluation import Subgroup, subgroups_of
-from ..inference import Inquiry, Tested
+from ..inference import Inquiry
 from ._table import Row, Table, subgroup_text
 
 
@@ -15,30 +16,24 @@ class Part(NamedTuple):
     inquiry: Inquiry
     subgroup: Subgroup | None
 
-    @property
-    def fields(self) -> dict[str, Any]:
-        """What a table's row says of the subgroup."""
+    def fields(self, *names: str) -> dict[str, Any]:
+        """What a table's row on these models says of the subgroup."""
         if self.subgroup is None:
             return {}
         column, label, *_ = self.subgroup
-        return {"column": column, "subgroup": label, "n": Tested.of_all(self.inquiry.record).n_rows}
+        return {"column": column, "subgroup": label, "n": self.inquiry.n_rows(*names)}
 
     @property
-    def note(self) -> str:
+    def note(self) -> Note | None:
         if self.subgroup and self.subgroup.is_a_group:
-            return (
-                "Each subgroup is one group. Its interval comes from its own rows, taken as "
-                "independent, and is about the fits that tested it."
-            )
+            return note("subgroups.groups")
         if self.subgroup and self.subgroup.is_of_predictions:
             steps = "rows" if self.inquiry.record.target.time is None else "periods"
-            return f"The horizon is the number of {steps} since the last one that was trained on."
+            return note("subgroups.horizon", steps=steps)
         if self.subgroup is None or not self.subgroup.n_cut:
-            return ""
-        return (
-            f"{self.subgroup.column or 'by'} has {self.subgroup.n_cut:,} distinct values, and is "
-            "cut at its quartiles. If they are names, as the numbers of hospitals are, pass them "
-            "as text or as a categorical."
+            return None
+        return note(
+            "subgroups.quartiles", column=self.subgroup.column or "by", n=self.subgroup.n_cut
         )
 
     @property
@@ -48,11 +43,12 @@ class Part(NamedTuple):
         return subgroup_text(self.subgroup.label, self.subgroup.column)
 
 
-def parts_of(inquiry: Inquiry, by: Any) -> Iterator[Part]:
+def parts_of(inquiry: Inquiry, by: Any, *, with_empty: bool = False) -> Iterator[Part]:
+    """``with_empty`` adds the categories that no row has."""
     if by is None:
         yield Part(inquiry, None)
         return
-    subgroups = subgroups_of(by, inquiry.record)
+    subgroups = [each for each in subgroups_of(by, inquiry.record) if with_empty or len(each.rows)]
     for _, of_column in groupby(subgroups, lambda each: each.column):
         members = list(of_column)
         views = inquiry.within(members) if len(members) > 1 else [inquiry]
@@ -63,7 +59,7 @@ class TrimmedTable(Table[Row]):
     """Leaves out the fields that were not asked for."""
 
     def __init__(
-        self, rows: Iterable[Row], notes: Iterable[str], unused: Iterable[str] = ()
+        self, rows: Iterable[Row], notes: Iterable[Note | None], unused: Iterable[str] = ()
     ) -> None:
         super().__init__(rows, notes)
         has_columns = getattr(self[0], "column", None) is not None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Array, check_fraction
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, Tested, estimate
@@ -19,6 +20,7 @@ from ..metrics import (
 )
 from . import _notes
 from ._by import Part, in_order, parts_of
+from ._notes import Notes
 from ._summarize import SummaryRow, summary_table, with_subgroup
 from ._table import Table
 
@@ -159,14 +161,10 @@ def calibration(
     assert classes is not None
     whose = repr(record.target.positive_label()) if len(classes) == 2 else "the most probable class"
     notes = [
-        f"The probabilities of {whose}. {_notes.opening(inquiry, level)}",
-        ""
-        if inquiry.rule.is_one_test_set
-        else "The predictions of all splits are scored together.",
-        "Right probabilities have an intercept of 0 (with the slope held at 1), and a slope and "
-        "observed_expected of 1. A slope below 1 means that they are too extreme. miscalibration "
-        "is the Brier loss that recalibrating would remove; discrimination, what the model then "
-        "saves over the base rate.",
+        note("scope.probabilities", whose=whose),
+        _notes.scope(inquiry, level),
+        None if inquiry.rule.is_one_test_set else note("averaging.calibration"),
+        note("reading.calibration"),
         *_notes.about_record(inquiry),
     ]
     by_part, found = [], {name: _Found() for name in record.models}
@@ -178,7 +176,7 @@ def calibration(
     return summary_table(in_order(by_part), notes)
 
 
-def _rows(part: Part, name: str, level: float, notes: list[str], found: _Found) -> list[Any]:
+def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> list[Any]:
     claims = claims_in(part.inquiry, name)
     if claims is None:
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
@@ -197,9 +195,7 @@ def _rows(part: Part, name: str, level: float, notes: list[str], found: _Found) 
                 low, high = float(lows[position]), float(highs[position])
                 row = replace(row, low=low, high=high, method=result.method)
             elif not claims.inquiry.obstacle(name):
-                notes.append(
-                    f"{name}: a statistic has no interval where the rows are too few or alike."
-                )
+                notes.append(note("too_few.alike", name, metric="a statistic", where=""))
         rows.append(with_subgroup(row, part))
 
     mass = evidence.tested.mass
@@ -211,28 +207,20 @@ def _rows(part: Part, name: str, level: float, notes: list[str], found: _Found) 
     return rows
 
 
-def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -> list[str]:
+def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -> Notes:
     if not found.by_chance:
         return []
     # A row's several predictions smooth out some of its luck.
     size = "about" if inquiry.rule.is_one_test_set else "a little under"
     chances = " to ".join(dict.fromkeys(f"{pick(found.by_chance):.2g}" for pick in (min, max)))
-    notes = [
-        f"{name}: by chance, right probabilities would show a miscalibration of {size} {chances}"
-        + (", the more the smaller the subgroup." if has_subgroups else ".")
-    ]
+    size += f" {chances}" + ", the more the smaller the subgroup" * has_subgroups
+    notes: Notes = [note("reading.by_chance", name, size=size)]
     if undefined := [each for each in STATISTICS if each in found.undefined]:
-        notes.append(
-            f"{name}: {'in some subgroups ' * has_subgroups}there is no "
-            f"{' and no '.join(undefined)}, because the probabilities are constant or separate the "
-            "classes, or because only one class occurs."
-        )
+        where, statistics = "in some subgroups " * has_subgroups, " and no ".join(undefined)
+        notes.append(note("undefined.calibration", name, where=where, statistics=statistics))
     if n_wrong := max(found.certain_and_wrong.values()):
         n_predictions = Tested(inquiry.record, inquiry.record.usable(name)).n_predictions
-        notes.append(
-            f"{name}: {n_wrong:,} of {n_predictions:,} predictions are certain and wrong. In the "
-            "slope and the intercept they count as odds of eight million to one."
-        )
+        notes.append(note("certain_and_wrong.slope", name, n=n_wrong, n_predictions=n_predictions))
     return notes
 
 

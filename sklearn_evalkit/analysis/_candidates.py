@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.model_selection import GroupShuffleSplit, check_cv
 
+from .._sentences import note
 from .._sklearn import count_rows
 from .._validation import (
     Array,
@@ -29,7 +30,7 @@ from ..model_selection import (
     splitter_of,
 )
 from ._table import Table
-from ._verdicts import ComparisonRow, Pair, verdicts
+from ._verdicts import ComparisonRow, Pair, Test, multiplicity, verdicts
 
 
 def compare_candidates(
@@ -112,9 +113,6 @@ def compare_candidates(
     best = search.best_index_ if has_chosen else order[0]
     names, (rule, distinct) = _names(results["params"], order), _rule(search, X, y, groups, scores)
     design, scores = rule.design, scores[:, distinct]
-    blocked = rule.obstacle
-    if rule.is_one_test_set:
-        blocked = "one split's scores have no variance. Use evaluate and compare."
     # Gaps to the best, since candidates that left a race early have other splits' luck.
     gaps = np.ma.masked_invalid(scores[order] - scores[best])
     centred = (gaps - gaps.mean(axis=1, keepdims=True)).filled(0)
@@ -126,32 +124,24 @@ def compare_candidates(
     top = order.index(best)
     others = [place for place in range(len(order)) if place != top]
     pairs = [Pair(names[order[i]], names[best], contest.gap(i, top)) for i in others]
-    pvalues = [contest.adjusted(contest.gap(i, top).pvalue, i) for i in others]
+    tests = [Test(*contest.against(top, i, alpha)) for i in others]
     notes = [
-        f"Each candidate minus the best, in the search's {key}, from {design}."
-        + (f" There is no test, because {blocked}" if blocked else ""),
-        "A search keeps only the splits' scores, so the intervals may be too narrow. The best "
-        "was picked on these same scores, so its lead is overstated. For further questions, "
-        "evaluate a shortlist.",
+        note("scope.candidates", key=key, design=design),
+        note("design.one_split") if rule.is_one_test_set else rule.obstacle,
+        note("search.scores_only"),
+        multiplicity(tests, "Dunnett", "pairs"),
     ]
     if search.refit and (refitted := names.get(int(search.best_index_))):
-        notes.append(f"The search refitted {refitted!r}.")
+        notes.append(note("reading.refit", name=refitted))
     if len(distinct) < search.n_splits_:
-        notes.append(
-            f"Copies are not data: {len(distinct)} of the {search.n_splits_} splits are distinct."
-        )
+        notes.append(note("copies.search", n=len(distinct), n_given=search.n_splits_))
     if any(pair.gap.pvalue and not pair.gap.guards for pair in pairs):
-        notes.append("A candidate that ties with the best on every split has no limits.")
+        notes.append(note("reading.tie"))
     if n_left := int((n_run[n_run > 0] < n_run.max()).sum()):
-        notes.append(
-            f"{n_left} left the race early, and are compared on the few splits that they ran. One "
-            "may leave for being unlikely to win, without being shown to be worse."
-        )
+        notes.append(note("search.race", n=n_left))
     if np.isnan(means[order]).any():
-        notes.append(
-            "Some candidates have no score on some splits; pairs use the splits both have."
-        )
-    return verdicts(pairs, alpha, rope, notes, pvalues)
+        notes.append(note("failed_fits.search"))
+    return verdicts(pairs, tests, alpha, rope, f"the search's {key}", notes)
 
 
 def _metric_key(search: Any, scoring: str | None) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, one_vs_rest, record_of
 from ..inference import Inquiry, Tested
@@ -79,32 +80,28 @@ def summarize_classes(
             "in turn. Pass the scorer without it."
         )
     tested = Tested.of_all(record)
-    sizes = np.bincount(target.y[tested.times > 0], minlength=len(target.classes)).tolist()
     share_in_a_split = record.splits.test.sizes.mean() / tested.n_rows
     whole = Inquiry.of(record)
     notes = [
-        "Each class against the rest. " + _notes.opening(whole, level),
+        note("scope.classes"),
+        _notes.scope(whole, level),
         *_notes.about_record(whole),
     ]
     by_model: dict[str, list[ClassRow]] = {name: [] for name in record.models}
-    size_of = dict(zip(target.classes.tolist(), sizes, strict=True))
+    is_used = {name: Tested(record, record.usable(name)).times > 0 for name in record.models}
     for label in target.classes_in_order:
-        n = size_of[label]
         two_classes = one_vs_rest(record, label)
         inquiry = Inquiry.of(two_classes)
         # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.
         n_units = np.count_nonzero(tested.by_unit(tested.times * two_classes.target.y))
         if n_units * share_in_a_split < _FEW_A_SPLIT:
             inquiry = replace(inquiry, whole=inquiry)
-            notes.append(
-                "For a rare class, the predicted labels of all splits are scored together."
-            )
+            notes.append(note("averaging.rare_class"))
         metrics = [two_classes.metric(each) for each in scorings]
         for name, rows in by_model.items():
+            n = int(two_classes.target.y[is_used[name]].sum())
             for metric in metrics:
-                remarks: list[str] = []
-                row = summary_row(inquiry, name, metric, level, remarks)
+                row = summary_row(inquiry, name, metric, level, notes)
                 rows.append(ClassRow(name, label, n, metric.name, row.estimate, row.low, row.high))
-                notes += remarks
         notes += _notes.about_metrics(inquiry, metrics)
     return Table([row for rows in by_model.values() for row in rows], notes)

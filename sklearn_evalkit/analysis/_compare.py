@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
+from .._sentences import listed, note
 from .._validation import check_choice, check_fraction, check_non_negative
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import CLASSIC_TESTS, Inquiry, check_test_applies, classic_estimate, estimate
 from . import _notes
 from ._by import in_order, parts_of
 from ._table import Table
-from ._verdicts import Pair, verdicts
+from ._verdicts import Pair, holm_tests, multiplicity, verdicts
 
 
 def compare(
@@ -90,15 +91,14 @@ def compare(
         raise ValueError(f"method={method!r} reads whole test sets, so it takes no by. Use 'auto'.")
     for metric in metrics if method != "auto" else ():
         check_test_applies(inquiry, metric, method, rope)
-    blocked, names = inquiry.rule.obstacle, _notes.listed([metric.name for metric in metrics])
-    opening = f"Differences in {names} (a - b), from {inquiry.record.design}"
-    if blocked:
-        opening += f". There is no test, because {blocked}"
-    else:
-        opening += f", with {100 * (1 - alpha):g}% intervals for {inquiry.rule.subject}."
-    notes, by_part = [opening, *_notes.about_record(inquiry)], []
+    notes = [
+        _notes.scope(inquiry, 1 - alpha),
+        note("reading.differences", metrics=listed([metric.name for metric in metrics])),
+        *_notes.about_record(inquiry),
+    ]
+    by_part = []
     for part in parts_of(inquiry, by):
-        of_part, fields = [], part.fields
+        of_part = []
         if by is not None:
             notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
         for metric in metrics:
@@ -106,22 +106,23 @@ def compare(
             for a, b in pairs:
                 sides = part.inquiry, measured[a], measured[b]
                 gap = estimate(*sides) if method == "auto" else classic_estimate(*sides, method)
-                of_part.append(Pair(a, b, gap, fields, metric.name if has_several else None))
+                named = metric.name if has_several else None
+                of_part.append(Pair(a, b, gap, part.fields(a, b), named))
+                if gap.pvalue is None and part.inquiry.can_score(metric):
+                    notes.append(gap.reason or note("too_few.pair", noun=record.target.noun))
             for evidence in measured.values():
                 notes += _notes.about_scores(part.inquiry, evidence)
         by_part.append(of_part)
         notes += _notes.about_metrics(part.inquiry, metrics)
-    results, noun = in_order(by_part), record.target.noun
+    results = in_order(by_part)
     if method != "auto" and not inquiry.rule.is_one_test_set:
-        notes.append(f"{method} can name false winners far more often than alpha; 'auto' is safer.")
-    if any(each.gap.pvalue is None and not inquiry.obstacle(each.a, each.b) for each in results):
-        notes.append(
-            f"A pair with no p-value has too few {noun}s or splits on which both have a score, or "
-            f"{noun}s too alike to show any doubt."
-        )
+        notes.append(note("classic_test", method=method))
     if any(each.gap.is_contrary for each in results):
-        notes.append("5x2cv_t reads the first fold; where the mean disagrees, no winner is named.")
-    return verdicts(results, alpha, rope, notes)
+        notes.append(note("reading.first_fold"))
+    tests = holm_tests([each.gap for each in results], alpha)
+    by_what = listed([_notes.by_metric(record, metric) for metric in metrics])
+    notes.append(multiplicity(tests, "Holm", "pairs"))
+    return verdicts(results, tests, alpha, rope, by_what, notes)
 
 
 def _pairs(record: Record, baseline: str | None) -> list[tuple[str, str]]:

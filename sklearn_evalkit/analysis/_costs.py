@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import Estimate, Evidence, Inquiry, estimate, simultaneous_level
+from ..inference import Estimate, Evidence, Inquiry, Verdict, estimate, exceeds, simultaneous_level
 from ..metrics import probability_cost
 from . import _notes
 from ._held_out_costs import CostStudy, HeldOutCosts, response_method
+from ._notes import Notes
 from ._table import Table
 
 _GRID_SIZE = 101
@@ -126,7 +128,10 @@ def cost_table(
         point = points[place]
         if limits is None:
             return best[point], None
-        return best[point], int((limits[0, :, point] > _ROUNDING).sum()) == len(rivals) - 1
+        savings = np.delete(limits[:, :, point], best[point], axis=1).T
+        return best[point], all(
+            exceeds(low, high, _ROUNDING) is Verdict.SHOWN for low, high in savings
+        )
 
     edges = np.concatenate([ratios[:1], np.sqrt(ratios[:-1] * ratios[1:]), ratios[-1:]])
     rows = []
@@ -152,7 +157,7 @@ def cost_table(
             )
         )
     averages = _notes.averages(inquiry, [each.evidence.metric for each in models.values()][:1])
-    return Table(rows, _in_words(study, share, alpha, obstacle) + averages)
+    return Table(rows, _about(study, share, alpha, is_tested=not obstacle) + averages)
 
 
 def _rivals(study: CostStudy, models: dict[str, HeldOutCosts], share: float) -> list[_Rival]:
@@ -215,30 +220,20 @@ def _band(curve: Estimate, level: float) -> Array:
     return np.array(curve.limits(level), dtype=np.float64).reshape(2, -1)
 
 
-def _in_words(study: CostStudy, share: float, alpha: float, obstacle: str | None) -> list[str]:
-    record = study.inquiry.record
-    positive = repr(record.target.positive_label())
-    of_what = "rows are" if record.target.weight is None else "the weight is"
-    part = "tenth of the rows" if study.inquiry.rule.is_one_test_set else "split"
-    notes = [
-        f"A ratio is the cost of missing a {positive} over that of a false alarm, where "
-        f"{share:.1%} of {of_what} {positive}. From {record.design}. The decisions are not each "
-        f"model's own predict: each {part} is scored at the best thresholds of other rows.",
-        f"Nothing is tested, because {obstacle}"
-        if obstacle
-        else f"resolved: the lead is more than noise at the {alpha:g} level, allowing for having "
-        "looked at every ratio. Elsewhere the data cannot tell.",
-        "saving, threshold, cost and flagged hold at a range's geometric middle; for one ratio, "
-        "pass that number as cost_ratio. saving and cost are normalised: times "
-        f"({share:.3g} x ratio + {1 - share:.3g}) they are false alarms a row. cost and "
-        "flagged come from those thresholds, and threshold from all the rows.",
+def _about(study: CostStudy, share: float, alpha: float, *, is_tested: bool) -> Notes:
+    inquiry, target = study.inquiry, study.inquiry.record.target
+    of_what = "rows are" if target.weight is None else "the weight is"
+    part = "tenth of the rows" if inquiry.rule.is_one_test_set else "split"
+    positive, source = target.positive_label(), _notes.source(inquiry)
+    n_left_out = np.count_nonzero(~study.scored)
+    return [
+        note("scope.costs", positive=positive, share=share, of_what=of_what, source=source),
+        note("reading.held_out", part=part),
+        note("reading.resolved", alpha=alpha) if is_tested else None,
+        note("reading.savings", share=share, rest=1 - share),
+        note("failed_fits.costs", n=n_left_out) if n_left_out else None,
+        *_notes.about_record(inquiry),
     ]
-    if not study.scored.all():
-        notes.append(
-            f"{np.count_nonzero(~study.scored)} of the splits are left out: a fit failed, or there "
-            "were no other rows to choose thresholds on."
-        )
-    return notes + _notes.about_record(study.inquiry)
 
 
 def share_of_positives(record: Record, prevalence: float | None) -> float:

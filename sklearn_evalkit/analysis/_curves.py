@@ -9,7 +9,6 @@ from .._validation import Array, check_fraction, check_numbers
 from ..evaluation import Evaluation, Record, one_vs_rest, record_of, with_responses
 from ..inference import Estimate, Inquiry, estimate
 from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, probability_grid
-from . import _notes
 from ._by import parts_of
 from ._calibration import check_probabilities_stored, claims_in, pooled_record_of
 
@@ -71,8 +70,8 @@ def roc_curves(
 
 def _roc_curves(record: Record, of_class: str | None, by: Any, level: float) -> list[Curve]:
     whole, area, curves = Inquiry.of(record), record.metric("roc_auc"), []
-    if not whole.can_score(area):
-        raise ValueError(_notes.cannot_pool(whole, area))
+    if unscored := whole.why_unscored(area):
+        raise ValueError(str(unscored))
     for part in parts_of(whole, by):
         inquiry, title = part.inquiry, ", ".join(filter(None, (of_class, part.text))) or None
         sizes = inquiry.record.splits.test.sizes

@@ -2,25 +2,54 @@
 
 import copy
 import math
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._sentences import Note, listed, note
 from ..evaluation import Evaluation, Record, record_of
-from ..inference import Estimate, Evidence, Inquiry, Pilot, Tested, adjusted, estimate, margin_at
+from ..inference import (
+    Estimate,
+    Evidence,
+    Inquiry,
+    Pilot,
+    Tested,
+    Verdict,
+    estimate,
+    exceeds,
+    holm_level,
+    margin_at,
+)
 from ..metrics import Metric
 from . import _notes
 from ._by import Part, parts_of
 from ._leaderboard import check_one_sided
+from ._notes import Notes
 from ._rows_needed import more_fits_would, rounded_up
-from ._table import Table, subgroup_text
+from ._table import Table
 
 _MOST_STOPS = 5
 _POWER = 0.8
+_STATUS = {Verdict.SHOWN: "pass", Verdict.RULED_OUT: "fail", Verdict.NOT_KNOWN: "undecided"}
+#: The kinds of caution under which a condition cannot be judged, and each in a few words.
+_UNDOING = {
+    "empty_subgroup": "it has no tested rows",
+    "leak": "the splits leak",
+    "frozen": "a part of a model was fitted beforehand",
+    "design": "these splits allow no test",
+    "failed_fits": "some fits failed",
+    "true_zeros": "some true values are zero",
+    "stand_in": "it is undefined on some or all of the rows",
+    "direction": "it may point the wrong way",
+    "scorer": "it may not score what was meant",
+    "optimistic": "it is optimistic",
+    "neighbours": "neighbouring rows err alike",
+    "row_order": "the folds follow the order of the rows",
+}
 
 
 @dataclass(frozen=True)
@@ -41,10 +70,9 @@ class GateRow:
 class Gate(Table[GateRow]):
     """The result of :func:`gate`. It is true only on a pass."""
 
-    def __init__(self, rows: list[GateRow], verdict: list[str], notes: list[str]) -> None:
-        super().__init__(rows, [*verdict, *notes])
+    def __init__(self, rows: list[GateRow], notes: Notes) -> None:
+        super().__init__(rows, notes)
         self._status = _status_of(rows)
-        self._n_verdict = len(dict.fromkeys(verdict))
         is_shown = {
             "column": any(row.column for row in rows),
             "against": len({row.against for row in rows}) > 1,  # tells a margin from a minimum
@@ -56,7 +84,7 @@ class Gate(Table[GateRow]):
         """``"pass"`` if every row passes, ``"fail"`` if any fails, and else ``"undecided"``."""
         return self._status
 
-    def _of(self, rows: Iterable[GateRow], *more_notes: str) -> "Gate":
+    def _of(self, rows: Iterable[GateRow], *more_notes: Note) -> "Gate":
         """A slice keeps the verdict of the whole, so that it cannot pass in its place."""
         some = copy.copy(self)
         some._rows, some._notes = tuple(rows), (*self._notes, *more_notes)
@@ -64,12 +92,6 @@ class Gate(Table[GateRow]):
 
     def __bool__(self) -> bool:
         return self.status == "pass"
-
-    def __repr__(self) -> str:
-        # pytest shows only the start and the end of a long repr, so the verdict comes first.
-        notes = [textwrap.fill(note, 88) for note in self._notes]
-        verdict, others = notes[: self._n_verdict], notes[self._n_verdict :]
-        return "\n".join([*verdict, "", self._layout("simple", str), "", *others])
 
     def _text_of(self, field: str, values: Sequence[Any], digits: int | None) -> list[str]:
         texts = super()._text_of(field, values, digits)
@@ -93,10 +115,14 @@ class _Condition(NamedTuple):
 
 
 class _Check(NamedTuple):
-    row: GateRow
-    inquiry: Inquiry
+    """One condition, on all the rows or in one subgroup."""
+
+    condition: _Condition
+    part: Part
     sides: list[Evidence]
     result: Estimate
+    #: In a few words, why it cannot be judged, if so. The result then has no limits.
+    doubt: str | None
 
 
 def gate(
@@ -143,9 +169,10 @@ def gate(
     Table
         A row for each condition, margins first, on all rows (``subgroup`` is None) and in each
         subgroup: ``metric``, ``subgroup``, ``n``, ``estimate`` (for a margin, the difference), its
-        one-sided limits ``low`` and ``high``, ``required`` and ``status``; and ``against``,
-        if there are both margins and minimums. The table's own
-        ``status`` is "pass" only if every row's is, and "fail" if any row's is.
+        one-sided limits ``low`` and ``high``, ``required`` and ``status``; and ``against``, if
+        there are both margins and minimums. A row passes just if ``low`` is above ``required``, and
+        fails just if ``high`` is below it. The table's own ``status`` is "pass" only if every row's
+        is, and "fail" if any row's is.
 
     See Also
     --------
@@ -169,16 +196,20 @@ def gate(
     record = _of_models(record, model, against)
     conditions = _conditions(record, against, margins, minimums)
     inquiry = replace(Inquiry.of(record), is_strict=True)
-    metrics = [each.metric for each in conditions]
-    notes = [_opening(inquiry, model, conditions, alpha), *_notes.about_record(inquiry)]
-    by_part = []
-    for part in (Part(inquiry, None), *(() if by is None else parts_of(inquiry, by))):
-        by_part.append([_check(part, model, each, alpha, notes) for each in conditions])
-        if part.subgroup is not None:
-            notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
-        notes += _notes.about_metrics(part.inquiry, metrics)
-    checks = _with_failures([check for each in zip(*by_part, strict=True) for check in each], alpha)
-    return Gate([check.row for check in checks], _verdict(checks, model, alpha), notes)
+    of_record = _notes.about_record(inquiry)
+    notes = [_notes.scope(inquiry, 1 - alpha, "one-sided limits"), *of_record]
+    notes += [note("reading.margin", model=model, against=against)] * (against is not None)
+    notes += [note("reading.gate", level=1 - alpha)] * (not inquiry.rule.obstacle)
+    parts = [Part(inquiry, None), *(() if by is None else parts_of(inquiry, by, with_empty=True))]
+    checks = []
+    for condition, part in product(conditions, parts):
+        check, own = _check(condition, part, model, of_record)
+        checks.append(check)
+        notes += own
+    # All must pass, so passing needs no adjustment. Any one may fail, so failing takes Holm's.
+    alpha_of_failing = holm_level([_pvalue_of_failing(each, alpha) for each in checks], alpha)
+    rows = [_row(check, alpha, alpha_of_failing) for check in checks]
+    return Gate(rows, [*_verdict(rows, checks, model, alpha), *notes])
 
 
 def _of_models(record: Record, model: str, against: str | None) -> Record:
@@ -234,93 +265,107 @@ def _read(record: Record, given: Any, argument: str) -> list[tuple[Metric, float
     return [(record.metric(scoring), float(number)) for scoring, number in given.items()]
 
 
-def _check(part: Part, model: str, condition: _Condition, alpha: float, notes: list[str]) -> _Check:
-    metric, required, against = condition
-    inquiry = part.inquiry
-    sides = [inquiry.measure(name, metric) for name in (model, against) if name is not None]
+def _check(condition: _Condition, part: Part, model: str, of_record: Notes) -> tuple[_Check, Notes]:
+    inquiry, metric = part.inquiry, condition.metric
+    names = [model] if condition.against is None else [model, condition.against]
+    sides = [inquiry.measure(name, metric) for name in names]
     result = estimate(inquiry, *sides)
-    notes += [note for side in sides for note in _notes.about_scores(inquiry, side)]
-    # A model that failed on some rows is not shown to be fit for them, nor is a convention a score.
-    has_failed = inquiry.record.models[model].failed[: inquiry.record.models[model].n_entries].any()
-    if result.guards and (has_failed or not all(side.is_defined for side in sides)):
-        reason = "some of its fits failed." if has_failed else f"{metric.name} is undefined there."
-        result = Estimate(result.value, reason)
-    low, high = result.limits(1 - 2 * alpha)
-    passes = low is not None and low > required
-    where = part.fields.get("column"), part.fields.get("subgroup")
-    n = Tested.of_all(inquiry.record).n_rows
-    status = "pass" if passes else "undecided"
-    row = GateRow(metric.name, *where, n, result.value, low, high, required, status, against)
-    return _Check(row, inquiry, sides, result)
+    notes = [each for side in sides for each in _notes.about_scores(inquiry, side)]
+    notes += [result.reason, *_notes.about_metrics(inquiry, [metric])]
+    if part.subgroup is not None:
+        notes += [*_notes.about_subgroups(inquiry, [metric]), part.note]
+        if not Tested.of_all(inquiry.record).n_rows:
+            noun = inquiry.record.target.noun
+            notes = [note("empty_subgroup", noun=noun, subgroup=part.text)]
+    kinds = {
+        each.kind
+        for each in (*of_record, *notes)
+        if each and each.level == "caution" and (not each.models or {*each.models} & {*names})
+    }
+    doubt = next((words for kind, words in _UNDOING.items() if kind in kinds), None)
+    if "empty_subgroup" not in kinds and _lacks_a_class(part, metric):
+        doubt = f"no tested row is of class {listed(inquiry.record.absent_classes)}"
+    if doubt is None and result.limits(0.5) == (None, None):
+        doubt = "it has no value" if result.value is None else "it has no limits"
+    return _Check(condition, part, sides, Estimate(result.value) if doubt else result, doubt), notes
 
 
-def _with_failures(checks: list[_Check], alpha: float) -> list[_Check]:
-    """All must pass, so passing needs no adjustment. Any one may fail, so failing takes Holm's."""
+def _lacks_a_class(part: Part, metric: Metric) -> bool:
+    """Whether the metric needs a class that none of these rows has.
 
-    def pvalue(check: _Check) -> float | None:
-        if check.row.high is None:
-            return None
-        is_short = check.row.high < check.row.required
-        return check.result.tail(check.row.required, 1) if is_short else 1.0
-
-    return [
-        check._replace(row=replace(check.row, status="fail"))
-        if p is not None and p <= alpha
-        else check
-        for check, p in zip(checks, adjusted([*map(pvalue, checks)]), strict=True)
-    ]
+    A mean over the rows needs none in particular. But where all the tested rows are of one class,
+    no such mean tells a classifier from a constant.
+    """
+    record, kernel = part.inquiry.record, metric.kernel
+    if not record.absent_classes or kernel.reads_one_class:
+        return False
+    n_present = len(np.asarray(record.target.classes)) - len(record.absent_classes)
+    return not kernel.per_row or (part.subgroup is None and n_present < 2)
 
 
-def _opening(inquiry: Inquiry, model: str, conditions: list[_Condition], alpha: float) -> str:
-    words = f"From {inquiry.record.design}."
-    if margins := [each for each in conditions if each.against is not None]:
-        which = "estimate" if len(margins) == len(conditions) else "For a margin, estimate"
-        words += f" {which} is {model} minus {margins[0].against}."
-    if inquiry.rule.obstacle:
-        return f"{words} There are no limits, because {inquiry.rule.obstacle}"
-    return (
-        f"{words} A row passes if low is above required, and fails if high is below it, allowing "
-        f"for the number of conditions. Each limit is one-sided, at {1 - alpha:.4g}, and is for "
-        f"{inquiry.rule.subject}."
+def _pvalue_of_failing(check: _Check, alpha: float) -> float | None:
+    result, required = check.result, check.condition.required
+    if not result.guards:
+        return None
+    is_short = exceeds(*result.limits(1 - 2 * alpha), required) is Verdict.RULED_OUT
+    return result.tail(required, 1) if is_short else 1.0
+
+
+def _row(check: _Check, alpha: float, alpha_of_failing: float) -> GateRow:
+    (metric, required, against), part, sides, result, _ = check
+    low, high = result.limits(1 - 2 * alpha)[0], result.limits(1 - 2 * alpha_of_failing)[1]
+    column, label = (None, None) if part.subgroup is None else part.subgroup[:2]
+    n = part.inquiry.n_rows(*(side.name for side in sides))
+    status = _STATUS[exceeds(low, high, required)]
+    return GateRow(
+        metric.name, column, label, n, result.value, low, high, required, status, against
     )
 
 
-def _verdict(checks: list[_Check], model: str, alpha: float) -> list[str]:
-    status = _status_of([check.row for check in checks])
-    if status == "pass":
-        return [f"PASS: {model} meets every condition."]
-    stops = [check for check in checks if check.row.status != "pass"]
-    stops.sort(key=lambda check: check.row.status != "fail")
-    lines = [f"{c.row.status.upper()}: {_why(c, model, alpha)}" for c in stops[:_MOST_STOPS]]
-    more = len(stops) - len(lines)
-    return [*lines, f"{more:,} more do not pass; see the table."] if more else lines
+def _verdict(rows: list[GateRow], checks: list[_Check], model: str, alpha: float) -> list[Note]:
+    if _status_of(rows) == "pass":
+        record = checks[0].part.inquiry.record
+        metrics = dict.fromkeys(_notes.by_metric(record, each.condition.metric) for each in checks)
+        directions = f" on {listed([*metrics])}" if record.target.scores else ""
+        return [note("verdict.pass", model, directions=directions)]
+    stops = [each for each in zip(rows, checks, strict=True) if each[0].status != "pass"]
+    stops.sort(key=lambda each: each[0].status != "fail")
+    lines = [_why(*each, model, alpha) for each in stops[:_MOST_STOPS]]
+    return lines + [note("verdict.more", n=len(stops) - len(lines))] * (len(stops) > len(lines))
 
 
-def _why(check: _Check, model: str, alpha: float) -> str:
-    row, noun = check.row, check.inquiry.record.target.noun
-    what = f"{row.metric} of {model}" + ("" if row.against is None else f" minus {row.against}")
-    if row.subgroup is not None:
-        what += f" in {subgroup_text(row.subgroup, row.column)}"
-    if row.estimate is None or row.low is None or row.high is None:
-        return f"{what} has no limits, because {check.result.reason or 'it has no value.'}"
+def _why(row: GateRow, check: _Check, model: str, alpha: float) -> Note:
+    what = f"{_notes.by_metric(check.part.inquiry.record, check.condition.metric)} of {model}"
+    what += "" if row.against is None else f" minus {row.against}"
+    what += "" if check.part.text is None else f" in {check.part.text}"
+    if check.doubt or row.estimate is None:
+        return note("verdict.unjudged", model, what=what, why=check.doubt)
     gap = row.estimate - row.required
     side = "above" if gap > 0 else "short of"
-    words = f"{what} is {row.estimate:.4g}, {abs(gap):.3g} {side} the required {row.required:g}"
+    standing = f"{row.estimate:.4g}, {abs(gap):.3g} {side} the required {row.required:g}"
     if row.status == "fail":
-        return f"{words}, and at most {row.high:.4g}."
-    words += f", but may be {row.low:.4g} to {row.high:.4g}."
-    pilot, growth = Pilot.of(check.inquiry, *check.sides), None
-    if isinstance(pilot, Pilot):
-        growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
+        return note("verdict.fail", model, what=what, standing=standing, high=row.high)
+    if row.low is None or row.high is None:
+        return note("verdict.unjudged", model, what=what, why="no sample can bound an extreme")
+    limits, outlook = f"{row.low:.4g} to {row.high:.4g}", _outlook(check, gap, alpha)
+    return note(
+        "verdict.undecided", model, what=what, standing=standing, range=limits, outlook=outlook
+    )
+
+
+def _outlook(check: _Check, gap: float, alpha: float) -> str:
+    """What would settle a condition, if its estimate is the truth."""
+    inquiry = check.part.inquiry
+    pilot = Pilot.of(inquiry, *check.sides)
+    if not isinstance(pilot, Pilot) or inquiry.is_a_total(check.condition.metric):
+        return ""
+    growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
     if growth is None:
-        words += f" At that estimate, no number of {noun}s would settle it"
-        is_of_fits = gap and isinstance(pilot, Pilot) and np.any(pilot.beyond_rows)
-        return f"{words}, {more_fits_would(check.inquiry.record)}" if is_of_fits else f"{words}."
-    needed = _size(check.inquiry, max(growth, 1.1))
-    if row.subgroup is not None:
-        needed += " of that subgroup"
-    outcome = "pass" if gap > 0 else "fail"
-    return f"{words} If that estimate holds, about {needed} would make it {outcome}."
+        words = f" At that estimate, no number of {inquiry.record.target.noun}s would settle it"
+        is_of_fits = gap and np.any(pilot.beyond_rows)
+        return f"{words}, {more_fits_would(inquiry.record)}" if is_of_fits else f"{words}."
+    needed = _size(inquiry, max(growth, 1.1)) + " of that subgroup" * bool(check.part.subgroup)
+    return f" If that estimate holds, about {needed} would make it {'pass' if gap > 0 else 'fail'}."
 
 
 def _size(inquiry: Inquiry, growth: float) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Array, as_list, check_count
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry, Tested
@@ -90,17 +91,19 @@ def hard_rows(ev: Evaluation, *, loss: Any = "auto", n: int = 20) -> Table[Any]:
     worst = tested[order]
     columns = worst, target.decode(target.y[worst]), consensus(record, shares, worst), means[order]
     notes = [
-        f"The {len(worst)} of {len(tested):,} tested rows with the greatest mean "
-        f"{chosen.name} over the models, from {record.design}. row is a "
-        "position, counted from 0.",
-        "Look for wrong labels and missing features. Dropping rows because they are hard makes "
-        "every later score too good.",
-        _notes.independent_units(inquiry),
-        *_notes.failed_fits(record),
-        *_notes.leaks(inquiry),
+        note(
+            "scope.hard_rows",
+            n=len(worst),
+            n_rows=len(tested),
+            loss=chosen.name,
+            design=record.design,
+        ),
+        note("reading.hard", faults="wrong labels and missing features", noun="row"),
+        *_notes.independent_units(inquiry),
+        *_notes.flaws(inquiry),
+        *chosen.notes,
+        None if target.weight is None else note("weights.unused"),
     ]
-    if target.weight is not None:
-        notes.append("The losses are not weighted, but rows without weight are left out.")
     values = [column.tolist() for column in columns]
     if target.ids is None:
         return Table(map(HardRow, *values), notes)
@@ -112,11 +115,10 @@ def _hard_items(record: Record, score: str, n: int) -> Table[HardItem]:
     means = np.mean([record.responses(name, "test")[score] for name in record.models], axis=0)
     items = np.arange(len(means)) if weight is None else np.flatnonzero(weight)
     worst = items[np.argsort(sign * means[items], kind="stable")[:n]]
+    extreme = "lowest" if sign > 0 else "highest"
     notes = [
-        f"The {len(worst)} of {len(items):,} items with the {'lowest' if sign > 0 else 'highest'} "
-        f"mean {score} over the models. row is a position in ev.ids, counted from 0.",
-        "Look for wrong answer keys and unclear items. Dropping items because they are hard makes "
-        "every later score too good.",
+        note("scope.hard_items", n=len(worst), n_items=len(items), extreme=extreme, score=score),
+        note("reading.hard", faults="wrong answer keys and unclear items", noun="item"),
     ]
     ids = as_list(record.target.row_ids[worst])
     return Table(map(HardItem, worst.tolist(), ids, means[worst].tolist()), notes)

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._progress import with_progress
+from .._sentences import Note, note
 from .._validation import Seed, check_choice, check_count, check_fraction, make_rng
 from .._warn import warn
 from ..evaluation import AVERAGES, Features, ModelRecord, Moves, Plan, Record
-from ..inference import Estimate, Evidence, Inquiry, adjusted, estimate
+from ..inference import Estimate, Evidence, Inquiry, Verdict, estimate
 from ..metrics import Scoring, priced_on
 from . import _notes
 from ._table import Table
+from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
 
 _FITS_WORTH_A_WORD, _MOST_PAIRS, _MOST_TO_CORRELATE = 100, 5, 500
 
@@ -160,24 +162,21 @@ def feature_importance(
             )
         gaps.append(_loss_of_score(record, intact, moved))
 
+    tests = holm_tests(gaps, alpha)
     rows = [
-        ImportanceRow(feature, gap.value, *gap.limits(1 - alpha), p, _matters(gap, p, alpha))
-        for feature, gap, p in zip(sets, gaps, adjusted([g.pvalue for g in gaps]), strict=True)
+        ImportanceRow(feature, gap.value, *gap.limits(1 - alpha), test.pvalue, _matters(gap, test))
+        for feature, gap, test in zip(sets, gaps, tests, strict=True)
     ]
     rows.sort(key=lambda row: (row.importance is None, -(row.importance or 0)))
     how = "shuffled" if method == "permute" else f"made constant ({n_fits:,} fits in all)"
     notes = [
-        f"The {metric.name} that is lost when a feature is {how}. "
-        + _notes.opening(inquiry, 1 - alpha),
-        f"The p-values have Holm's adjustment for {len(rows)} features; the intervals do not."
-        * (len(rows) > 1 and not inquiry.obstacle(name)),
-        "Importance is about predictions, and shows no cause.",
+        clear_by_chance([row for row in rows if row.matters is False and (row.low or 0) > 0]),
+        note("scope.importance", metric=metric.name, how=how),
+        _notes.scope(inquiry, 1 - alpha),
+        multiplicity(tests, "Holm", "features"),
+        note("reading.no_cause"),
         _about_correlations(moves.features, sets),
-        *(
-            f"No interval for some features, because {gap.reason}"
-            for gap in gaps
-            if gap.reason and not inquiry.rule.obstacle
-        ),
+        *(gap.reason for gap in gaps if not inquiry.obstacle(name)),
         *_notes.about_record(inquiry),
         *_notes.about_scores(inquiry, intact),
         *_notes.about_metrics(inquiry, [metric]),
@@ -221,13 +220,13 @@ def _loss_of_score(record: Record, intact: Evidence, moved: Iterable[ModelRecord
     return replace(gap, value=float(np.mean(losses)), classic_pvalue=None)
 
 
-def _matters(gap: Estimate, pvalue: float | None, alpha: float) -> bool | None:
-    return None if pvalue is None else bool(pvalue <= alpha and gap.value > 0)
+def _matters(gap: Estimate, test: Test) -> bool | None:
+    return None if test.pvalue is None else gap.is_positive(test.alpha) is Verdict.SHOWN
 
 
-def _about_correlations(features: Features, sets: dict[Any, list[int]]) -> str:
+def _about_correlations(features: Features, sets: dict[Any, list[int]]) -> Note | None:
     if len(features.names) > _MOST_TO_CORRELATE:
-        return "Correlated columns hide each other. These are too many to look for such pairs."
+        return note("correlated.unknown")
     correlations = features.correlations(list(range(len(features.names))))
     pairs = [
         (a, b)
@@ -235,11 +234,8 @@ def _about_correlations(features: Features, sets: dict[Any, list[int]]) -> str:
         if any((a in each) != (b in each) for each in sets.values())
     ]
     if not pairs:
-        return ""
+        return None
     pairs.sort(key=lambda pair: -abs(correlations[pair]))
     named = [f"{features.label(a)} with {features.label(b)}" for a, b in pairs[:_MOST_PAIRS]]
     more = f", and {len(pairs) - len(named):,} more pairs" * (len(pairs) > len(named))
-    return (
-        f"Strongly correlated: {', '.join(named)}{more}. Such columns hide each other, and "
-        "shuffling one makes impossible rows. features='correlated' moves them together."
-    )
+    return note("correlated", pairs=", ".join(named) + more)

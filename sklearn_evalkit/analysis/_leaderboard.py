@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from .._sentences import Note, note
 from .._validation import check_count, check_fraction
 from ..evaluation import Evaluation, record_of
-from ..inference import Contest, Inquiry
+from ..inference import Contest, Inquiry, why_untested
 from ..metrics import Metric
 from . import _notes
+from ._layout import Layout
+from ._markup import booktabs, latex_number, latex_text, markdown_page, markdown_text
+from ._notes import Notes
 from ._summarize import summary_of
-from ._table import Table, booktabs, latex_number, latex_text, markdown_paragraph, markdown_text
-from ._verdicts import ComparisonRow, comparison_row
+from ._table import Table
+from ._verdicts import ComparisonRow, Test, comparison_row
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ _MARKDOWN = _Style(markdown_text, str, "**{}**", "{}", ("\N{UPWARDS ARROW}", "\N
 class Leaderboard(Table[LeaderboardRow]):
     """The result of :func:`leaderboard`."""
 
-    def __init__(self, rows: list[LeaderboardRow], notes: list[str], losses: set[str]) -> None:
+    def __init__(self, rows: list[LeaderboardRow], notes: Notes, losses: set[str]) -> None:
         super().__init__(rows, notes)
         self._losses = losses
 
@@ -87,12 +93,9 @@ class Leaderboard(Table[LeaderboardRow]):
         ]
 
     @property
-    def _legend(self) -> tuple[str, ...]:
-        bold = "In bold: the models that could be the best."
-        if not any(row.could_be_best for row in self):
-            bold = "No model could be tested, so none is in bold."
-        notes = (note for note in self._notes if "shown negated" not in note)
-        return f"{bold} Losses are positive.", *notes
+    def _legend(self) -> Layout:
+        bold = note("scope.bold" if any(row.could_be_best for row in self) else "scope.no_bold")
+        return Layout.of([bold, *(each for each in self._notes if each.kind != "negated")])
 
     def to_latex(self, *, digits: int | None = None, intervals: bool = True) -> str:
         """Return a paper's table, with a line for each model and bold for all who could be best.
@@ -108,12 +111,12 @@ class Leaderboard(Table[LeaderboardRow]):
         return booktabs("l" * len(head), [[head], body], self._legend)
 
     def to_markdown(self, *, digits: int | None = None, intervals: bool = True) -> str:
-        """Return the same table as :meth:`to_latex`, with the footer below it."""
+        """Return the same table as :meth:`to_latex`, in Markdown."""
         from tabulate import tabulate
 
         head, *body = self._grid(_MARKDOWN, digits, intervals)
         table = tabulate(body, head, "pipe", disable_numparse=True)
-        return "\n\n".join([table, *map(markdown_paragraph, self._legend)])
+        return markdown_page(table, self._legend)
 
 
 def leaderboard(
@@ -139,10 +142,11 @@ def leaderboard(
     Returns
     -------
     Table
-        A row for each metric and model, best first: ``model``, ``metric``, ``estimate`` with its
-        own limits ``low`` and ``high``; ``shortfall``, the most by which it may trail the best;
-        and ``could_be_best``, which is False only if it is shown to trail another, and None if it
-        cannot be tested. ``to_latex`` and ``to_markdown`` set it as a paper's table.
+        A row for each metric and model, best first on the splits that they share: ``model``,
+        ``metric``, ``estimate`` with its own limits ``low`` and ``high``; ``shortfall``, the most
+        by which it may trail the best; and ``could_be_best``, which is False only if it is shown to
+        trail another, and None if it cannot be tested. ``to_latex`` and ``to_markdown`` set it as a
+        paper's table.
 
     See Also
     --------
@@ -165,17 +169,13 @@ def leaderboard(
     """
     record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
     inquiry, metrics = Inquiry.of(record), record.metrics(scoring)
-    notes = [_notes.opening(inquiry, 1 - alpha)]
+    notes = [_notes.scope(inquiry, 1 - alpha), *_notes.about_record(inquiry)]
     if not inquiry.rule.obstacle:
-        notes.append(
-            f"The truly best model is among those that could be, with a chance of {1 - alpha:.4g}. "
-            "shortfall is the most by which a model may trail it, and holds for all of them "
-            "together. low and high are each model's own, so they can overlap where one trails."
-        )
-    notes += _notes.about_record(inquiry)
-    rows = [row for metric in metrics for row in _rows(inquiry, metric, alpha, notes)]
-    if any(sum(bool(r.could_be_best) for r in rows if r.metric == m.name) > 1 for m in metrics):
-        notes.append("rows_needed says how much data would tell two models apart.")
+        notes.append(note("reading.shortfall", level=1 - alpha))
+    boards = [_rows(inquiry, metric, alpha, notes) for metric in metrics]
+    by_what = [_notes.by_metric(record, metric) for metric in metrics]
+    notes = [*(_verdict(*each, alpha) for each in zip(boards, by_what, strict=True)), *notes]
+    rows = [row for board in boards for row in board]
     notes += _notes.about_metrics(inquiry, metrics)
     return Leaderboard(rows, notes, {metric.name for metric in metrics if metric.sign < 0})
 
@@ -186,26 +186,41 @@ def check_one_sided(alpha: float) -> float:
     return float(alpha)
 
 
-def _rows(inquiry: Inquiry, metric: Metric, alpha: float, notes: list[str]) -> list[LeaderboardRow]:
-    measured = {name: inquiry.measure(name, metric) for name in inquiry.record.models}
-    scores = [summary_of(inquiry, each, 1 - alpha, notes) for each in measured.values()]
+def _rows(inquiry: Inquiry, metric: Metric, alpha: float, notes: Notes) -> list[LeaderboardRow]:
+    own = [inquiry.measure(name, metric) for name in inquiry.record.models]
+    shared = inquiry.on_shared_splits(own)
+    notes += [*(_notes.missing_scores(inquiry, e) for e in own), _notes.shared_splits(own, shared)]
+    scores = [summary_of(inquiry, each, 1 - alpha, notes) for each in shared]
     tested = [
-        row.model for row in scores if row.estimate is not None and not inquiry.obstacle(row.model)
+        each
+        for each, row in zip(own, scores, strict=True)
+        if row.estimate is not None and not why_untested(inquiry, each)
     ]
-    verdicts = {}
+    verdicts: dict[str, tuple[float | None, bool]] = {}
     if tested:
-        contest = Contest.of(inquiry, [measured[name] for name in tested])
-        could_be_best, shortfalls = contest.against_the_best(alpha)
-        verdicts = dict(zip(tested, zip(shortfalls, could_be_best, strict=True), strict=True))
-    if tested and len(tested) < len(scores):
-        notes.append("A model that cannot be tested takes no part in who could be best.")
-    scores.sort(key=lambda row: (row.estimate is None, -(row.estimate or 0)))
-    return [
-        LeaderboardRow(
-            row.model, row.metric, row.estimate, row.low, row.high, *verdicts.get(row.model, ())
-        )
-        for row in scores
+        contest = Contest.of(inquiry, tested)
+        contenders = contest.contenders(alpha, alpha)
+        for place, shortfall in enumerate(contest.shortfalls(alpha, contenders)):
+            verdicts[tested[place].name] = shortfall, place in contenders
+        if left_out := [each.name for each in own if each.name not in verdicts]:
+            notes.append(note("left_out", *left_out))
+    rows = [
+        LeaderboardRow(r.model, r.metric, r.estimate, r.low, r.high, *verdicts.get(r.model, ()))
+        for r in sorted(scores, key=lambda row: (row.estimate is None, -(row.estimate or 0)))
     ]
+    # A pair may share more splits than all do, and the top score may lose on those.
+    top = next((row for row in rows if row.could_be_best is not False), rows[0])
+    return [top, *(row for row in rows if row is not top)]
+
+
+def _verdict(rows: list[LeaderboardRow], by: str, alpha: float) -> Note:
+    contenders = [row.model for row in rows if row.could_be_best]
+    if sum(row.could_be_best is not None for row in rows) < 2:
+        return note("verdict.untested")
+    is_sure = len(contenders) == 1 and all(row.could_be_best is not None for row in rows)
+    return note(
+        "verdict.best" if is_sure else "verdict.contenders", *contenders, by=by, alpha=alpha
+    )
 
 
 def against_the_leader(
@@ -216,13 +231,17 @@ def against_the_leader(
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
     measured = [inquiry.measure(name, metric) for name in record.models]
     measured = [each for each in measured if each.n_scores]
+    if not inquiry.paired(*measured)[0].n_scores:
+        return []
     contest, rows = Contest.of(inquiry, measured), []
-    could_be_best = contest.could_be_best(alpha / 2)
-    for model, other in enumerate(measured):
-        if model != contest.leader:
-            gap = contest.gap(contest.leader, model)
-            pvalue, top = contest.adjusted(gap.pvalue, model), measured[contest.leader].name
-            low, high = contest.limits_of_lead(model, alpha)
-            row = replace(comparison_row(top, other.name, gap, pvalue, alpha), low=low, high=high)
-            rows.append((row, could_be_best[model]))
+    contenders = contest.contenders(alpha / 2, alpha)
+    top = max(contenders or range(len(measured)), key=lambda model: contest.values[model])
+    for model in np.argsort(-contest.values, kind="stable").tolist():
+        if model != top:
+            names, gap = (measured[top].name, measured[model].name), contest.gap(top, model)
+            test = Test(*contest.against(top, model, alpha))
+            if gap.pvalue and model not in contenders and gap.pvalue > test.alpha:
+                level = max(contest.level_of_pairs(alpha), test.alpha)
+                test = Test(level, min(test.pvalue or 1, gap.pvalue * alpha / level))
+            rows.append((comparison_row(*names, gap, test, 1 - test.alpha), model in contenders))
     return rows

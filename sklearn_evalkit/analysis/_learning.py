@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import FitFailedWarning
 
+from .._sentences import note
 from .._validation import (
     Array,
     Seed,
@@ -234,18 +235,10 @@ def gain_table(
 ) -> Table[LearningRow]:
     """The record has the full splits, and a model for each name and size."""
     inquiry, rows = Inquiry.of(record), []
-    obstacle = inquiry.rule.obstacle
     notes = [
-        f"{metric.name} by training size, from {inquiry.record.design}"
-        + (
-            f". There are no intervals, because {obstacle}"
-            if obstacle
-            else f", with {100 * level:g}% intervals."
-        ),
-        "gain is over the size before, on the same test sets. If the last gain_low is above 0, "
-        "more data was still helping; gain_high says how much it may have been. Gains usually "
-        "shrink with each doubling.",
-        "" if obstacle else f"At the full size they are for {inquiry.rule.subject}.",
+        note("scope.learning", metric=metric.name),
+        _notes.scope(inquiry, level),
+        note("reading.gain"),
         *_notes.about_record(inquiry),
     ]
     for name in names:
@@ -256,6 +249,6 @@ def gain_table(
             gain = Estimate() if before is None else estimate(inquiry, evidence, before)
             numbers = score.value, *score.limits(level), gain.value, *gain.limits(level)
             rows.append(LearningRow(name, size, *numbers))
-            notes += _notes.about_scores(inquiry, evidence)
+            notes += [*_notes.about_scores(inquiry, evidence), score.reason, gain.reason]
             before = evidence
     return Table(rows, notes + _notes.about_metrics(inquiry, [metric]))

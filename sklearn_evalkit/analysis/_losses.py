@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._sentences import Note
 from .._validation import Array, check_choice
 from ..evaluation import Record, chunks
 from ..metrics import Batch, absolute_error, brier_losses, log_losses, squared_error
@@ -18,6 +19,8 @@ class Loss(NamedTuple):
     name: str
     method: str
     of_batch: Callable[[Batch], Array]
+    #: Those of the metric that it comes from.
+    notes: tuple[Note, ...] = ()
 
     @classmethod
     def of(cls, record: Record, loss: Any) -> "Loss":
@@ -43,6 +46,8 @@ class Loss(NamedTuple):
     @classmethod
     def _of_scorer(cls, record: Record, scorer: Any) -> "Loss":
         metric = record.metric(scorer)
+        if metric.meets_zeros:
+            raise ValueError(f"{metric.name} is undefined where y is zero. Use loss='absolute'.")
         of_rows = getattr(metric.kernel, "row_values", None)
         if of_rows is None or not metric.kernel.is_mean:
             choices = _OF_VALUES if record.target.classes is None else _OF_CLASSES
@@ -54,6 +59,7 @@ class Loss(NamedTuple):
             metric.name.removeprefix("neg_").removeprefix("mean_"),
             metric.methods[0],
             lambda batch: -metric.sign * of_rows(batch),
+            metric.notes,
         )
 
     @classmethod
@@ -62,7 +68,9 @@ class Loss(NamedTuple):
         if metric.sign < 0:
             return cls(score, score, lambda batch: batch.response)
         best = metric.kernel.bounds[1] if np.isfinite(metric.kernel.bounds[1]) else 0
-        return cls(f"{best:g} minus {score}", score, lambda batch: best - batch.response)
+        return cls(
+            f"{best:g} minus {score}", score, lambda batch: best - batch.response, metric.notes
+        )
 
     def of_predictions(self, record: Record, name: str) -> Iterator[tuple[slice, Array, Array]]:
         """Some at a time: their places among the model's predictions, their rows and losses."""

@@ -1,214 +1,173 @@
-"""Sentences that several footers share."""
+"""Which notes an answer carries, from what its record, metrics and scores show."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from .._sentences import Note, counted, listed, note
 from .._validation import Array
-from ..evaluation import LIKELIEST, Record, distinct_runs, inner_leak_in_words
-from ..inference import Evidence, Inquiry, Tested, neighbours_err_alike
+from ..evaluation import LIKELIEST, Record, distinct_runs, inner_leak_note
+from ..inference import Evidence, Inquiry, Tested, folds_differ, neighbours_err_alike
 from ..metrics import Batch, Metric
 from ._losses import Loss
+
+#: A table leaves out each None, and each note that it has already.
+Notes = list[Note | None]
 
 # Below these sizes of a test set, the mean of a ratio over splits drifts from its value on
 # plentiful data.
 _FEW_OF_A_CLASS = 10
 _FEW_ROWS = 30
-_MOST_NAMED = 5
-_OWN_PREDICT = "each model's own predict"
 
 
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def scope(inquiry: Inquiry, level: float, what: str = "intervals") -> Note:
+    """What the intervals are for, and what was taken as independent."""
+    if inquiry.rule.obstacle:
+        return note("scope.no_intervals", design=inquiry.record.design)
+    what = f"{100 * level:g}% {what}"
+    return note("scope.intervals", what=what, source=source(inquiry), estimand=inquiry.rule.subject)
 
 
-def opening(inquiry: Inquiry, level: float) -> str:
-    design, obstacle = inquiry.record.design, inquiry.rule.obstacle
-    if obstacle:
-        return f"From {design}. There are no intervals, because {obstacle}"
-    return f"From {design}, with {100 * level:g}% intervals for {inquiry.rule.subject}."
+def source(inquiry: Inquiry) -> str:
+    """As in "30 hold-outs of 442 independent rows"."""
+    record = inquiry.root.record
+    tested, target = Tested.of_all(record), record.target
+    if inquiry.rule.is_in_time:
+        units = f"{counted(tested.n_units, target.unit_noun)} in time order"
+    else:
+        units = counted(tested.n_units, f"independent {target.unit_noun}")
+    design = {"fitted": "one test set", "items": "the scores"}.get(
+        record.design.kind, record.design
+    )
+    return f"{design} of {units}"
 
 
-def failed_fits(record: Record) -> list[str]:
-    notes, n_tested = [], Tested.of_all(record).n_rows
+def by_metric(record: Record, metric: Metric) -> str:
+    """For a verdict. Only the user's word says which way a score of items is better."""
+    way = "higher" if metric.sign > 0 else "lower"
+    return f"{metric.name} ({way} is better)" if record.target.scores else metric.name
+
+
+def about_record(inquiry: Inquiry) -> Notes:
+    """What any answer from this record must be read with."""
+    given, models = inquiry.given, inquiry.record.models
+    notes = [*flaws(inquiry), *independent_units(inquiry), _neighbours(inquiry), *_samples(given)]
+    if given.target.weight is not None:
+        notes.append(note("weights", noun=given.target.noun))
+    if given.target.singled_out is not None:
+        notes.append(note("classes.singled_out", label=given.target.singled_out))
+    if n_left_out := len(given.splits.test.values) - len(inquiry.record.splits.test.values):
+        counts = {"n": len(inquiry.record.splits), "n_given": len(given.splits)}
+        notes.append(note("copies", n_left_out=n_left_out, **counts))
+    for what in ("groups", "time"):
+        if names := [name for name, model in models.items() if model.inner_leak == what]:
+            notes.append(inner_leak_note(what, *names))
+    if refitted := [name for name, model in models.items() if model.refitted]:
+        notes.append(note("refitted", *refitted))
+    has_runs = [name for name, model in models.items() if model.n_runs and not model.samples]
+    if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:
+        notes.append(note("runs.one", *one_run))
+    return [inquiry.rule.obstacle, *notes, row_order(inquiry)]
+
+
+def flaws(inquiry: Inquiry) -> Notes:
+    """What spoils even an estimate that has no interval: a leak, a frozen part, a failed fit."""
+    record, n_tested = inquiry.record, Tested.of_all(inquiry.record).n_rows
+    notes = [inquiry.rule.obstacle if record.design.leak else None]
+    if frozen := [name for name, model in record.models.items() if model.frozen]:
+        notes.append(note("frozen", *frozen))
     for name, model in record.models.items():
         failed = model.failed[: model.n_runs]
         if failed.any():
-            count = f"{failed.sum()} of {len(failed)} splits"
-            words = f"{name}: the fit failed on {count}, which are left out."
-            n_left = Tested(record, record.usable(name)).n_rows
+            n_left = inquiry.n_rows(name)
             rest = (
                 f" That leaves {n_left:,} of the {n_tested:,} tested rows, for its comparisons too."
-            )
-            notes.append(words + rest * (0 < n_left < n_tested))
+            ) * (0 < n_left < n_tested)
+            notes.append(note("failed_fits", name, n=failed.sum(), n_splits=len(failed), rest=rest))
     return notes
 
 
-def row_order(inquiry: Inquiry) -> list[str]:
+def row_order(inquiry: Inquiry) -> Note | None:
     target = inquiry.given.target
     classes = None if target.classes is None else target.y
     if target.units is not None or not inquiry.rule.follows_row_order(classes):
-        return []
-    return [
-        "The folds take the rows in their order, as an int cv does. If the rows are sorted in any "
-        "way, shuffle the folds; if they are in time order, pass time. If a file of predictions "
-        "only lists them fold by fold, all is well."
-    ]
+        return None
+    if not folds_differ(inquiry.record):
+        return note("row_order", evidence="")
+    return replace(note("row_order", evidence=", and differ in their target"), level="caution")
 
 
-def independent_units(inquiry: Inquiry) -> str:
+def independent_units(inquiry: Inquiry) -> Notes:
     record = inquiry.root.record
     target, tested = record.target, Tested.of_all(record)
     rows = counted(tested.n_rows, "item" if target.scores else "tested row")
     if not inquiry.rule.is_in_time:
         groups = "" if target.groups is None else f"{counted(tested.n_units, 'group')}, of "
-        return f"Taken as independent: {groups}{rows}."
-    units = counted(tested.n_units, "period")
+        return [note("independence", design=record.design, units=groups + rows)]
     if target.time is None:
         units = counted(len(record.splits), "test window")
-    words = f"The units are {units}, of {rows}. Only those far apart are taken as independent."
-    if target.time is not None and target.groups is not None:
-        words += f" The answer is about these same {counted(target.groups.max() + 1, 'group')}."
-    return words
-
-
-def neighbours(inquiry: Inquiry) -> str:
-    target = inquiry.given.target
-    is_described = target.units is not None or inquiry.rule.is_in_time
-    if is_described or not neighbours_err_alike(inquiry.given):
-        return ""
-    return (
-        f"Neighbouring {target.noun}s err alike. If they are in time order, pass time; if several "
-        "come from one source, such as a patient, pass groups. Until then the intervals may be far "
-        "too narrow, and resampled scores too good. If the file is only sorted, all is well."
-    )
-
-
-def counted(total: int, noun: str) -> str:
-    return f"{total:,} {noun if total == 1 else noun + 's'}"
-
-
-def about_record(inquiry: Inquiry) -> list[str]:
-    """What any answer from this record must be read with."""
-    given, models = inquiry.given, inquiry.record.models
-    notes = [independent_units(inquiry), neighbours(inquiry), *failed_fits(inquiry.record)]
-    noun = given.target.noun
-    if given.target.weight is not None:
-        notes.append(
-            f"The {noun}s are weighted by sample_weight, so a share is one of weight. Intervals "
-            f"count {noun}s, never weight."
-        )
-    if given.target.singled_out is not None:
-        notes.append(f"True stands for {given.target.singled_out!r}, and False for all the rest.")
-    notes += _samples(given)
-    if inquiry.record is not given:
-        n_left_out = len(given.splits.test.values) - len(inquiry.record.splits.test.values)
-        notes.append(
-            f"A split, or a row within a test set, is listed more than once. Copies are not data, "
-            f"so {n_left_out:,} repeated predictions are left out; {len(inquiry.record.splits)} of "
-            f"the {len(given.splits)} splits are distinct."
-        )
-    notes += row_order(inquiry)
-    if frozen := [name for name, model in models.items() if model.frozen]:
-        notes.append(f"{listed(frozen)}: nothing is tested, because {inquiry.obstacle(*frozen)}")
-    for what in ("groups", "time"):
-        if names := [name for name, model in models.items() if model.inner_leak == what]:
-            notes.append(f"{listed(names)}: it {inner_leak_in_words(what)}")
-    if refitted := [name for name, model in models.items() if model.refitted]:
-        notes.append(
-            f"{listed(refitted)}: given already fitted, and refitted on each split. To judge a "
-            "model as it is, give evaluate cv='prefit' and rows that it has not seen."
-        )
-    has_runs = [name for name, model in models.items() if model.n_runs and not model.samples]
-    if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:
-        notes.append(
-            f"{listed(one_run)}: one training run. If its training is random, the luck of its "
-            "seed is not counted: pass a list of several runs."
-        )
+        return [note("independence.time", units=units, rows=rows)]
+    notes: Notes = [note("independence.time", units=counted(tested.n_units, "period"), rows=rows)]
+    if target.groups is not None:
+        notes.append(note("independence.panel", groups=counted(target.groups.max() + 1, "group")))
     return notes
 
 
-def _samples(record: Record) -> list[str]:
+def _neighbours(inquiry: Inquiry) -> Note | None:
+    target = inquiry.given.target
+    is_described = target.units is not None or inquiry.rule.is_in_time
+    if is_described or not neighbours_err_alike(inquiry.given):
+        return None
+    return note("neighbours", noun=target.noun)
+
+
+def _samples(record: Record) -> list[Note]:
     by_count: dict[str, list[str]] = {}
     for name, model in record.models.items():
         if model.samples and model.samples[1] > 1:
             count = " to ".join(map(str, dict.fromkeys(model.samples)))
             by_count.setdefault(count, []).append(name)
-    return [
-        f"{listed(names)}: an item's score is the mean of its {count} samples."
-        for count, names in by_count.items()
-    ]
+    return [note("samples", *names, count=count) for count, names in by_count.items()]
 
 
-def undefined_splits(name: str, metric: Metric, scores: Array, undefined: Array) -> str:
+def undefined_splits(name: str, metric: Metric, scores: Array, undefined: Array) -> Note | None:
     if not undefined.any():
-        return ""
-    count = f"{undefined.sum()} of {len(scores)} splits"
-    return f"{name}: {metric.name} is undefined on {count}, {_fate(scores[undefined])}."
+        return None
+    key = "undefined.left_out" if np.isnan(scores[undefined]).all() else "stand_in"
+    return note(key, name, metric=metric.name, n=undefined.sum(), n_splits=len(scores))
 
 
-def _fate(scores: Array) -> str:
-    if np.isnan(scores).all():
-        return "which are left out"
-    return "which take scikit-learn's conventional value"
-
-
-def cannot_pool(inquiry: Inquiry, metric: Metric) -> str:
-    return (
-        f"{metric.name} has no value on test sets of one row: one row cannot be ranked, and the "
-        "scores of different fits must not be pooled into one ranking. In place of "
-        f"{inquiry.record.design}, use {inquiry.rule.advice}."
-    )
-
-
-def leaks(inquiry: Inquiry) -> list[str]:
-    """For an answer that has no interval to withhold."""
-    frozen = [name for name, model in inquiry.record.models.items() if model.frozen]
-    if inquiry.record.design.leak:
-        return [f"Beware: {inquiry.rule.obstacle}"]
-    return [f"Beware of {listed(frozen)}: {inquiry.obstacle(*frozen)}"] if frozen else []
-
-
-def missing_scores(inquiry: Inquiry, evidence: Evidence) -> str:
+def missing_scores(inquiry: Inquiry, evidence: Evidence) -> Note | None:
     """Why some or all of a model's splits have no score."""
-    metric, scores, undefined = (
-        evidence.metric,
-        evidence.measurement.scores,
-        evidence.measurement.undefined,
-    )
-    if not inquiry.can_score(metric):
-        return cannot_pool(inquiry, metric)
-    if inquiry.only_leans(evidence.name, metric):
-        return (
-            f"{evidence.name} has no {metric.name}: its scores differ more from fit to fit "
-            "than from row to row, so together they would rank the splits. It is close to guessing."
-        )
-    if inquiry.whole is None or not undefined.any():
-        return undefined_splits(evidence.name, metric, scores, undefined)
-    return (
-        f"In some subgroups or classes {metric.name} is undefined on some test sets, "
-        f"{_fate(scores[undefined])}: a class is never true or never predicted there, or the "
-        "target is constant."
-    )
+    name, metric, measured = evidence.name, evidence.metric, evidence.measurement
+    if unscored := inquiry.why_unscored(metric):
+        return unscored
+    if inquiry.only_leans(name, metric):
+        return note("undefined.only_leans", name, metric=metric.name)
+    of_splits = undefined_splits(name, metric, measured.scores, measured.undefined)
+    if inquiry.whole is None or of_splits is None:
+        return of_splits
+    return note(f"{of_splits.kind}.subgroups", metric=metric.name)
 
 
-def about_scores(inquiry: Inquiry, evidence: Evidence) -> list[str]:
+def about_scores(inquiry: Inquiry, evidence: Evidence) -> Notes:
     """What is missing from a model's scores, and what the splits hide of them."""
-    name, notes = evidence.name, [missing_scores(inquiry, evidence)]
-    if evidence.metric.kernel.is_log_loss and _is_certain_and_wrong(inquiry.record, name):
-        notes.append(
-            f"{name}: it gives some true classes a probability of 0, and such a row adds far more "
-            f"to {evidence.metric.name} than any other. If the probabilities were rounded, "
-            "export them in full."
-        )
-    if not evidence.n_scores or inquiry.obstacle(name):
+    name, metric, notes = evidence.name, evidence.metric, [missing_scores(inquiry, evidence)]
+    if not evidence.n_scores:
         return notes
-    if inquiry.is_tilted(evidence):
-        notes.append(
-            f"{name} does worse than guessing. A test set's rows are missing from its training "
-            "set, whose class shares then lean against them. The intervals allow for that; "
-            "stratified splits avoid it."
-        )
+    if metric.kernel.is_log_loss and _is_certain_and_wrong(inquiry.record, name):
+        notes.append(note("certain_and_wrong.log_loss", name, metric=metric.name))
+    if not inquiry.obstacle(name) and inquiry.is_tilted(evidence):
+        notes.append(note("below_chance", name))
     return notes
+
+
+def shared_splits(own: list[Evidence], shared: list[Evidence]) -> Note | None:
+    """Says so, if a ranking on the shared splits has left some out."""
+    if all(a.n_scores == b.n_scores for a, b in zip(own, shared, strict=True)):
+        return None
+    n_shared = max(each.n_scores for each in shared)
+    return note("failed_fits.shared", n=n_shared, n_splits=len(own[0].splits))
 
 
 def _is_certain_and_wrong(record: Record, name: str) -> bool:
@@ -219,102 +178,73 @@ def _is_certain_and_wrong(record: Record, name: str) -> bool:
     return not all(each.all() for _, _, each in chances)
 
 
-def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
+def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
     """What is known to weaken these metrics' estimates, and whose decisions they score."""
-    notes = [caution for metric in metrics for caution in metric.cautions]
+    notes: Notes = [each for metric in metrics for each in metric.notes]
     notes += averages(inquiry, metrics)
     ratios = [each.name for each in metrics if not (each.kernel.is_mean or inquiry.pools(each))]
     if ratios and not inquiry.rule.is_one_test_set and _has_small_test_sets(inquiry.record):
-        notes.append(
-            f"The test sets are small, so the mean of {', '.join(ratios)} over them can be biased. "
-            "Larger test sets (fewer folds) reduce that, and average='rows' avoids it."
-        )
+        notes.append(note("small_test_sets", metrics=", ".join(ratios)))
     if areas := [each.name for each in metrics if each.kernel.is_optimistic]:
-        notes.append(
-            f"{', '.join(areas)} picks its thresholds on the test rows, so it is optimistic."
-        )
-    target = inquiry.given.target
-    if target.scores and (losses := [each.name for each in metrics if each.sign < 0]):
-        notes.append(f"{listed(losses)}: shown negated, so that greater is better.")
-    notes += _answers_of_no_class(inquiry.given, metrics)
-    return notes + whose_decisions(inquiry.record, metrics)
+        notes.append(note("optimistic", metrics=", ".join(areas)))
+    if inquiry.given.target.scores and (losses := [m.name for m in metrics if m.sign < 0]):
+        notes.append(note("negated", metrics=listed(losses)))
+    return (
+        notes
+        + _about_classes(inquiry.root.record, metrics)
+        + whose_decisions(inquiry.record, metrics)
+    )
 
 
-def averages(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
+def averages(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
     if inquiry.rule.is_one_test_set:
         return []
     by_reason: dict[str | None, list[str]] = {}
     for metric in filter(inquiry.can_score, metrics):
         by_reason.setdefault(inquiry.why_pooled(metric), []).append(metric.name)
-    notes = [
-        f"For {listed(names)}, the predictions of all splits are scored together (average='rows'), "
-        f"since {reason}."
-        if reason
-        else f"For {listed(names)}, the splits' scores are averaged (average='splits')."
+    notes: Notes = [
+        note("averaging.rows" if reason else "mean_of_splits", metrics=listed(names), reason=reason)
         for reason, names in by_reason.items()
     ]
     is_ranked = any(inquiry.pools(each) and not each.kernel.poolable for each in metrics)
-    if is_ranked and not inquiry.rule.is_in_time:
-        notes.append(
-            "A ranking of the scores of different fits can understate a weak model, since each fit "
-            "leans against the classes that it did not see. The intervals allow for that."
-        )
+    return notes + [note("averaging.ranking")] * (is_ranked and not inquiry.rule.is_in_time)
+
+
+def _about_classes(record: Record, metrics: list[Metric]) -> Notes:
+    of_labels, notes = [each for each in metrics if each.scores_labels], Notes()
+    if of_labels:
+        notes += [note("no_class", name, n=count) for name, count in record.strays.items()]
+    if absent := listed(record.absent_classes):
+        is_a_mean = any(each.kernel.averages_classes for each in of_labels)
+        notes.append(note("absent_class" + ".macro" * is_a_mean, labels=absent))
     return notes
 
 
-def _answers_of_no_class(record: Record, metrics: list[Metric]) -> list[str]:
-    of_labels, classes = [each for each in metrics if each.scores_labels], record.target.classes
-    if classes is None or not of_labels:
-        return []
-    notes = [
-        f"{name}: {count:,} of its answers are of no class, and count as wrong."
-        for name, count in record.strays.items()
-    ]
-    means = [each.name for each in of_labels if each.kernel.averages_classes]
-    if means and len(unseen := classes[np.bincount(record.target.y, None, len(classes)) == 0]):
-        notes.append(
-            f"The classes {listed([*map(repr, unseen.tolist())])} are never true, and lower a "
-            "macro mean where they are predicted. If they are no classes, take them out of classes."
-        )
-    return notes
-
-
-def whose_decisions(record: Record, metrics: list[Metric]) -> list[str]:
+def whose_decisions(record: Record, metrics: list[Metric]) -> Notes:
     of_labels = [each for each in metrics if each.scores_labels]
     if record.target.classes is None or not of_labels:
         return []
     by_rule: dict[str | None, list[str]] = {}
     for name, model in record.models.items():
         by_rule.setdefault(model.decision, []).append(name)
-    notes = []
+    notes = Notes()
     for rule, names in by_rule.items():
         whose = "" if len(by_rule) == 1 else f" of {listed(names)}"
-        notes.append(f"The decisions{whose} come from {rule or _OWN_PREDICT}.")
+        notes.append(note("decisions" if rule else "own_decisions", *names, whose=whose, rule=rule))
     if by_rule.keys() & {None, LIKELIEST} and any(each.is_cost for each in of_labels):
-        notes.append(
-            "predict usually cuts at a probability of 0.5, whatever the costs. For the decisions "
-            "of least cost, ask this of ev.decide(cost_matrix=...), unless the model is a "
-            "MinimumCostClassifier already."
-        )
+        notes.append(note("decisions.costs"))
     return notes
 
 
-def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> list[str]:
-    notes = [f"n is a subgroup's tested {inquiry.record.target.noun}s."]
+def about_subgroups(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
+    notes: Notes = [note("subgroups.n", noun=inquiry.record.target.noun)]
     for metric in metrics:
-        if metric.kernel.averages_classes:
-            notes.append(f"In a subgroup, {metric.name} is a mean over the classes that it has.")
-        if metric.kernel.finds_a_cut_off:
-            notes.append(
-                f"{metric.name} takes a cut-off within each subgroup, so it does not say whom one "
-                "list for everybody would reach. For that, ask recall or precision of "
-                "ev.decide(threshold=...)."
-            )
-        if inquiry.is_a_total(metric):
-            notes.append(
-                f"{metric.name} grows with the number of rows, so each value is for the subgroup's "
-                "part of one test set that has any. To compare subgroups, divide it by the rows."
-            )
+        applies = {
+            "subgroups.macro": metric.kernel.averages_classes,
+            "subgroups.cut_off": metric.kernel.finds_a_cut_off,
+            "subgroups.total": inquiry.is_a_total(metric),
+        }
+        notes += [note(key, metric=metric.name) for key in applies if applies[key]]
     return notes
 
 

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Array
 from ..evaluation import Evaluation, Record, chunks, measure, record_of
 from ..inference import Inquiry, Tested
 from ..metrics import Metric
 from . import _notes
+from ._notes import Notes
 from ._table import Table
 
 # The share of the way from .632+ to the apparent score at which Harrell's is called flattering.
@@ -81,28 +83,26 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
         )
     metrics = record.metrics(scoring)
     notes = [
-        f"From {record.design}. point632_plus estimates the score of the model fitted on all "
-        f"{record.splits.n_rows:,} rows; out_of_bag understates it, and apparent overstates it.",
+        note("scope.point632", design=record.design, n_rows=record.splits.n_rows),
         *_notes.about_record(replace(inquiry, record=record)),
-        *(_notes.leaks(inquiry) if record.design.leak else []),
-        *(caution for metric in metrics for caution in metric.cautions),
+        *(each for metric in metrics for each in (*metric.notes, inquiry.why_unscored(metric))),
         *_notes.whose_decisions(record, metrics),
     ]
     rows = [_row(record, name, metric, notes) for name in record.models for metric in metrics]
     return Table(rows, notes)
 
 
-def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point632Row:
+def _row(record: Record, name: str, metric: Metric, notes: Notes) -> Point632Row:
     record = record.seen_by(metric)
     stored, measured = record.models[name].responses, measure(record, name, metric)
     notes.append(_notes.undefined_splits(name, metric, measured.scores, measured.undefined))
-    if np.isnan(measured.scores).all():
+    if np.isnan(measured.scores).all() or metric.meets_zeros:
         return Point632Row(name, metric.name)
     kernel, out_of_bag = metric.kernel, float(np.nanmean(measured.scores))
     if kernel.per_row and hasattr(kernel, "pooled"):
         out_of_bag = metric.sign * kernel.pooled(_sums_row_by_row(record, name, metric)) + 0.0
     if not stored.get("full"):
-        notes.append(f"{name} has no fit on all rows, so it has only an out-of-bag score.")
+        notes.append(note("failed_fits.full", name))
         return Point632Row(name, metric.name, out_of_bag=out_of_bag)
 
     method = metric.method_among(stored["full"], name)
@@ -110,7 +110,7 @@ def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point63
     apparent = metric.sign * float(kernel.measure_without_terms(full).values[0]) + 0.0
     chance = metric.sign * metric.kernel.no_information(full)
     if not np.isfinite(apparent + chance):
-        notes.append(f"{name}: {metric.name} is undefined for the fit on all rows.")
+        notes.append(note("undefined.full", name, metric=metric.name))
         return Point632Row(name, metric.name, out_of_bag=out_of_bag)
     plain, plus = _blend(apparent, out_of_bag, chance)
 
@@ -122,13 +122,9 @@ def _row(record: Record, name: str, metric: Metric, notes: list[str]) -> Point63
             harrell = metric.signed(value, value)[0]
             gap = apparent - plus
             if harrell - plus > _DISAGREEMENT * gap and gap > 0.05 * abs(apparent - chance):
-                notes.append(
-                    f"{name}: optimism_corrected and point632_plus disagree on {metric.name}. "
-                    "Harrell's correction flatters models that fit their training rows closely; "
-                    "trust point632_plus."
-                )
+                notes.append(note("flattering", name, metric=metric.name))
     if harrell is None:
-        notes.append("optimism_corrected needs include_train=True in evaluate.")
+        notes.append(note("reading.optimism"))
     return Point632Row(name, metric.name, apparent, out_of_bag, chance, plain, plus, harrell)
 
 

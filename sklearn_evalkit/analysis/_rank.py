@@ -1,11 +1,12 @@
 """Several models over several data sets."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._sentences import Note, note
 from .._validation import Array, check_count, check_fraction, column_names, index_of, read_only
 from ..evaluation import Evaluation, record_of
 from ..metrics import name_of
@@ -21,7 +22,9 @@ from ..stats import (
     too_few_data_sets,
     wilcoxon_can_reject,
 )
+from ._layout import Layout
 from ._leaderboard import leaderboard
+from ._notes import Notes
 from ._rank_latex import Cell, Column, rank_tabular
 from ._summarize import estimate_of, summarize
 from ._table import Table
@@ -31,10 +34,6 @@ _TESTS = {
     "nemenyi": "Nemenyi's test",
     "bonferroni_dunn": "the Bonferroni-Dunn test",
 }
-_UNTESTED = (
-    "Average ranks; 1 is best. There is no test, because some scores may be too good: a model may "
-    "have seen its test rows. Mend that, or leave out the model or the data set."
-)
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class RankTable(Table[RankRow]):
     def __init__(
         self,
         rows: list[RankRow],
-        notes: list[str],
+        notes: Notes,
         *,
         friedman: FriedmanResult | None,
         posthoc: PosthocResult | None,
@@ -141,7 +140,9 @@ class RankTable(Table[RankRow]):
         if metric is not None:
             title = f"{metric} (rank)"
             title += f" [{100 * level:g}% interval]" if limits else ""
-        return rank_tabular(columns, self.data_sets, title, digits, dict.fromkeys(notes))
+        return rank_tabular(
+            columns, self.data_sets, title, digits, Layout.of([*dict.fromkeys(notes)])
+        )
 
     @property
     def _average(self) -> str:
@@ -163,7 +164,7 @@ class RankTable(Table[RankRow]):
         return ((i, ev, scoring) for i, ev in enumerate(evaluations) if ev is not None)
 
     def _intervals(
-        self, level: float, sign: int, notes: list[str]
+        self, level: float, sign: int, notes: list[Note]
     ) -> dict[tuple[int, str], tuple[float, float]]:
         if self._source is None:
             raise ValueError(
@@ -173,16 +174,16 @@ class RankTable(Table[RankRow]):
         limits = {}
         for i, ev, scoring in self._evaluations():
             summary = summarize(ev, scoring, confidence_level=level, average=self._average)
-            notes += [f"{self.data_sets[i]}: {note}" for note in summary._notes]
+            notes += _of_data_set(self.data_sets[i], summary.notes)
             for row in summary:
                 if row.low is not None and row.high is not None:
                     ends = sign * row.low, sign * row.high
                     limits[i, row.model] = min(ends), max(ends)
         return limits
 
-    def _tied_on_each(self, notes: list[str]) -> set[tuple[int, str]]:
+    def _tied_on_each(self, notes: list[Note]) -> set[tuple[int, str]]:
         where = "in its row" if self._source else "in average rank; single scores are not tested"
-        notes.append(f"A dagger marks a model that cannot be told from the best {where}.")
+        notes.append(note("scope.dagger", where=where))
         alpha, tied = self._settings.alpha if self._settings else 0.05, set()
         for i, ev, scoring in self._evaluations():
             board = leaderboard(ev, scoring, alpha=alpha, average=self._average)
@@ -191,7 +192,7 @@ class RankTable(Table[RankRow]):
                 if row.could_be_best is not False and not is_best:
                     tied.add((i, row.model))
             if any(row.shortfall is None for row in board):
-                notes += [f"{self.data_sets[i]}: {note}" for note in board._notes]
+                notes += _of_data_set(self.data_sets[i], board.notes)
         return tied
 
 
@@ -257,7 +258,7 @@ def rank_models(
     >>> [(row.average_rank, row.groups) for row in table]
     [(1.0, ('a',)), (2.125, ('a', 'b')), (2.875, ('b',))]
     """
-    notes: list[str] = []
+    notes: list[Note] = []
     source, metric = None, scoring if isinstance(scoring, str) else None
     if isinstance(results, Mapping):
         data_sets = list(results)
@@ -289,7 +290,15 @@ def rank_models(
     settings = RankSettings(method, alpha, greater_is_better, metric, average)
     return RankTable(
         rows,
-        (_in_words(friedman, posthoc, len(table), settings) if is_tested else [_UNTESTED]) + notes,
+        [
+            note("scope.ranks", by="" if metric is None else f" by {metric}", n=len(table)),
+            *(
+                _about(friedman, posthoc, len(table), settings)
+                if is_tested
+                else [note("leak.ranks")]
+            ),
+            *notes,
+        ],
         friedman=friedman if is_tested else None,
         posthoc=posthoc if is_tested else None,
         scores=read_only(table * (1 if greater_is_better else -1)),
@@ -316,7 +325,7 @@ def _score_rows(
     scoring: Any,
     greater_is_better: bool,
     average: str,
-    notes: list[str],
+    notes: list[Note],
 ) -> tuple[list[str], list[list[Any]]]:
     rows = {}
     for data_set, result in results.items():
@@ -330,7 +339,7 @@ def _score_rows(
                 estimates, remarks = estimate_of(result, scoring, average)
             except ValueError as error:
                 raise ValueError(f"results[{data_set!r}]: {error}") from error
-            notes += [f"{data_set}: {remark}" for remark in remarks if remark]
+            notes += _of_data_set(data_set, remarks)
             result = estimates
         if not isinstance(result, Mapping):
             raise TypeError(
@@ -344,28 +353,36 @@ def _score_rows(
         if lacking:
             raise ValueError(
                 f"results[{data_set!r}] has no score for {lacking}. Every model needs one on "
-                f"every data set; leave out the model or the data set. {' '.join(notes)}"
+                f"every data set; leave out the model or the data set. {' '.join(map(str, notes))}"
             )
     return [*map(str, models)], [[row[model] for model in models] for row in rows.values()]
 
 
-def _in_words(
-    friedman: FriedmanResult, posthoc: PosthocResult, n: int, settings: RankSettings
-) -> list[str]:
-    pvalue = friedman.exact_pvalue
-    verdict = (
-        "differ" if pvalue is not None and pvalue <= settings.alpha else "cannot be told apart"
-    )
-    metric = "" if settings.metric is None else f" by {settings.metric}"
-    words = [
-        f"Average ranks{metric} over {n} data sets; 1 is best. By Friedman's test the models as a "
-        f"whole {verdict} (F = {friedman.statistic:.3f}, permutation p = {pvalue:.3g}).",
-        f"Models that share a letter cannot be told apart by {_test_name(posthoc, settings)}. "
-        "That does not show that they are equal.",
+def _of_data_set(name: Any, notes: Iterable[Note | None]) -> list[Note]:
+    """One data set's verdict and scope are details of the whole."""
+    return [
+        replace(
+            each,
+            kind="reading" if each.kind in ("verdict", "scope") else each.kind,
+            text=f"{name}: {each.text}",
+        )
+        for each in notes
+        if each
     ]
-    if posthoc.critical_difference is not None:
-        words.append(f"The critical difference in rank is {posthoc.critical_difference:.3f}.")
-    return [*words, _why_powerless(posthoc, n, settings.alpha)]
+
+
+def _about(
+    friedman: FriedmanResult, posthoc: PosthocResult, n: int, settings: RankSettings
+) -> Notes:
+    pvalue, difference = friedman.exact_pvalue, posthoc.critical_difference
+    is_shown = pvalue is not None and pvalue <= settings.alpha
+    verdict = "differ" if is_shown else "cannot be told apart"
+    return [
+        note("verdict.ranks", verdict=verdict, statistic=friedman.statistic, pvalue=pvalue),
+        note("scope.letters", test=_test_name(posthoc, settings)),
+        None if difference is None else note("reading.critical_difference", value=difference),
+        _why_powerless(posthoc, n, settings.alpha),
+    ]
 
 
 def _test_name(posthoc: PosthocResult, settings: RankSettings) -> str:
@@ -373,19 +390,16 @@ def _test_name(posthoc: PosthocResult, settings: RankSettings) -> str:
     return f"{_TESTS[settings.method]}{against} at the {settings.alpha:g} level"
 
 
-def _why_powerless(posthoc: PosthocResult, n: int, alpha: float) -> str:
-    """Empty unless no scores at all could have told two models apart."""
+def _why_powerless(posthoc: PosthocResult, n: int, alpha: float) -> Note | None:
+    """None unless no scores at all could have told two models apart."""
     k = len(posthoc.pvalues)
     if posthoc.critical_difference is None:
         n_pairs = int(np.count_nonzero(~np.isnan(posthoc.pvalues)) - k) // 2
         if not wilcoxon_can_reject(n, n_pairs, alpha):
             return too_few_data_sets(n, n_pairs, alpha)
     elif posthoc.critical_difference > k - 1:
-        return (
-            f"With {n} data sets the critical difference is wider than the range of ranks, so the "
-            f"test cannot reach {alpha:g} whatever the scores. Add data sets."
-        )
-    return ""
+        return note("too_few.ranks", n=n, alpha=alpha)
+    return None
 
 
 class RankCaption(NamedTuple):
@@ -399,8 +413,8 @@ class RankCaption(NamedTuple):
 def rank_caption(table: RankTable) -> RankCaption:
     settings, n = table._settings, len(table.data_sets)
     if table.posthoc is None:
-        return RankCaption("", _UNTESTED, settings.metric if settings else None)
+        return RankCaption("", str(note("leak.ranks")), settings.metric if settings else None)
     if settings is None:
         return RankCaption("the post-hoc test", "", None)
     powerless = _why_powerless(table.posthoc, n, settings.alpha)
-    return RankCaption(_test_name(table.posthoc, settings), powerless, settings.metric)
+    return RankCaption(_test_name(table.posthoc, settings), str(powerless or ""), settings.metric)

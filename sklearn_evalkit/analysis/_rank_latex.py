@@ -1,9 +1,10 @@
 """The table of every score and rank, set for a paper."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ._table import booktabs, latex_number, latex_text
+from ._layout import Layout
+from ._markup import booktabs, latex_number, latex_text
 
 _DAGGER = r"$^\dagger$"
 
@@ -29,7 +30,7 @@ def rank_tabular(
     data_sets: Sequence[str],
     title: str | None,
     digits: int,
-    notes: Iterable[str],
+    layout: Layout,
 ) -> str:
     def number(value: float) -> str:
         return latex_number(f"{value + 0.0:.{digits}f}")
@@ -59,7 +60,7 @@ def rank_tabular(
         ["Average rank", *(_marked(f"{c.average_rank:.2f}", c.is_marked) for c in columns)],
         ["Group", *(" ".join(column.groups) for column in columns)],
     ]
-    return booktabs("l" + "r" * len(columns), [head, body, summary], notes)
+    return booktabs("l" + "r" * len(columns), [head, body, summary], layout)
 
 
 def _marked(text: str, is_marked: bool) -> str:

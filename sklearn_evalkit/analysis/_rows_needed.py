@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Distance, Estimate, Inquiry, Pilot, margin_at, width_at
 from ..metrics import STATISTICS, named_scorings
 from . import _notes
 from ._calibration import calibration_evidence, check_probabilities_stored, claims_in
+from ._notes import Notes
 from ._table import Table
 
 _LEVEL_OF_THE_PILOT = 0.95
@@ -106,19 +108,21 @@ def rows_needed(
         distance = width_at(1 - alpha)
         aim = f"give a {100 * (1 - alpha):g}% interval {wanted:g} wide"
     notes = [
-        f"The {noun}s that would {aim}, if they are like those of this pilot and the design is "
-        f"again {record.design}. low and high are the pilot's own doubt about that.",
+        note("scope.planning", noun=noun, aim=aim, design=record.design),
         *_notes.about_record(inquiry),
     ]
     rows = []
     for name, each in named_scorings(scoring).items():
         for names in subjects:
             metric, pilot = _pilot(inquiry, names, each, name, notes)
+            _check_within_range(
+                pilot, metric, "width" if difference is None else "difference", wanted
+            )
             rows.append(_row(record, " minus ".join(names), metric, pilot, distance, wanted, notes))
     if not inquiry.rule.is_one_test_set:
-        notes.append("More rows may also train better models: learning_gain measures that.")
+        notes.append(note("planning.training"))
     if inquiry.rule.is_in_time:
-        notes.append(f"The further {noun}s must be of further periods.")
+        notes.append(note("planning.periods", noun=noun))
     return Table(rows, notes)
 
 
@@ -129,6 +133,16 @@ def _check_aim(width: Any, difference: Any) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise ValueError(f"{name} must be a finite number above 0; got {value!r}.")
     return float(value)
+
+
+def _check_within_range(pilot: Pilot | Estimate, metric: str, aim: str, wanted: float) -> None:
+    if isinstance(pilot, Pilot):
+        low, high = (np.asarray(each)[pilot.point] for each in pilot.result.bounds)
+        if wanted >= (most := high - low if aim == "width" else high):
+            raise ValueError(
+                f"{aim}={wanted:g} is outside the range of {metric}, which allows under {most:g}. "
+                "For one percentage point, pass 0.01."
+            )
 
 
 def _subjects(record: Record, models: Any, needs_a_pair: bool) -> list[tuple[str, ...]]:
@@ -145,16 +159,21 @@ def _subjects(record: Record, models: Any, needs_a_pair: bool) -> list[tuple[str
 
 
 def _pilot(
-    inquiry: Inquiry, names: tuple[str, ...], scoring: Any, name: str, notes: list[str]
+    inquiry: Inquiry, names: tuple[str, ...], scoring: Any, name: str, notes: Notes
 ) -> tuple[str, Pilot | Estimate]:
     record = inquiry.record
     if record.target.scores or not (isinstance(scoring, str) and scoring in STATISTICS):
         metric = record.metric(scoring, name)
+        if inquiry.is_a_total(metric):
+            raise ValueError(
+                f"{metric.name} is a total, so more rows widen its interval. Divide it by the "
+                "number of rows."
+            )
         sides = [inquiry.measure(each, metric) for each in names]
-        notes += [note for side in sides for note in _notes.about_scores(inquiry, side)]
+        notes += [each for side in sides for each in _notes.about_scores(inquiry, side)]
         notes += _notes.about_metrics(inquiry, [metric])
         if not all(side.is_defined for side in sides):
-            return metric.name, Estimate(reason="it is undefined on the pilot.")
+            return metric.name, Estimate()
         return metric.name, Pilot.of(inquiry, *sides)
     if len(names) > 1:
         raise ValueError(f"{scoring} is not compared between models. Pass width, and no models.")
@@ -175,27 +194,19 @@ def _row(
     pilot: Pilot | Estimate,
     distance: Distance,
     wanted: float,
-    notes: list[str],
+    notes: Notes,
 ) -> RowsNeededRow:
-    target = record.target
+    target, about = record.target, {"subject": model, "metric": metric, "noun": record.target.noun}
     if isinstance(pilot, Estimate):
-        notes.append(
-            f"{model}: {metric} has no interval here, because {pilot.reason or 'it has no value.'}"
-        )
+        notes.append(pilot.reason or note("undefined.no_value", model, metric=metric))
         return RowsNeededRow(model, metric)
     if not pilot.result.has_width:
-        notes.append(
-            f"{model}: they are one model, so no number of {target.noun}s tells them apart."
-        )
+        notes.append(note("planning.one_model", **about))
         return RowsNeededRow(model, metric)
     growth = pilot.growth(distance, wanted)
-    if growth is None and not np.any(pilot.beyond_rows):
-        notes.append(f"{model}: {metric} would need over a billion times the pilot's size.")
-        return RowsNeededRow(model, metric)
     if growth is None:
-        notes.append(
-            f"{model}: no number of {target.noun}s will do for {metric}, {more_fits_would(record)}"
-        )
+        key = "planning.fits" if np.any(pilot.beyond_rows) else "planning.too_many"
+        notes.append(note(key, **about, more_fits=more_fits_would(record)))
         return RowsNeededRow(model, metric)
     least, most = (each.growth(distance, wanted) for each in pilot.extremes(_LEVEL_OF_THE_PILOT))
     factors = growth, min(least or growth, growth), most and max(most, growth)
@@ -203,10 +214,7 @@ def _row(
         None if each is None else rounded_up(each * len(target.y)) for each in factors
     ]
     if not pilot.shows_variation:
-        notes.append(
-            f"{model}: by {metric}, all the pilot's {target.noun}s are alike. One that differs "
-            f"would ask for many more, so take {rows:,} as the least, and enlarge the pilot."
-        )
+        notes.append(note("planning.alike", **about, rows=rows))
         high = None
     groups = None
     if target.groups is not None and target.time is None:

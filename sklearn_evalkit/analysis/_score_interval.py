@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import UndefinedMetricWarning
 
+from .._sentences import listed, note
 from .._validation import (
     Array,
     Seed,
@@ -95,6 +96,7 @@ def score_interval(
     check_count(n_resamples, "n_resamples", 2)
     level = check_fraction(confidence_level, "confidence_level")
     chosen = Scoring.of(scoring)
+    chosen.check_direction()
     own = chosen.favours
     if own is not None and pos_label not in (None, own):
         raise ValueError(f"pos_label={pos_label!r}, but scoring is bound to {own!r}. Drop one.")
@@ -102,9 +104,14 @@ def score_interval(
     classes, batch = _as_batch(y_true, y_pred, chosen, pos_label)
     metric = chosen.metric(batch.y, classes, pos_label, "pos_label=...")
     rng = make_rng(random_state)
+    if metric.meets_zeros:
+        zeros = np.flatnonzero(batch.y == 0)
+        counts = {"n": len(zeros), "n_rows": len(batch.y), "rows": listed([*map(str, zeros)])}
+        warn(str(note("true_zeros", metric=metric.name, **counts)), UndefinedMetricWarning)
+        return ScoreInterval(math.nan, math.nan, math.nan, "undefined")
     measured = metric.kernel.measure_without_terms(batch)
     value, limits = metric.sign * float(measured.values[0]) + 0.0, None
-    if method == "bootstrap" and not math.isnan(value):
+    if method == "bootstrap" and not (math.isnan(value) or metric.open_side):
         limits = bootstrap_limits(metric, batch, value, level, n_resamples, rng)
     if measured.undefined[0]:
         warn(
@@ -124,9 +131,8 @@ def _as_summarized(
     target = Target(batch.y, classes, None, None, None)
     inquiry = Inquiry.of(Record.of_runs(target, {"model": model}))
     result = estimate(inquiry, inquiry.measure("model", metric))
-    if result.method is None:
-        return ScoreInterval(value, math.nan, math.nan, "undefined")
-    return ScoreInterval(value, *result.limits(level), result.method)
+    low, high = (math.nan if limit is None else limit for limit in result.limits(level))
+    return ScoreInterval(value, low, high, result.method or "undefined")
 
 
 def _as_batch(

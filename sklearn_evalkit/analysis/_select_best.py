@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Seed, check_count, check_fraction, make_rng
 from ..evaluation import Evaluation, record_of
 from ..inference import Inquiry, estimate, regret
@@ -83,8 +84,8 @@ def select_best(
     )
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
     n_resamples = check_count(500 if n_resamples is None else n_resamples, "n_resamples")
-    if not inquiry.can_score(metric):
-        raise ValueError(_notes.cannot_pool(inquiry, metric))
+    if unscored := inquiry.why_unscored(metric):
+        raise ValueError(str(unscored))
     measured = [inquiry.measure(name, metric) for name in record.fitted_names]
     candidates = inquiry.paired(*measured)
     if not all(each.n_scores for each in candidates):
@@ -95,27 +96,22 @@ def select_best(
     best = int(np.argmax([each.estimate for each in candidates]))
     name, score = candidates[best].name, float(candidates[best].estimate)
     notes = [
-        f"The best of {len(candidates)} by {metric.name}, from {inquiry.record.design}.",
+        note(
+            "scope.best",
+            n=len(candidates),
+            by=_notes.by_metric(record, metric),
+            design=inquiry.record.design,
+        ),
+        _notes.shared_splits(measured, candidates),
         *_notes.about_record(inquiry),
         *_notes.about_scores(inquiry, measured[best]),
         *_notes.about_metrics(inquiry, [metric]),
     ]
-    if _notes.leaks(inquiry):
-        notes.append(f"There is no corrected score, because {inquiry.obstacle(*record.models)}")
+    if record.design.leak or any(model.frozen for model in record.models.values()):
         return Table([SelectionRow(name, score, None)], notes)
     if candidates[best].tested.n_units < 2:
-        notes.append("There is no corrected score: too few rows are left out of the resamples.")
-        return Table([SelectionRow(name, score, None)], notes)
+        return Table([SelectionRow(name, score, None)], [*notes, note("too_few.resamples")])
     optimism = regret(candidates, best, n_resamples, make_rng(random_state))
     own = estimate(inquiry, candidates[best]).lowered(optimism)
-    notes.append(
-        "corrected_score is what picking this way can be expected to score on new data. It "
-        "allows only for the models in this evaluation."
-    )
-    if own.reason:
-        notes.append(f"It has no interval, because {own.reason}")
-    else:
-        notes.append(
-            f"low and high are the picked model's {100 * level:g}% interval, lowered alike."
-        )
+    notes += [note("reading.corrected", percent=100 * level), own.reason]
     return Table([SelectionRow(name, score, own.value, *own.limits(level))], notes)

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from .._sentences import note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
-from ..inference import AgainstTheRest, Inquiry, adjusted
+from ..inference import AgainstTheRest, Estimate, Inquiry, Verdict
 from . import _notes
-from ._by import Part, TrimmedTable, in_order, parts_of
+from ._by import TrimmedTable, in_order, parts_of
 from ._table import Table
+from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class SubgroupGapRow:
     high: float | None
     pvalue: float | None
     differs: bool | None = None
+
+
+class _Gap(NamedTuple):
+    model: str
+    fields: dict[str, Any]
+    gap: Estimate
 
 
 def compare_subgroups(
@@ -79,63 +87,59 @@ def compare_subgroups(
             f"{metric.name} grows with the number of rows, so a small subgroup would differ for "
             "its size alone. Divide it by the number of rows."
         )
-    tests = {name: AgainstTheRest(inquiry, name, metric) for name in record.models}
-    by_part, cuts, noun = [], [], record.target.noun
-    for part in parts_of(inquiry, by):
-        by_part.append(_rows(part, tests, alpha))
-        cuts.append(part.note)
-    rows = in_order(by_part)
-    # Each of two subgroups is the other's rest, so their two rows are one test.
-    of_column = Counter((row.model, row.column) for row in rows if row.n)
-    keys = [
-        (row.model, row.column) if row.n and of_column[row.model, row.column] == 2 else position
-        for position, row in enumerate(rows)
-    ]
-    tested = {
-        key: row.pvalue for key, row in zip(keys, rows, strict=True) if row.pvalue is not None
-    }
-    pvalues = dict(zip(tested, adjusted(list(tested.values())), strict=True))
-    for position, key in enumerate(keys):
-        if (pvalue := pvalues.get(key)) is not None:
-            rows[position] = replace(rows[position], pvalue=pvalue, differs=pvalue <= alpha)
-
+    against = {name: AgainstTheRest(inquiry, name, metric) for name in record.models}
     notes = [
-        f"{metric.name} in each subgroup minus that on all the other {noun}s. "
-        + _notes.opening(inquiry, 1 - alpha),
-        *_notes.about_subgroups(replace(inquiry, whole=inquiry), [metric]),
-        *cuts,
+        note("scope.gap_of_rest", metric=metric.name, noun=record.target.noun),
+        _notes.scope(inquiry, 1 - alpha),
+        *_notes.about_subgroups(inquiry, [metric]),
     ]
-    if tested:
-        n_flagged = sum(pvalue <= alpha for pvalue in pvalues.values() if pvalue is not None)
-        if len(tested) > 1:
-            notes.append(
-                f"The p-values have Holm's adjustment for {len(tested)} tests; the intervals do "
-                f"not. At the {alpha:g} level, {n_flagged} of them find a gap."
-            )
-        notes.append(
-            "A subgroup that is not flagged may still differ, above all a small one; and a gap "
-            "does not show its cause."
-        )
-    if metric.kernel.averages_classes:
-        notes.append("A subgroup and the rest are compared on the classes that both of them have.")
-    if not inquiry.can_score(metric):
-        notes.append(_notes.cannot_pool(inquiry, metric))
+    by_part = []
+    for part in parts_of(inquiry, by):
+        assert part.subgroup is not None
+        gaps = {name: each.estimate(part.inquiry, part.subgroup) for name, each in against.items()}
+        by_part.append([_Gap(name, part.fields(name), gap) for name, gap in gaps.items()])
+        notes += [part.note, part.inquiry.why_unscored(metric)]
+    found = in_order(by_part)
+    keys = _keys_of_tests(found)
+    distinct = {key: each.gap for key, each in zip(keys, found, strict=True)}
+    tests = dict(zip(distinct, holm_tests([*distinct.values()], alpha), strict=True))
+    rows = [_row(each, tests[key], alpha) for key, each in zip(keys, found, strict=True)]
+
+    flags = {
+        key: row.differs for key, row in zip(keys, rows, strict=True) if row.pvalue is not None
+    }
+    verdict = note(
+        "verdict.gaps", alpha=alpha, n=sum(map(bool, flags.values())), n_tests=len(flags)
+    )
+    notes = [
+        verdict if flags else note("verdict.untested"),
+        clear_by_chance([row for row in rows if row.differs is False]),
+        *notes,
+        multiplicity([*tests.values()], "Holm", "tests"),
+        note("reading.gaps") if flags else None,
+        note("subgroups.shared_classes") if metric.kernel.averages_classes else None,
+    ]
+    if metric.open_side:
+        notes.append(note("extreme", metric=metric.name))
     elif any(row.pvalue is None for row in rows) and not inquiry.rule.obstacle:
-        notes.append(
-            f"There is no test where {metric.name} is undefined, or where a subgroup or the rest "
-            f"has too few {noun}s."
-        )
+        notes.append(note("too_few.rest", metric=metric.name, noun=record.target.noun))
     notes += _notes.about_record(inquiry)
     notes += _notes.about_metrics(replace(inquiry, whole=inquiry), [metric])
     return TrimmedTable(rows, notes)
 
 
-def _rows(part: Part, tests: dict[str, AgainstTheRest], alpha: float) -> list[SubgroupGapRow]:
-    assert part.subgroup is not None
-    rows, fields = [], part.fields
-    for name, test in tests.items():
-        gap = test.estimate(part.inquiry, part.subgroup)
-        low, high = gap.limits(1 - alpha)
-        numbers = {"difference": gap.value, "low": low, "high": high, "pvalue": gap.pvalue}
-        rows.append(SubgroupGapRow(name, **fields, **numbers))
-    return rows
+def _keys_of_tests(found: list[_Gap]) -> list[Any]:
+    """Each of two subgroups is the other's rest, so their two rows are one test."""
+    columns = [(each.model, each.fields["column"]) if each.fields["n"] else None for each in found]
+    sizes = Counter(columns)
+    return [key if key and sizes[key] == 2 else place for place, key in enumerate(columns)]
+
+
+def _row(found: _Gap, test: Test, alpha: float) -> SubgroupGapRow:
+    model, fields, gap = found
+    low, high = gap.limits(1 - alpha)
+    row = SubgroupGapRow(model, **fields, difference=gap.value, low=low, high=high, pvalue=None)
+    if gap.pvalue is None or test.pvalue is None:
+        return row
+    differs = gap.is_positive(test.alpha) is not Verdict.NOT_KNOWN
+    return replace(row, pvalue=test.pvalue, differs=differs)

@@ -5,11 +5,12 @@ from itertools import product
 from typing import Any
 
 from .._validation import check_fraction
-from ..evaluation import Evaluation, record_of
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, estimate
-from ..metrics import Metric
+from ..metrics import Metric, Scoring
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
+from ._notes import Notes
 from ._table import Table
 
 
@@ -53,8 +54,9 @@ def summarize(
     ----------
     ev : Evaluation
         The stored predictions.
-    scoring : str, scorer, or a list or dict of them
-        Scorer names or ``make_scorer`` objects; or the names of scores of items.
+    scoring : str, scorer, or a list or dict of them, optional
+        Scorer names or ``make_scorer`` objects; or the names of scores of items. By default,
+        those of :func:`report` that every model can give.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
@@ -97,9 +99,9 @@ def summarize(
         record_of(ev, average, takes_items=True),
         check_fraction(confidence_level, "confidence_level"),
     )
-    metrics = record.metrics(scoring)
     inquiry = Inquiry.of(record)
-    notes = [_notes.opening(inquiry, level), *_notes.about_record(inquiry)]
+    metrics = _default_metrics(inquiry) if scoring is None else record.metrics(scoring)
+    notes = [_notes.scope(inquiry, level), *_notes.about_record(inquiry)]
     by_part = []
     for part in parts_of(inquiry, by):
         rows = [
@@ -113,40 +115,62 @@ def summarize(
     return summary_table(in_order(by_part), notes)
 
 
+def default_scorings(record: Record) -> tuple[str, ...]:
+    target = record.target
+    if target.scores:
+        return tuple(target.scores)
+    if target.classes is None:
+        return "neg_root_mean_squared_error", "neg_mean_absolute_error", "r2"
+    if len(target.classes) == 2:
+        return "roc_auc", "balanced_accuracy", "accuracy", "neg_brier_score"
+    return "balanced_accuracy", "accuracy", "f1_macro", "neg_log_loss"
+
+
+def _default_metrics(inquiry: Inquiry) -> list[Metric]:
+    record = inquiry.given
+    names = [
+        name
+        for name in default_scorings(record)
+        if record.target.scores
+        or record.having(Scoring.of(name).parts.methods) == record.fitted_names
+    ]
+    if metrics := [each for each in map(record.metric, names) if inquiry.can_score(each)]:
+        return metrics
+    raise ValueError("No default metric can score all these models. Pass scoring.")
+
+
 def with_subgroup(row: SummaryRow, part: Part) -> SummaryRow | SubgroupSummaryRow:
-    return row if part.subgroup is None else SubgroupSummaryRow(**vars(row), **part.fields)
+    return (
+        row if part.subgroup is None else SubgroupSummaryRow(**vars(row), **part.fields(row.model))
+    )
 
 
-def summary_table(rows: list[Any], notes: list[str]) -> Table[Any]:
+def summary_table(rows: list[Any], notes: Notes) -> Table[Any]:
     return Table(rows, notes) if isinstance(rows[0], SummaryRow) else TrimmedTable(rows, notes)
 
 
 def estimate_of(
     ev: Evaluation, scoring: Any, average: str
-) -> tuple[dict[str, float | None], list[str]]:
-    """Each model's estimate alone, and what was left out of it."""
+) -> tuple[dict[str, float | None], Notes]:
+    """Each model's estimate alone, on the splits that they share, and what was left out of it."""
     record = record_of(ev, average, takes_items=True)
-    metric, notes = record.metric(scoring), _notes.failed_fits(record)
-    inquiry, estimates = Inquiry.of(record), {}
-    notes += _notes.leaks(inquiry) + _notes.row_order(inquiry) + list(metric.cautions)
+    inquiry, metric = Inquiry.of(record), record.metric(scoring)
+    own = [inquiry.measure(name, metric) for name in record.models]
+    shared = inquiry.on_shared_splits(own)
+    notes = [*_notes.flaws(inquiry), _notes.row_order(inquiry), *metric.notes]
     notes += _notes.averages(inquiry, [metric]) if inquiry.pools(metric) else []
-    for name in record.models:
-        evidence = inquiry.measure(name, metric)
-        notes.append(_notes.missing_scores(inquiry, evidence))
-        estimates[name] = float(evidence.estimate) if evidence.n_scores else None
-    return estimates, notes
+    notes += [*(_notes.missing_scores(inquiry, e) for e in own), _notes.shared_splits(own, shared)]
+    return {each.name: float(each.estimate) if each.n_scores else None for each in shared}, notes
 
 
 def summary_row(
-    inquiry: Inquiry, name: str, metric: Metric, level: float, notes: list[str]
+    inquiry: Inquiry, name: str, metric: Metric, level: float, notes: Notes
 ) -> SummaryRow:
     return summary_of(inquiry, inquiry.measure(name, metric), level, notes)
 
 
-def summary_of(inquiry: Inquiry, evidence: Evidence, level: float, notes: list[str]) -> SummaryRow:
+def summary_of(inquiry: Inquiry, evidence: Evidence, level: float, notes: Notes) -> SummaryRow:
     name, metric, result = evidence.name, evidence.metric, estimate(inquiry, evidence)
     notes += _notes.about_scores(inquiry, evidence)
-    if result.reason and not inquiry.obstacle(name):
-        where = "" if inquiry.whole is None else " in some subgroups or classes"
-        notes.append(f"{name}: {metric.name} has no interval{where}, because {result.reason}")
+    notes.append(None if inquiry.obstacle(name) else result.reason)
     return SummaryRow(name, metric.name, result.value, *result.limits(level), result.method)

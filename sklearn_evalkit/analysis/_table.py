@@ -3,14 +3,16 @@
 import html
 import json
 import math
-import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from numbers import Integral, Real
 from typing import Any, TypeVar, overload
 
+from .._sentences import Note, note
 from .._validation import check_count
+from ._layout import Layout
+from ._markup import booktabs, latex_number, latex_text, markdown_page, markdown_text
 
 Row = TypeVar("Row")
 
@@ -18,70 +20,10 @@ Row = TypeVar("Row")
 _LABEL_FIELDS = ("subgroup", "label", "column", "id", "feature")
 #: Fields that hold classes, or else a regression's values.
 _TARGET_FIELDS = ("y_true", "predicted")
+_CHANCE_FIELDS = ("pvalue", "a_better", "equivalent", "b_better")
 
 _MOST_ROWS_IN_A_NOTEBOOK = 60
-#: The notes that a paper's reader must see: of a leak, a frozen part or a failed fit.
-_CAUTION = re.compile(
-    "on both sides of a split|a test row's future|fitted beforehand|the fit failed on"
-)
-
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
-_MORE_GREEK = "pi rho varsigma sigma tau upsilon phi chi psi omega"
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # after \\ these would be options
-    | {chr(code): f"$\\{name}$" for code, name in enumerate(_GREEK.split(), 0x3B1)}
-    | {chr(code): f"$\\{name}$" for code, name in enumerate(_MORE_GREEK.split(), 0x3C0)}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "`": r"\textasciigrave{}",
-        "|": r"\textbar{}",
-        "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
-        "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
-        "\N{MINUS SIGN}": "$-$",
-    }
-)
-
-
-def latex_text(text: str) -> str:
-    escaped = " ".join(text.split()).translate(_LATEX)
-    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # two of these would be set as one sign
-
-
-def latex_number(text: str) -> str:
-    return re.sub(r"^([-<])(?=.)", r"$\1$", text).replace("inf", r"$\infty$")
-
-
-def booktabs(alignment: str, blocks: list[list[list[str]]], notes: Iterable[str]) -> str:
-    """With a rule between the blocks of rows. Notes are comments, but cautions are set."""
-    body = "\n\\midrule\n".join(
-        "\n".join(" & ".join(row) + r" \\" for row in block) for block in blocks
-    )
-    cautions, comments = [], []
-    for note in map(latex_text, notes):
-        if _CAUTION.search(note):
-            across = rf"\multicolumn{{{len(alignment)}}}{{p{{0.7\linewidth}}}}"
-            cautions.append(rf"{across}{{\footnotesize {note}}} \\")
-        else:
-            comments += [f"% {line}" for line in textwrap.wrap(note, 96)]
-    opening = f"\\begin{{tabular}}{{{alignment}}}"
-    return "\n".join(
-        [opening, r"\toprule", body, r"\bottomrule", *cautions, r"\end{tabular}", *comments]
-    )
-
-
-def markdown_text(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~#^])", r"\\\1", " ".join(text.split()))
-    return html.escape(escaped, quote=False)
-
-
-def markdown_paragraph(text: str) -> str:
-    """It may open with a name such as "1. baseline", which would start a list."""
-    return re.sub(r"^(\w+(?=[.)] )|(?=[-+:(]))", r"\1\\", markdown_text(text))
+_WIDTH, _DECIMALS, _MOST_DECIMALS = 88, 4, 8
 
 
 def _is_number(value: Any) -> bool:
@@ -92,12 +34,15 @@ def _is_float(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, Integral)
 
 
-def _number_text(value: float, digits: int | None) -> str:
-    if digits is not None:
-        return f"{value + 0.0:.{digits}f}"
-    if 0 < abs(value) < 1e-3 or abs(value) >= 1e9:
-        return f"{value:.2e}"
-    return f"{value:.4f}" if abs(value) < 100 else f"{value:.1f}"
+def _number_format(values: Sequence[Any]) -> str:
+    """One for a whole column, which shows two digits of its smallest number that is no rounding."""
+    sizes = [abs(each) for each in values if _is_float(each) and each and math.isfinite(each)]
+    largest = max(sizes, default=1.0)
+    smallest = min((size for size in sizes if size > 1e-12 * largest), default=1.0)
+    decimals = 1 if smallest >= 100 else max(_DECIMALS, 1 - math.floor(math.log10(smallest)))
+    if largest >= 1e9 or largest < 1e-4:
+        return "z.2e"
+    return f"z.{min(decimals, _MOST_DECIMALS)}f"
 
 
 def _for_json(value: Any) -> Any:
@@ -124,6 +69,10 @@ def _column_texts(field: str, values: Sequence[Any], digits: int | None) -> list
         field in _TARGET_FIELDS and all(value % 1 == 0 for value in filter(_is_float, values))
     )
 
+    if field in _CHANCE_FIELDS and digits is None:
+        digits = _DECIMALS
+    number_format = _number_format(values) if digits is None else f"z.{digits}f"
+
     def text(value: Any) -> str:
         if value is None:
             return "-"
@@ -131,19 +80,30 @@ def _column_texts(field: str, values: Sequence[Any], digits: int | None) -> list
             return str(value)
         if not _is_float(value):
             return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-        if field == "pvalue" and digits and value < 10.0**-digits:
+        if field in _CHANCE_FIELDS and digits and value < 10.0**-digits:
             return f"<{10.0**-digits:.{digits}f}"  # rounded to zero, it would claim certainty
-        return _number_text(value, digits)
+        return format(value, number_format)
 
     return [*map(text, values)]
+
+
+def _as_note(given: Note | str) -> Note:
+    """Nothing says that a plain sentence is safe to hide."""
+    return given if isinstance(given, Note) else Note("remark", "caution", given)
+
+
+def _wrapped(paragraphs: list[str]) -> str:
+    wrapper = textwrap.TextWrapper(_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, paragraphs))
 
 
 class Table(Sequence[Row]):
     """A sequence of frozen rows that prints as text and shows as HTML in a notebook.
 
-    The analysis functions return it. A field that cannot honestly be computed is None, shown as
-    ``-``, and the :attr:`footer` says why. A slice is a table too, with the same footer. Of more
-    than 60 rows, a notebook shows the first 30.
+    The analysis functions return it. It prints its verdict, its rows, what they are about, and its
+    cautions; the other :attr:`notes` are in the :attr:`footer`. A field that cannot honestly be
+    computed is None, shown as ``-``, and a note says why. A slice is a table too, with the same
+    notes. Of more than 60 rows, a notebook shows the first 30.
 
     Examples
     --------
@@ -158,9 +118,15 @@ class Table(Sequence[Row]):
     #: For the columns of a table that may have no rows.
     _row_type: Any = None
 
-    def __init__(self, rows: Iterable[Row], notes: Iterable[str] = ()) -> None:
+    def __init__(self, rows: Iterable[Row], notes: Iterable[Note | str | None] = ()) -> None:
         self._rows = tuple(rows)
-        self._notes = tuple(dict.fromkeys(note for note in notes if note))
+        self._notes = tuple(dict.fromkeys(_as_note(each) for each in notes if each))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Up to format 3 the notes were plain sentences, of which a gate's verdict came first."""
+        n_verdict, notes = state.pop("_n_verdict", 0), state["_notes"]
+        verdict = (Note("verdict", "detail", text) for text in notes[:n_verdict])
+        vars(self).update(state, _notes=(*verdict, *map(_as_note, notes[n_verdict:])))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -173,9 +139,14 @@ class Table(Sequence[Row]):
         return tuple(shown)
 
     @property
+    def notes(self) -> tuple[Note, ...]:
+        """The verdict, what the numbers are about, the cautions and the details of the method."""
+        return self._notes
+
+    @property
     def footer(self) -> str:
-        """The method, what the numbers are about, and any cautions."""
-        return "\n".join(self._notes)
+        """All the notes as text, one a line."""
+        return "\n".join(map(str, self._notes))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -187,7 +158,7 @@ class Table(Sequence[Row]):
     def __getitem__(self, index: int | slice) -> "Row | Table[Row]":
         return self._of(self._rows[index]) if isinstance(index, slice) else self._rows[index]
 
-    def _of(self, rows: Iterable[Row], *more_notes: str) -> "Table[Row]":
+    def _of(self, rows: Iterable[Row], *more_notes: Note) -> "Table[Row]":
         table = Table(rows, (*more_notes, *self._notes))
         table._unused, table._row_type = self._unused, self._row_type
         return table
@@ -218,7 +189,9 @@ class Table(Sequence[Row]):
         columns = zip(self.columns, zip(*self._values(), strict=True), strict=True)
         return list(zip(*(self._text_of(*column, digits) for column in columns), strict=True))
 
-    def _layout(self, style: str, escape: Callable[[str], str], digits: int | None = None) -> str:
+    def _tabulated(
+        self, style: str, escape: Callable[[str], str], digits: int | None = None
+    ) -> str:
         from tabulate import tabulate  # on first use, to keep importing the package quick
 
         return tabulate(
@@ -232,32 +205,39 @@ class Table(Sequence[Row]):
         )
 
     def __repr__(self) -> str:
-        notes = (textwrap.fill(note, 88) for note in self._notes)
-        return "\n".join([self._layout("simple", str), "", *notes]).lstrip("\n")
+        above, below, _ = Layout.of(self._notes)
+        blocks = _wrapped(above), self._tabulated("simple", str), _wrapped(below)
+        return "\n\n".join(filter(None, blocks))
 
     def _for_a_notebook(self) -> "Table[Row]":
         if len(self) <= _MOST_ROWS_IN_A_NOTEBOOK:
             return self
         kept = _MOST_ROWS_IN_A_NOTEBOOK // 2
-        words = f"The first {kept} of {len(self):,} rows. For the rest, slice or print the table."
-        return self._of(self._rows[:kept], words)
+        return self._of(self._rows[:kept], note("scope.cut_short", kept=kept, n=len(self)))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self._for_a_notebook()))
 
     def _repr_html_(self) -> str:
         shown = self._for_a_notebook()
-        notes = "<br>".join(map(html.escape, shown._notes))
+        above, below, details = (
+            "".join(f"<p>{html.escape(each)}</p>" for each in paragraphs)
+            for paragraphs in Layout.of(shown._notes)
+        )
+        folded = details and f"<details><summary>Details</summary>{details}</details>"
         # The ignore classes keep Jupyter and Sphinx from typesetting a name with dollar signs.
         return (
-            '<div class="evalkit-table tex2jax_ignore mathjax_ignore">'
-            "<style>.evalkit-table :is(th, td) {padding: 0.2em 0.6em; text-align: left}</style>"
-            f"{shown._layout('unsafehtml', html.escape)}"
-            f'<p style="font-size: smaller; max-width: 60em">{notes}</p></div>'
+            '<div class="evalkit-table tex2jax_ignore mathjax_ignore"><style>'
+            ".evalkit-table :is(th, td) {padding: 0.2em 0.6em; text-align: left} "
+            '.evalkit-table td[style*="right"] {white-space: nowrap} '
+            ".evalkit-table p {max-width: 60em; margin: 0.3em 0}</style>"
+            f'<div style="font-weight: bold">{above}</div>'
+            f"{shown._tabulated('unsafehtml', html.escape)}"
+            f'<div style="font-size: smaller">{below}{folded}</div></div>'
         )
 
     def to_markdown(self, *, digits: int | None = None) -> str:
-        """Return a pipe table, with the footer below it.
+        """Return a pipe table, with the notes that are printed.
 
         Parameters
         ----------
@@ -265,14 +245,12 @@ class Table(Sequence[Row]):
             Decimal places; by default as printed. A p-value too small for them is shown as a
             bound, such as ``<0.001``. Counts and labels are never rounded.
         """
-        return "\n\n".join(
-            [self._layout("pipe", markdown_text, digits), *map(markdown_paragraph, self._notes)]
-        )
+        return markdown_page(self._tabulated("pipe", markdown_text, digits), Layout.of(self._notes))
 
     def to_latex(self, *, digits: int | None = None) -> str:
-        """Return a ``tabular`` for the booktabs package, with the footer as comments.
+        """Return a ``tabular`` for the booktabs package.
 
-        A caution about a leak, a frozen part or a failed fit is set below the last rule.
+        The notes that are printed are typeset, and the details are comments.
 
         Parameters
         ----------
@@ -286,19 +264,21 @@ class Table(Sequence[Row]):
             for row in self._texts(digits)
         ]
         alignment = "".join("r" if numeric else "l" for numeric in is_numeric)
-        return booktabs(alignment or "l", [[[*map(latex_text, self.columns)]], body], self._notes)
+        head = [[*map(latex_text, self.columns)]]
+        return booktabs(alignment or "l", [head, body], Layout.of(self._notes))
 
     def _facts(self) -> dict[str, Any]:
         """What holds of the table as a whole."""
         return {}
 
     def to_json(self) -> str:
-        """Return strict JSON: an object of ``columns``, ``rows`` and ``footer``.
+        """Return strict JSON: an object of ``columns``, ``rows``, ``notes`` and ``footer``.
 
-        Each row is an object. None, and a limit that is infinite, are ``null``.
+        Each row and each note is an object. None, and a limit that is infinite, are ``null``.
         """
         rows = [dict(zip(self.columns, map(_for_json, row), strict=True)) for row in self._values()]
-        whole = self._facts() | {"columns": self.columns, "rows": rows, "footer": self.footer}
+        notes = {"notes": [*map(asdict, self._notes)], "footer": self.footer}
+        whole = self._facts() | {"columns": self.columns, "rows": rows} | notes
         return json.dumps(whole, allow_nan=False)
 
     def to_frame(self) -> Any:

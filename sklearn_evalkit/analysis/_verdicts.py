@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..inference import Estimate, adjusted
+from .._sentences import Note, note
+from ..inference import Estimate, Verdict, adjusted, holm_level
 from ._by import TrimmedTable
+from ._notes import Notes
 from ._table import Table
 
 
@@ -77,27 +79,33 @@ class Pair(NamedTuple):
     metric: str | None = None
 
 
-def comparison_row(
-    a: str, b: str, gap: Estimate, pvalue: float | None, alpha: float
-) -> ComparisonRow:
-    winner = None
-    if pvalue is not None and pvalue <= alpha and gap.value and not gap.is_contrary:
-        winner = a if gap.value > 0 else b
-    return ComparisonRow(a, b, gap.value, *gap.limits(1 - alpha), pvalue, winner, gap.method)
+class Test(NamedTuple):
+    """Of one pair among several."""
+
+    #: The level at which it is decided, so that all the pairs hold together.
+    alpha: float
+    #: Adjusted likewise.
+    pvalue: float | None
+
+
+def holm_tests(gaps: list[Estimate], alpha: float) -> list[Test]:
+    pvalues = [gap.pvalue for gap in gaps]
+    level = holm_level(pvalues, alpha)
+    return [Test(level, pvalue) for pvalue in adjusted(pvalues)]
+
+
+def comparison_row(a: str, b: str, gap: Estimate, test: Test, level: float) -> ComparisonRow:
+    winner = {Verdict.SHOWN: a, Verdict.RULED_OUT: b}.get(gap.is_positive(test.alpha))
+    return ComparisonRow(a, b, gap.value, *gap.limits(level), test.pvalue, winner, gap.method)
 
 
 def verdicts(
-    pairs: list[Pair],
-    alpha: float,
-    rope: float | None,
-    notes: list[str],
-    against_the_best: list[float | None] | None = None,
+    pairs: list[Pair], tests: list[Test], alpha: float, rope: float | None, by: str, notes: Notes
 ) -> Table[Any]:
-    """``notes`` are the footer's first sentence and its last ones. p-values default to Holm's."""
+    """``by`` names the metrics, for the verdict."""
     rows: list[Any] = []
-    pvalues = against_the_best or adjusted([pair.gap.pvalue for pair in pairs])
-    for (a, b, gap, subgroup, metric), pvalue in zip(pairs, pvalues, strict=True):
-        row: Any = comparison_row(a, b, gap, pvalue, alpha)
+    for (a, b, gap, subgroup, metric), test in zip(pairs, tests, strict=True):
+        row: Any = comparison_row(a, b, gap, test, 1 - alpha)
         posterior = None if rope is None else gap.chances(rope)
         chances = vars(posterior) if posterior else {}
         if subgroup:
@@ -105,42 +113,35 @@ def verdicts(
         elif rope is not None:
             row = RopeRow(**vars(row), **chances)
         rows.append(row if metric is None else _WITH_METRIC[type(row)](**vars(row), metric=metric))
-    adjustment = "Dunnett's" if against_the_best else "Holm's"
-    notes = [notes[0], *_in_words(rows, alpha, rope, adjustment), *notes[1:]]
+    tested = [row for row in rows if row.pvalue is not None]
+    undecided = [row for row in tested if row.winner is None]
+    notes = [_verdict(rows, tested, alpha, by), clear_by_chance(undecided), *notes]
+    notes += [note("reading.no_winner")] * bool(undecided)
+    notes += [note("reading.rope", rope=rope)] if tested and rope is not None else []
     if not pairs[0].subgroup:
         return Table(rows, notes)
     return TrimmedTable(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
 
 
-def _in_words(
-    rows: list[ComparisonRow], alpha: float, rope: float | None, adjustment: str
-) -> list[str]:
-    tested = [row for row in rows if row.pvalue is not None]
-    decided = [row for row in tested if row.winner is not None]
-    words = []
-    if len(tested) > 1:
-        words.append(
-            f"The p-values have {adjustment} adjustment for {len(tested)} pairs; the intervals do "
-            f"not. At the {alpha:g} level, {len(decided)} of the pairs differ."
-        )
-    elif decided and not hasattr(rows[0], "subgroup"):
-        (row,) = decided
-        loser = row.model_b if row.winner == row.model_a else row.model_a
-        words.append(f"At the {alpha:g} level, {row.winner} is better than {loser}.")
-    if len(decided) < len(tested):
-        words.append(
-            "Where there is no winner, the data cannot tell which is better. That does not show "
-            "that the two are equal"
-            + (
-                "."
-                if rope is not None
-                else ": to ask that, pass rope=, the largest gap that does not matter."
-            )
-            + " rows_needed says how much data would tell."
-        )
-    if rope is not None and tested:
-        words.append(
-            f"equivalent is the probability that the true difference is within {rope:g} of zero; "
-            "a_better and b_better, that it is beyond."
-        )
-    return words
+def _verdict(rows: list[Any], tested: list[Any], alpha: float, by: str) -> Note:
+    if not tested:
+        return note("verdict.untested")
+    if len(rows) > 1:
+        n_decided = sum(row.winner is not None for row in tested)
+        return note("verdict.pairs", alpha=alpha, n=n_decided, n_pairs=len(tested), by=by)
+    a, b, winner = rows[0].model_a, rows[0].model_b, rows[0].winner
+    if winner is None:
+        return note("verdict.no_winner", a, b, a=a, b=b, by=by)
+    loser = b if winner == a else a
+    return note("verdict.winner", a, b, alpha=alpha, winner=winner, loser=loser, by=by)
+
+
+def clear_by_chance(undecided: list[Any]) -> Note | None:
+    """Intervals are each row's own, and verdicts hold for all the rows together."""
+    n = sum((row.low or 0) > 0 or (row.high or 0) < 0 for row in undecided)
+    return note("verdict.clear_by_chance", n=n, verb="is" if n == 1 else "are") if n else None
+
+
+def multiplicity(tests: list[Test], whose: str, noun: str) -> Note | None:
+    n_tests = sum(test.pvalue is not None for test in tests)
+    return note("multiplicity", whose=whose, n=n_tests, tests=noun) if n_tests > 1 else None

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from .._sentences import Note, listed, note
 from .._validation import Array, Column, check_count, check_fraction
 from ..evaluation import (
     Conditions,
     Evaluation,
     Features,
     ItemScore,
+    ModelRecord,
     Record,
     Subgroup,
     conditions_of,
@@ -21,15 +23,28 @@ from ..evaluation import (
     record_of,
     with_responses,
 )
-from ..inference import AgainstTheRest, Estimate, Inquiry, Search, Segment, estimate
-from ..metrics import divide, priced_on
+from ..inference import (
+    AgainstTheRest,
+    Estimate,
+    Inquiry,
+    Search,
+    Segment,
+    Verdict,
+    estimate,
+    exceeds,
+)
+from ..metrics import Metric, divide, priced_on
 from . import _notes
 from ._leaderboard import check_one_sided
 from ._losses import Loss
+from ._notes import Notes
 from ._table import Table
 
 MOST_COLUMNS, MOST_CONDITIONS = 100, 3000
-_LEAST_ROWS, _POWER = 5, 0.8
+_LEAST_ROWS = 5
+#: Where nothing is found: the share of the rows, and the power, for which a gap is stated.
+_A_TENTH, _POWER = 0.1, 0.8
+_CONFIDENCE, _MOST_TRIES = 0.95, 12
 _LOSS = "loss"
 
 
@@ -108,7 +123,7 @@ def weak_segments(
     names = [model] if against is None else [model, against]
     record = replace(record, models={name: record.model(name) for name in names})
     chosen, given = Loss.of(record, priced_on(X, loss)), Inquiry.of(record)
-    inquiry = replace(given, record=_of_losses(given.record, chosen, model, against))
+    inquiry = Inquiry.of(_of_losses(given.record, chosen, model, against))
     losses, times = _by_row(inquiry.record, model)
     weight = (times > 0) * (1.0 if record.target.weight is None else record.target.weight)
     tested = np.flatnonzero(weight)
@@ -116,17 +131,14 @@ def weak_segments(
     columns, left_out = _columns(X, record, tested, least)
 
     what = f"{chosen.name} of {model}" + ("" if against is None else f" minus that of {against}")
-    notes = [f"The mean {what}, from {record.design}."]
+    notes: Notes = [note("scope.segments", what=what, source=_notes.source(given))]
     if against is not None:
-        notes.append(
-            f"On all the rows it is {np.average(losses, weights=weight):.4g}. A segment is weak "
-            "where it is above 0, and above that of the rest."
-        )
+        notes.append(note("scope.against", mean=np.average(losses, weights=weight)))
     rows: list[SegmentRow] = []
-    if obstacle := given.obstacle(*names):
-        notes.append(f"Nothing was searched, because {obstacle}")
-    elif columns:
-        search = Search(columns, least, alpha)
+    search = Search(columns, least, alpha) if columns and not given.obstacle(*names) else None
+    if search is None or not search.n_segments:
+        notes.insert(0, note("verdict.no_search"))
+    else:
         finder = _Finder(inquiry, model, columns, tested, must_lose=against is not None)
         left = weight[tested]
         while len(rows) < max_segments:
@@ -135,14 +147,16 @@ def weak_segments(
                 break
             rows.append(finder.row(segment))
             left = left * ~finder.holds(segment)
-        notes += _in_words(search, finder, len(rows), alpha)
+        share = max(_A_TENTH, least / len(tested))
+        notes.insert(0, None if rows else finder.what_could_hide(search.alphas[0], share))
+        notes.append(note("reading.searched", n=search.n_segments, alpha=alpha))
+        notes += [note("reading.segments")] * bool(rows)
     if left_out:
-        notes.append(
-            "Not searched, as the target, ids, free text, constants or rare "
-            "categories: "
-            f"{_notes.listed(left_out)}. If one holds dates or numbers as text, convert it."
-        )
-    table = Table(rows, notes + _notes.about_record(given))
+        unsearched = note("not_searched", columns=listed(left_out))
+        notes.append(replace(unsearched, level="detail") if rows else unsearched)
+    if any(record.usable(name).sum() > 1 for name in names) and record.splits.is_fitted:
+        notes.append(note("runs.fixed"))
+    table = Table(rows, [*notes, *chosen.notes, *_notes.about_record(given)])
     table._unused, table._row_type = {"rows"}, SegmentRow
     return table
 
@@ -168,8 +182,11 @@ def _of_losses(record: Record, loss: Loss, model: str, against: str | None) -> R
 
     own = of_model(model)
     losses, failed = own.responses(model, "test")[_LOSS], own.models[model].failed
-    if against is not None and record.splits.is_fitted:  # training runs are not paired
-        losses -= _by_row(of_model(against), against)[0][record.splits.test.values[: len(losses)]]
+    are_errors = ((losses == 0) | (losses == 1)).all()
+    if record.splits.is_fitted:  # a few runs cannot show how seeds vary, so they are held fixed
+        losses = _by_row(own, model)[0]
+        losses -= 0 if against is None else _by_row(of_model(against), against)[0]
+        failed = np.array([any(record.models[name].failed.all() for name in record.models)])
     elif against is not None:
         losses -= of_model(against).responses(against, "test")[_LOSS]
         failed = failed | record.models[against].failed
@@ -177,10 +194,12 @@ def _of_losses(record: Record, loss: Loss, model: str, against: str | None) -> R
         raise ValueError(
             f"{model!r} has no finite {loss.name}. Mend its fits, or use another loss."
         )
-    are_errors = ((losses == 0) | (losses == 1)).all()
+    are_errors = are_errors and losses.min() >= 0
     bounds = (0, 1) if are_errors else (0 if losses.min() >= 0 else -np.inf, np.inf)
     scores = {_LOSS: ItemScore(False, *bounds)}
     target = replace(record.target, y=np.ones(record.splits.n_rows), classes=None, scores=scores)
+    if record.splits.is_fitted:
+        return Record.of_runs(target, {model: ModelRecord({"test": {_LOSS: losses}}, failed, 1)})
     return replace(own, target=target, models={model: replace(own.models[model], failed=failed)})
 
 
@@ -270,7 +289,9 @@ class _Finder:
         for segment in segments:
             own, gap = self._scores(self.holds(segment) & is_left)
             claims = [gap, own] if self._must_lose else [gap]
-            if all((each.limits(1 - 2 * segment.alpha)[1] or 0) < 0 for each in claims):
+            # A score is a negated loss, so a weak segment's is shown to lie below 0.
+            limits = (each.limits(1 - 2 * segment.alpha) for each in claims)
+            if all(exceeds(*each, 0) is Verdict.RULED_OUT for each in limits):
                 return segment
         return None
 
@@ -282,25 +303,68 @@ class _Finder:
         means = 0.0 - own.value, gap.value - own.value, -gap.value
         return SegmentRow(text, int(holds.sum()), *means, low, high, self._tested[holds])
 
-    def least_gap(self, alpha: float, share: float) -> float | None:
-        """That would probably be found in such a share of the units."""
-        overall = estimate(self._inquiry, self._inquiry.measure(self._model, self._metric))
-        if not overall.guards:
+    def what_could_hide(self, alpha: float, share: float) -> Note:
+        gap = self._least_gap(alpha, share)
+        size = "of any size" if gap is None else f"below about {float(f'{gap:.2g}'):g}"
+        return note(
+            "verdict.no_segment",
+            share="a tenth" if share == _A_TENTH else f"{share:.0%}",
+            noun=self._inquiry.record.target.noun,
+            hides=f"a gap {size} could hide",
+        )
+
+    def _least_gap(self, alpha: float, share: float) -> float | None:
+        """The gap that would probably be found in a share of the units, if any would.
+
+        It is planted in their losses and put to the search's own test, so it holds on any design.
+        """
+        (view,) = self._inquiry.within([Subgroup(None, None, self._some_units(share))])
+        losses = view.record.responses(self._model, "test")[_LOSS]
+        all_rows = self._inquiry.measure(self._model, self._metric)
+        own = view.measure(self._model, self._metric)
+        if not own.n_scores:
             return None
-        low, high = overall.limits(special.erf(math.sqrt(0.5)))
-        deviations = special.ndtri(_POWER) - special.ndtri(alpha)
-        return float(deviations * (high - low) / 2 / math.sqrt(share * (1 - share)))
+        mean, gap = -float(all_rows.estimate), 0.0
+        for _ in range(_MOST_TRIES):
+            planted = _raised(view.record, losses, -float(own.estimate), mean + gap, self._metric)
+            if planted is None:
+                return None
+            record = with_responses(view.record, self._model, **{_LOSS: planted})
+            result = self._test.if_scored(replace(view, record=record))
+            high = result.limits(1 - 2 * alpha)[1]
+            if high is None:
+                return None
+            needed = high - result.value + special.ndtri(_POWER) * result.standard_error
+            # Few degrees of freedom may have shown too small a variance, by luck.
+            df = result.guards[0].spread.df
+            needed *= math.sqrt(df / special.chdtri(df, _CONFIDENCE))
+            needed += max(-mean, 0) * self._must_lose
+            if needed <= gap:
+                return gap
+            gap = 1.05 * needed
+        return None
+
+    def _some_units(self, share: float) -> Array:
+        """Whole groups or a stretch of time, in which a gap is the hardest to show."""
+        target = self._inquiry.record.target
+        units = self._tested if target.units is None else target.units[self._tested]
+        distinct = np.unique(units)
+        if not self._inquiry.rule.is_in_time:
+            distinct = np.random.default_rng(0).permutation(distinct)
+        return self._tested[np.isin(units, distinct[-math.ceil(share * len(distinct)) :])]
 
 
-def _in_words(search: Search, finder: _Finder, n_found: int, alpha: float) -> list[str]:
-    searched = f"{search.n_segments:,} segments were searched, at the {alpha:g} level for them all."
-    if n_found:
-        return [
-            f"{searched} A gap that a search picked is inflated; low and high allow for that.",
-            "Each segment is also weak without the rows of those above it. A gap shows no cause.",
-        ]
-    gap = finder.least_gap(search.alphas[0], 0.1)
-    reach = (
-        "" if gap is None else f" In a tenth of the rows, a gap below about {gap:.2g} could hide."
-    )
-    return [f"No weak segment was found. {searched}{reach}"]
+def _raised(
+    view: Record, losses: Array, mean: float, wanted: float, metric: Metric
+) -> Array | None:
+    """Losses of another mean, which vary as such losses would. None if there are none such."""
+    least, most = metric.kernel.bounds
+    if wanted > most:
+        return None
+    if most == 1:  # errors, which a row makes in all its tests or in none
+        luck = np.random.default_rng(0).permutation(view.splits.n_rows) / view.splits.n_rows
+        is_changed = luck[view.splits.test.values] < abs(wanted - mean) / (
+            mean if wanted < mean else 1 - mean or 1
+        )
+        return np.where(is_changed, float(wanted > mean), losses)
+    return losses * wanted / mean if least == 0 < mean else losses + wanted - mean

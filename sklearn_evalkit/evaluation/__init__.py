@@ -52,7 +52,7 @@ from .fitting._collecting import AllFitsFailedError as AllFitsFailedError
 from .fitting._estimators import check_estimators as check_estimators, stated_kind as stated_kind
 from .fitting._evaluate import evaluate
 from .fitting._moving import Moves as Moves
-from .fitting._parts import inner_leak_in_words as inner_leak_in_words
+from .fitting._parts import inner_leak_note as inner_leak_note
 from .fitting._plan import Plan as Plan, target_and_data as target_and_data
 from .fitting._resampling import (
     choose_splitter as choose_splitter,

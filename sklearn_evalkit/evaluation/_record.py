@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._sentences import note
 from .._validation import Array, read_only
 from .._warn import warn
 from ..metrics import Batch, Kernel, MeanKernel, Metric, Scoring, named_scorings
@@ -25,7 +26,11 @@ LIKELIEST = "the likeliest class, since no labels were given"
 
 # Predictions scored at once. This bounds the working memory, whatever the record's size.
 _CHUNK_ROWS = 2**17
-_A_LOSS = re.compile(r"(?i)(?!neg)(.*[\W_])?(loss|error|cost|latency|perplexity|r?mse|mae|wer)")
+#: The words of an item score's name that mark it as a loss, and those that turn a loss round.
+_A_LOSS = re.compile(
+    "(loss|error|cost|price|duration|second)s?|latency|perplexity|ms|r?mse|mae|wer"
+)
+_TURNED_ROUND = re.compile("neg.*|no|free|sav(ed|ings?)|reduction|efficiency|(token|row|item)s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +119,13 @@ class Record:
         return [self.metric(each, name) for name, each in named_scorings(scoring).items()]
 
     def metric(self, scoring: Any, name: str | None = None) -> Metric:
+        """For a question, to which greater is better."""
+        if not self.target.scores:
+            scoring = scoring if isinstance(scoring, Scoring) else Scoring.of(scoring, name)
+            scoring.check_direction()
+        return self.metric_as_given(scoring, name)
+
+    def metric_as_given(self, scoring: Any, name: str | None = None) -> Metric:
         """From a user's ``scoring``, or from one that is taken apart already."""
         target = self.target
         if target.scores:
@@ -151,13 +163,10 @@ class Record:
         are_grades = bounds == [0, 1] and all(((each == 0) | (each == 1)).all() for each in given)
         kernel = MeanKernel((bounds[0], bounds[1]), are_grades)
         metric = Metric(name or column, kernel, 1 if greater_is_better else -1, (column,))
-        if greater_is_better and _A_LOSS.fullmatch(column):
-            caution = (
-                f"{column} is named like a loss, but more of it counts as better. For a loss, give "
-                "from_scores greater_is_better=False."
-            )
-            warn(caution)
-            return replace(metric, cautions=(caution,))
+        if greater_is_better and _is_named_like_a_loss(column):
+            caution = note("direction.name", metric=column)
+            warn(str(caution))
+            return replace(metric, notes=(caution,))
         return metric
 
     @cached_property
@@ -171,6 +180,16 @@ class Record:
             if (labels := model.responses["test"].get("predict")) is not None
         }
         return {name: count for name, count in counts.items() if count}
+
+    @cached_property
+    def absent_classes(self) -> list[str]:
+        """Those that no tested row with weight has, as they are written in a sentence."""
+        classes, weight = self.target.classes, self.target.weight
+        if classes is None:
+            return []
+        counts = (self.splits.times_tested > 0) & (True if weight is None else weight > 0)
+        sizes = np.bincount(self.target.y[counts], minlength=len(classes))
+        return [*map(repr, classes[sizes == 0].tolist())]
 
     def check_no_strays(self, asker: str, *names: str) -> None:
         for name in self.strays.keys() & (names or self.strays):
@@ -221,6 +240,15 @@ class Record:
         """The models that did not fail everywhere."""
         return [name for name in self.models if self.usable(name).any()]
 
+    def having(self, methods: tuple[str, ...]) -> list[str]:
+        """The fitted models that gave one of these responses throughout."""
+        return [
+            name
+            for name in self.fitted_names
+            if not set(methods).isdisjoint(self.responses(name, "test"))
+            and self.models[name].fault_among(methods) is None
+        ]
+
     @property
     def has_plain_rows(self) -> bool:
         """Whether the rows weigh alike, and no two share a group."""
@@ -247,6 +275,11 @@ class Record:
         kept = test.places(chosen)
         rows, response = test.values[kept], self.responses(name, "test")[method][kept]
         return rows, self.batch(rows, method, response, None if pooled else test.sizes[chosen])
+
+
+def _is_named_like_a_loss(name: str) -> bool:
+    words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)]
+    return any(map(_A_LOSS.fullmatch, words)) and not any(map(_TURNED_ROUND.fullmatch, words))
 
 
 def chunks(rows: Ragged, chosen: Array) -> Iterator[tuple[slice, slice]]:

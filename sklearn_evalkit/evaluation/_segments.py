@@ -38,6 +38,9 @@ def conditions_of(column: Column, name: str, least_rows: int) -> Conditions:
         bin_of_level[common] = np.arange(len(common))
         ranges = [(each, each + 1) for each in range(len(common))]
         texts, coarse = [f"{name} = {levels[each]}" for each in common], [True] * len(common)
+        if len(common) and sizes[sizes < least_rows].sum() >= least_rows:
+            ranges.append((len(common), len(common) + 1))
+            texts, coarse = [*texts, f"{name} is rare"], [*coarse, True]
     missing = int(bin_of_level.max(initial=0)) + 1
     if sizes.sum() < n_rows:
         ranges.append((missing, missing + 1))

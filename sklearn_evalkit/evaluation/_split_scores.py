@@ -29,7 +29,7 @@ _RELATIVE_TO_SPREAD = (
 
 
 def split_scores(record: Record, scoring: Any, on: str) -> dict[str, Array]:
-    metric = record.metric(scoring)
+    metric = record.metric_as_given(scoring)
     record.check_responses(metric.name, metric.methods, on)
     measured = {name: measure(record, name, metric, on=on) for name in record.models}
     constant = _constant_targets(record, scoring, on)

@@ -1,6 +1,7 @@
 """From a user's ``by`` to the rows of each subgroup."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import narwhals.stable.v2 as nw
@@ -56,12 +57,15 @@ def _named(by: Any, target: "Target") -> dict[str | None, Any]:
 
 
 def columns_by(by: Any, target: "Target") -> dict[str | None, Column]:
-    named = _named(by, target)
-    return {name: _column(each, _argument(name), target) for name, each in named.items()}
+    named = _named(by, target).items()
+    return {name: _column(each, _argument(name), target).without_unused() for name, each in named}
 
 
 def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
-    """Those of each column in turn, in order, with the missing values last."""
+    """Those of each column in turn, in order, with the missing values last.
+
+    A category that no row has is a subgroup too, with no rows.
+    """
     target, subgroups, is_tested = record.target, [], record.splits.times_tested > 0
     for name, given in _named(by, target).items():
         if isinstance(given, str) and given == HORIZON and HORIZON not in (target.kept or ()):
@@ -69,7 +73,7 @@ def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
             subgroups += [each._replace(is_of_predictions=True) for each in steps]
             continue
         column = _column(given, _argument(name), target)
-        if _are_the_groups(column, target):
+        if _are_the_groups(column.without_unused(), target):
             own = _of_column(column, name, MOST_SUBGROUPS)
             subgroups += [each._replace(is_a_group=target.time is None) for each in own]
         else:
@@ -123,7 +127,7 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
             f"{argument} must hold its values, as in X[{given!r}], not its name; or make the "
             f"Evaluation with keep={given!r}."
         )
-    column = Column.of(given, argument)
+    column = Column.as_declared(given, argument)
     if len(column) != n_rows:
         fix = "Pass one value for each row of y, in its order."
         if target.scores:
@@ -133,7 +137,7 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
             f"{target.noun}s. {fix}"
         )
     order = order_of_items(given, target)
-    return column if order is None else column.take(order)
+    return column if order is None else replace(column, codes=column.codes[order])
 
 
 def order_of_items(given: Any, target: "Target") -> Array | None:
@@ -165,7 +169,7 @@ def _of_column(
     else:
         names, part = _plain(levels), np.arange(len(levels))
     part_of_row = np.append(part, len(names)).astype(np.int16)[column.codes]
-    ends = np.bincount(part_of_row).cumsum()
+    ends = np.bincount(part_of_row, minlength=len(names)).cumsum()
     members = np.split(part_of_row.argsort(kind="stable"), ends[:-1])
     return [Subgroup(name, *each, n_cut) for each in zip([*names, MISSING], members, strict=False)]
 

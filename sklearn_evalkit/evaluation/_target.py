@@ -223,6 +223,9 @@ def _check_kept(keep: Any, n_rows: int) -> dict[str, Column] | None:
             "keep must be a frame or a dict of columns, such as {'site': values}. It can name "
             "columns only where a frame is passed."
         )
-    kept = {str(name): Column.of(each, f"keep[{name!r}]").plain() for name, each in columns.items()}
+    kept = {
+        str(name): Column.as_declared(each, f"keep[{name!r}]").plain()
+        for name, each in columns.items()
+    }
     check_same_length(y=range(n_rows), **{f"keep[{name!r}]": kept[name] for name in kept})
     return kept

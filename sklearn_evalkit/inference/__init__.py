@@ -8,8 +8,12 @@ from ._classic import (
     estimate_of_scores as estimate_of_scores,
 )
 from ._estimate import Estimate as Estimate
-from ._families import adjusted as adjusted, simultaneous_level as simultaneous_level
-from ._infer import estimate as estimate
+from ._families import (
+    adjusted as adjusted,
+    holm_level as holm_level,
+    simultaneous_level as simultaneous_level,
+)
+from ._infer import estimate as estimate, why_untested as why_untested
 from ._inquiry import Inquiry as Inquiry
 from ._planning import (
     Distance as Distance,
@@ -20,9 +24,11 @@ from ._planning import (
 from ._search import Search as Search, Segment as Segment
 from ._selection import regret as regret
 from ._subgroups import AgainstTheRest as AgainstTheRest
+from ._verdict import Verdict as Verdict, exceeds as exceeds
 from .rules import Rule as Rule, rule_for as rule_for
 from .units import (
     Evidence as Evidence,
     Tested as Tested,
+    folds_differ as folds_differ,
     neighbours_err_alike as neighbours_err_alike,
 )

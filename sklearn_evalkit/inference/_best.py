@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from scipy import special
@@ -11,8 +12,10 @@ from scipy.optimize import brentq
 from .._validation import Array
 from ..metrics import divide
 from ._estimate import Estimate
+from ._families import holm_level
 from ._infer import estimate
 from ._inquiry import Inquiry
+from ._verdict import Verdict, exceeds
 from .units import Evidence
 
 #: A model is set against this many rivals: those that the units' effects show to matter most.
@@ -38,24 +41,23 @@ class Contest:
     covariance: Array
     #: The estimate of the first model's score less the second's.
     estimate_gap: Callable[[int, int], Estimate]
+    #: Some pairs share splits that others lack, so ``values`` do not show who leads in a pair.
+    is_ragged: bool = False
     _gaps: dict[tuple[int, int], Estimate] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, inquiry: Inquiry, models: list[Evidence]) -> "Contest":
-        """Each of them must have a score."""
+        """They must share a split. Each pair is tested on all that it shares, as in compare."""
         shared = inquiry.paired(*models)
         effects = np.zeros((len(models), 1))
-        if all(each.n_scores for each in shared) and len({s.tested.n_units for s in shared}) == 1:
+        if len({s.tested.n_units for s in shared}) == 1:
             effects = np.array([each.effects.by_unit for each in shared])
         return cls(
-            np.array([each.estimate for each in models]),
+            np.array([each.estimate for each in shared]),
             effects @ effects.T,
             lambda first, second: estimate(inquiry, models[first], models[second]),
+            is_ragged=any(own is not each for own, each in zip(models, shared, strict=True)),
         )
-
-    @property
-    def leader(self) -> int:
-        return int(np.nanargmax(self.values))
 
     def gap(self, first: int, second: int) -> Estimate:
         if (first, second) not in self._gaps:
@@ -82,41 +84,59 @@ class Contest:
         return np.asarray(means.clip(0, _MOST_CORRELATION))
 
     def _tail(self, z: float, model: int) -> float:
-        return dunnett_tail(z, len(self.values) - 1, self._correlations[model])
+        return dunnett_tail(z, max(len(self.values) - 1, 1), self._correlations[model])
 
     def _quantile(self, model: int, alpha: float) -> float:
-        return float(brentq(lambda z: self._tail(z, model) - alpha, 0, 30, xtol=1e-6))
+        return float(brentq(lambda z: self._tail(z, model) - alpha, 0, 30, xtol=1e-9))
 
     def _limits(self, first: int, second: int, z: float) -> tuple[float | None, float | None]:
         return self.gap(first, second).limits(2 * special.ndtr(z) - 1)
 
-    def could_be_best(self, alpha: float) -> list[bool]:
-        return [not self._trails(i, self._quantile(i, alpha)) for i in range(len(self.values))]
+    def contenders(self, alpha: float, alpha_of_pairs: float) -> list[int]:
+        """The models that are not shown to trail another, here or by ``compare`` of all pairs."""
+        left = [i for i in range(len(self.values)) if not self._trails(i, self._quantile(i, alpha))]
+        doubtful = [i for i in left if self._trails(i, -special.ndtri(alpha_of_pairs / 2))]
+        if doubtful and (level := self.level_of_pairs(alpha_of_pairs)):
+            return [i for i in left if not self._trails(i, -special.ndtri(level / 2))]
+        return left
 
-    def limits_of_lead(self, model: int, alpha: float) -> tuple[float | None, float | None]:
-        """Of the leader over a model. They hold 0 unless its adjusted p-value is below alpha."""
-        return self._limits(self.leader, model, self._quantile(model, alpha / 2))
+    def level_of_pairs(self, alpha: float) -> float:
+        """Holm's, for all pairs; 0 once so many are undecided that Dunnett's is surely higher."""
+        closeness = divide(np.abs(self.values[:, None] - self.values), self._errors)
+        pairs = sorted(combinations(range(len(self.values)), 2), key=closeness.__getitem__)
+        pvalues, n_undecided = [], 0
+        for pair in pairs:
+            pvalues.append(self.gap(*pair).pvalue)
+            n_undecided += (pvalues[-1] or 0) > alpha
+            if n_undecided >= len(self.values):
+                return 0.0
+        return holm_level(pvalues, alpha)
 
-    def against_the_best(self, alpha: float) -> tuple[list[bool], list[float | None]]:
-        """Whether each could be the best, and the most by which it may trail it.
+    def against(self, top: int, model: int, alpha: float) -> tuple[float, float | None]:
+        """The two-sided level for a model's gap to the top one, and that gap's adjusted p-value."""
+        pvalue = self.gap(top, model).pvalue
+        if len(self.values) == 2:
+            return alpha, pvalue
+        if pvalue is not None:
+            pvalue = min(2 * self._tail(float(-special.ndtri(pvalue / 2)), model), 1.0)
+        return float(2 * special.ndtr(-self._quantile(model, alpha / 2))), pvalue
 
-        Both are wrong only if the true best is ahead by less than its limits say, for some model.
+    def shortfalls(self, alpha: float, contenders: list[int]) -> list[float | None]:
+        """The most by which each model may trail the best.
+
+        They are wrong only if the true best is ahead by more than its limits say, for some model.
         """
-        n_models = len(self.values)
-        if n_models == 1:
-            return [True], [0.0]
-        quantiles = np.array([self._quantile(model, alpha) for model in range(n_models)])
-        could_be_best = [not self._trails(model, quantiles[model]) for model in range(n_models)]
-        contenders = np.flatnonzero(could_be_best)
-        return could_be_best, [self._shortfall(i, contenders, quantiles) for i in range(n_models)]
+        models = range(len(self.values))
+        quantiles = np.array([self._quantile(model, alpha) for model in models])
+        return [self._shortfall(i, np.array(contenders, np.intp), quantiles) for i in models]
 
     def _trails(self, model: int, z: float) -> bool:
         leads = self.values - self.values[model]
         ahead = np.flatnonzero(leads > 0)
         surest = ahead[np.argsort(-divide(leads, self._errors[model], 1.0)[ahead], kind="stable")]
-        return any(
-            (self._limits(rival, model, z)[0] or 0) > 0 for rival in surest[:_RIVALS].tolist()
-        )
+        rivals = np.delete(np.arange(len(leads)), model) if self.is_ragged else surest[:_RIVALS]
+        limits = (self._limits(rival, model, z) for rival in rivals.tolist())
+        return any(exceeds(*each, 0) is Verdict.SHOWN for each in limits)
 
     def _shortfall(self, model: int, contenders: Array, quantiles: Array) -> float | None:
         rivals = contenders[contenders != model]
@@ -124,9 +144,3 @@ class Contest:
         furthest = rivals[np.argsort(-reach, kind="stable")[:_RIVALS]].tolist()
         limits = [self._limits(rival, model, quantiles[rival])[1] for rival in furthest]
         return None if None in limits else max([0.0, *(each or 0.0 for each in limits)])
-
-    def adjusted(self, pvalue: float | None, model: int) -> float | None:
-        """The two-sided p-value of a model against the leader, allowing for how that was chosen."""
-        if pvalue is None or len(self.values) == 2:
-            return pvalue
-        return min(2 * self._tail(float(-special.ndtri(pvalue / 2)), model), 1.0)

@@ -8,9 +8,11 @@ import numpy as np
 from scipy import special
 from scipy.optimize import brentq
 
+from .._sentences import Note
 from .._validation import Array
 from ..stats import Posterior, critical_value
 from ._guard import Guard
+from ._verdict import Verdict, exceeds
 
 # The tail beyond is 1e-197, which is as near to certainty as an estimate comes.
 _MOST_DEVIATIONS = 30.0
@@ -23,7 +25,7 @@ class Estimate:
 
     value: Any = None
     #: Why there are no limits.
-    reason: str | None = None
+    reason: Note | None = None
     method: str | None = None
     #: One, or one for each of two sets of rows. The second set is subtracted.
     guards: tuple[Guard, ...] = ()
@@ -33,6 +35,8 @@ class Estimate:
     least_pvalue: float = 0.0
     #: A classic test's statistic points against the difference.
     is_contrary: bool = False
+    #: Of an extreme, the side on which the truth lies, however far: -1 below and 1 above.
+    open_side: int = 0
 
     def _distances(self, z: float) -> Array:
         first, *subtracted = (guard.distances(z) for guard in self.guards)
@@ -43,6 +47,8 @@ class Estimate:
         return bool(np.any(self._distances(1.0) > 1e-12 * np.abs(self.value)))
 
     def limits(self, level: float) -> tuple[Any, Any]:
+        if self.open_side:
+            return (None, self.value) if self.open_side < 0 else (self.value, None)
         if not self.guards:
             return None, None
         below, above = self._distances(critical_value(level))
@@ -54,6 +60,18 @@ class Estimate:
         elif self.classic_pvalue:
             low, high = (max(low, _TINY), high) if self.value > 0 else (low, min(high, -_TINY))
         return plain(low), plain(high)
+
+    @property
+    def standard_error(self) -> Any:
+        variances = [guard.spread.variance for guard in self.guards]
+        return plain(np.sqrt(sum(variances))) if variances else None
+
+    def is_positive(self, alpha: float) -> Verdict:
+        """By a two-sided test. A classic test with no interval shows the sign alone."""
+        if self.guards or self.pvalue is None:
+            return exceeds(*self.limits(1 - alpha), 0)
+        sign = self.value if self.pvalue <= alpha and not self.is_contrary else None
+        return exceeds(sign, sign, 0)
 
     @cached_property
     def pvalue(self) -> float | None:

@@ -18,6 +18,12 @@ def adjusted(pvalues: list[float | None]) -> list[float | None]:
     return [None if each is None else next(raised) for each in pvalues]
 
 
+def holm_level(pvalues: list[float | None], alpha: float) -> float:
+    """The level of Holm's last step, at which just the tests that it rejects are rejected."""
+    n_left = sum(each > alpha for each in adjusted(pvalues) if each is not None)
+    return alpha / max(n_left, 1)
+
+
 def simultaneous_level(curves: list[Evidence], weights: Array, level: float) -> float:
     """The level at which pointwise bands of a contrast hold at all its points together.
 

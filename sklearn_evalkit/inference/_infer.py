@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
+from .._sentences import Note, note
 from ..metrics import divide
 from ._estimate import Estimate, plain
 from ._guard import Guard
@@ -22,18 +23,39 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
     if not all(side.n_scores for side in units.sides):
         return Estimate()
     value, rule = plain(units.estimate), inquiry.rule
-    if obstacle := inquiry.obstacle(*(side.name for side in sides)):
+    names, metric = [side.name for side in sides], sides[0].metric
+    if (
+        obstacle := why_untested(inquiry, *units.sides)
+        if len(sides) > 1
+        else inquiry.obstacle(*names)
+    ):
         return Estimate(value, obstacle)
+    if metric.open_side:
+        return Estimate(value, note("extreme", metric=metric.name), open_side=metric.open_side)
+    where = "" if inquiry.whole is None else " in some subgroups or classes"
     guard = guard_of(inquiry, units, is_difference=len(sides) > 1)
     if guard is None:
-        units_are = "rows" if inquiry.record.target.time is None else "periods"
-        return Estimate(value, f"too few {units_are} or splits have a score.")
+        unit = "rows" if inquiry.record.target.time is None else "periods"
+        too_few = note("too_few.units", *names, metric=metric.name, where=where, units=unit)
+        return Estimate(value, too_few)
     result = Estimate(value, None, rule.method, (guard,), units.bounds)
     if len(sides) > 1 and not inquiry.is_strict and _are_one_model(inquiry, *sides):
         return replace(result, guards=(Guard.of_spread(guard.spread.times(0)),))
     if not result.has_width:
-        return Estimate(value, "the rows are too few or too alike to show its doubt.")
+        return Estimate(value, note("too_few.alike", *names, metric=metric.name, where=where))
     return _with_classic_test(result, units) if _has_trials(rule) else result
+
+
+def why_untested(inquiry: Inquiry, *sides: Evidence) -> Note | None:
+    """Why these scores can take no part in a comparison, if so."""
+    metric = sides[0].metric
+    if obstacle := inquiry.obstacle(*(side.name for side in sides)):
+        return obstacle
+    if conventional := [side.name for side in sides if not side.is_defined]:
+        return note("stand_in.no_test", *conventional, metric=metric.name)
+    if metric.open_side:
+        return note("extreme", metric=metric.name)
+    return next((each for each in metric.notes if each.kind == "direction"), None)
 
 
 def _has_trials(rule: Rule) -> bool:
@@ -77,9 +99,7 @@ def _inflation_in_time(whole: Inquiry, units: Units) -> Spread:
         spread = whole.rule.spread(parts) or parts.once
         return spread.times(divide(1.0, parts.once.variance))
 
-    # A curve's grid may be the subgroup's own.
-    asked = metric.kernel if metric.kernel.shape else metric.name
-    return whole.remembered(("time", asked, *names), of_all_rows)
+    return whole.remembered(("time", metric, *names), of_all_rows)
 
 
 def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:

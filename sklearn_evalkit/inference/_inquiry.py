@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from .._sentences import Note, listed, note
 from .._validation import Array
 from ..evaluation import Record, Subgroup, distinct_runs, prediction_view, row_views, without_copies
 from ..metrics import Metric
@@ -33,6 +34,10 @@ def _doubles(record: Record, name: str, metric: Metric) -> bool:
         for each in (places, np.tile(places, 2))
     )
     return bool(abs(twice) > 1.5 * abs(once))
+
+
+def _tested_zeros(record: Record) -> Array:
+    return np.flatnonzero((record.target.y == 0) & (Tested.of_all(record).times > 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,18 +86,31 @@ class Inquiry:
             self._known[key] = make()
         return cast(Known, self._known[key])
 
-    def obstacle(self, *names: str) -> str | None:
+    def obstacle(self, *names: str) -> Note | None:
         """Why these models can have no interval and no test, if so."""
-        if self.rule.obstacle is None and any(self.record.models[name].frozen for name in names):
-            return (
-                "a part of the model was fitted beforehand, perhaps on the rows that test it. For "
-                "a fitted model give evaluate cv='prefit' and new rows; if the part never saw "
-                "these rows, give it trust_frozen=True."
-            )
-        return self.rule.obstacle
+        frozen = [name for name in names if self.record.models[name].frozen]
+        return self.rule.obstacle or (note("frozen", *frozen) if frozen else None)
+
+    def why_unscored(self, metric: Metric) -> Note | None:
+        """Why no model has a value of the metric on these rows, if so."""
+        design = self.record.design
+        if design.one_row_tests and not (metric.kernel.poolable or self.pools(metric)):
+            fields = {"design": design, "splits": self.rule.advice}
+            return note("undefined.one_row", metric=metric.name, **fields)
+        if not metric.meets_zeros or not len(_tested_zeros(self.record)):
+            return None
+        record = self.root.record
+        zeros, n_rows = _tested_zeros(record), Tested.of_all(record).n_rows
+        rows = listed([*map(str, record.target.row_ids[zeros])])
+        return note("true_zeros", metric=metric.name, n=len(zeros), n_rows=n_rows, rows=rows)
 
     def can_score(self, metric: Metric) -> bool:
-        return metric.kernel.poolable or self.pools(metric) or not self.record.design.one_row_tests
+        return self.why_unscored(metric) is None
+
+    def n_rows(self, *names: str) -> int:
+        """The rows that were tested on the splits that all these models have."""
+        usable = [self.record.usable(name) for name in names]
+        return Tested(self.record, np.logical_and.reduce(usable)).n_rows
 
     def pools(self, metric: Metric) -> bool:
         """Whether the predictions of all splits are scored as one test set."""
@@ -117,7 +135,7 @@ class Inquiry:
         """Whether a user's metric grows with the number of rows, as a sum of profits does."""
         record = self.root.record.seen_by(metric)
         return metric.kernel.is_own and self.root.remembered(
-            ("total", metric.name),
+            ("total", metric),
             lambda: any(_doubles(record, name, metric) for name in record.fitted_names),
         )
 
@@ -134,7 +152,8 @@ class Inquiry:
         chosen = chosen & self.can_score(metric) & (True if splits is None else splits)
         pooled, is_total = self.pools(metric), self.is_a_total(metric)
         if is_part:
-            metric = replace(metric, kernel=metric.kernel.for_subgroups())
+            kernel = metric.kernel.for_subgroups()
+            metric = root.remembered(("part", metric), partial(replace, metric, kernel=kernel))
         record = self.record.seen_by(metric)
         chosen = chosen & (not self.only_leans(name, metric))
         return Evidence(record, name, metric, chosen, pooled, root._extremes, is_total, is_part)
@@ -147,9 +166,8 @@ class Inquiry:
         if not (usable := record.usable(name)).any():
             return 0.0
         lean = root.remembered(("lean",), lambda: leaning_of_splits(root.record))
-        asked = metric.kernel if metric.kernel.shape else metric.name
         return self.remembered(
-            ("lean", name, asked), lambda: effect_of_leaning(record, name, metric, usable, lean)
+            ("lean", name, metric), lambda: effect_of_leaning(record, name, metric, usable, lean)
         )
 
     def only_leans(self, name: str, metric: Metric) -> bool:
@@ -166,6 +184,11 @@ class Inquiry:
             side if np.array_equal(side.tested.splits, shared) else replace(side, splits=shared)
             for side in sides
         ]
+
+    def on_shared_splits(self, sides: list[Evidence]) -> list[Evidence]:
+        """As models are ranked. One that has no score at all costs the others no split."""
+        paired = iter(self.paired(*(side for side in sides if side.n_scores)))
+        return [next(paired) if side.n_scores else side for side in sides]
 
     @cached_property
     def _doubt_of_class_shares(self) -> float:

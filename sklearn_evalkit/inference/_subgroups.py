@@ -56,6 +56,10 @@ class AgainstTheRest:
         others = np.delete(np.arange(len(rows)), subgroup.rows)
         return _gap(self._side(inquiry, own), self._side_of(subgroup._replace(rows=others)))
 
+    def if_scored(self, inquiry: Inquiry) -> Estimate:
+        """The gap to all the rows, if some of them had scored as in this view."""
+        return _gap(self._side(inquiry, inquiry.measure(self._name, self._metric)), self._whole)
+
     def _on_shared_classes(self, rows: Array, own: Array) -> list[Array]:
         """A mean over the classes is compared on those that both sides have."""
         y, is_tested = self._inquiry.record.target.y[rows], self._all_rows.tested.times[rows] > 0
@@ -81,7 +85,7 @@ class AgainstTheRest:
         if not evidence.is_defined:
             return _Side()
         units, n_units = Units(evidence), evidence.tested.n_units
-        is_testable = n_units > 1 and not inquiry.obstacle(self._name)
+        is_testable = n_units > 1 and not (inquiry.obstacle(self._name) or self._metric.open_side)
         guard = guard_of(inquiry, units, is_difference=True) if is_testable else None
         if guard is None:
             return _Side(float(evidence.estimate))

@@ -59,16 +59,13 @@ def _claim(standing: Standing) -> str:
     extreme, scores = "lowest" if standing.measure.is_loss else "highest", standing.scores
     if scores[standing.top].value == scores[standing.duels[0].second].value:
         extreme = f"joint {extreme}"
-    return f"{named(standing.top)} has the {extreme} {standing.measure.label}"
+    values = [standing.measure.shown(each).value or 0 for each in scores.values()]
+    where = " on the splits that all the models share" * (values[0] < max(values))
+    return f"{named(standing.top)} has the {extreme} {standing.measure.label}{where}"
 
 
 def _headline(subject: Subject, standing: Standing, twins: list[str], close: list[Duel]) -> str:
     top, label, n_models = named(standing.top), standing.measure.label, len(standing.scores)
-    if stronger := [duel.second for duel in close if duel.winner == duel.second]:
-        return (
-            f"{_claim(standing)}, but it loses to {all_named(stronger)} on the splits that they "
-            "share."
-        )
     if tested := [duel.second for duel in close if duel.pvalue is not None]:
         return f"{_claim(standing)}, but the data cannot tell it from {all_named(tested, 'or')}."
     if close:

@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ..analysis import Loss, neighbours
+from .._sentences import merged
+from ..analysis import Loss, about_record
 from ..inference import Tested
 from ._answer import same_in_words
-from ._notes import for_readers
 from ._standing import say_the_same
 from ._subject import MOST_EXAMINED, Subject
 from ._words import all_named, counted, joined, named, percent
@@ -18,13 +18,20 @@ Cautions = list[tuple[str, str]]
 _FEW_OF_A_CLASS = 30
 #: A few rows drive a score if they hold half of its loss, each of them so many times the usual.
 _MOST_DRIVERS, _LEAST_SHARE_EACH, _TIMES_THE_USUAL = 10, 0.05, 30
+#: The kinds of note that the opening shows, and their headings.
+HEADINGS = {
+    "leak": "A leak",
+    "design": "No tests",
+    "frozen": "A possible leak",
+    "neighbours": "The {noun}s may not be independent",
+    "inner_leak": "Tuning",
+    "failed_fits": "Failed fits",
+}
 
 
 def cautions_of(subject: Subject, ranked: list[str], headline: str) -> Cautions:
     return [
-        *_of_design(subject),
-        *_of_dependence(subject),
-        *_of_fits(subject),
+        *_of_record(subject),
         *_of_measures(subject),
         *([] if same_in_words(subject) in headline else _of_twins(subject, ranked)),
         *_of_outliers(subject, ranked[0]),
@@ -32,36 +39,11 @@ def cautions_of(subject: Subject, ranked: list[str], headline: str) -> Cautions:
     ]
 
 
-def _of_design(subject: Subject) -> Cautions:
-    inquiry = subject.inquiry
-    if inquiry.rule.obstacle:
-        name = "A leak" if inquiry.record.design.leak else "No tests"
-        words = f"There are no intervals and no tests, because {inquiry.rule.obstacle}"
-        return [(name, for_readers(words))]
-    if blocked := [name for name in subject.ev.names if inquiry.obstacle(name)]:
-        words = for_readers(f"nothing is tested, because {inquiry.obstacle(*blocked)}")
-        return [("A possible leak", f"{all_named(blocked)}: {words}")]
-    return []
-
-
-def _of_dependence(subject: Subject) -> Cautions:
-    cautions, noun = [], subject.noun
-    if neighbours(subject.inquiry):
-        words = (
-            f"Neighbouring {noun}s err alike. If they are in time order, or several come from one "
-            "source such as a patient, this page is too sure, and should be made again with the "
-            "times or the groups. If the file is only sorted, all is well."
-        )
-        cautions.append((f"The {noun}s may not be independent", words))
-    for what in ("groups", "time"):
-        models = subject.record.models.items()
-        if names := [name for name, model in models if model.inner_leak == what]:
-            words = (
-                f"{all_named(names)}: it has a leak in its tuning, which ignores the {what}. Its "
-                "score is honest, but it may do better if that is mended."
-            )
-            cautions.append(("Tuning", words))
-    return cautions
+def _of_record(subject: Subject) -> Cautions:
+    notes = merged(each for each in about_record(subject.inquiry) if each and each.kind in HEADINGS)
+    return [
+        (HEADINGS[each.kind].format(noun=subject.noun), each.text) for each in dict.fromkeys(notes)
+    ]
 
 
 def _of_twins(subject: Subject, ranked: list[str]) -> Cautions:
@@ -107,24 +89,10 @@ def _of_outliers(subject: Subject, top: str) -> Cautions:
     return [(f"A few {subject.noun}s drive the score", words)]
 
 
-def _of_fits(subject: Subject) -> Cautions:
-    models = subject.inquiry.record.models
-    failed = {name: model.failed[: model.n_entries] for name, model in models.items()}
-    counts = [
-        f"{named(name)} on {splits.sum()} of {len(splits)} splits"
-        for name, splits in failed.items()
-        if splits.any()
-    ]
-    if not counts:
-        return []
-    words = f"The fit failed for {joined(counts)}. Those are left out, which may flatter a model."
-    return [("Failed fits", words)]
-
-
 def _of_measures(subject: Subject) -> Cautions:
     lead = subject.measures[0]
-    traps = dict.fromkeys(trap for each in subject.measures for trap in each.metric.cautions)
-    cautions = [("The metric", trap) for trap in traps]
+    traps = dict.fromkeys(trap for each in subject.measures for trap in each.metric.notes)
+    cautions = [("The metric", trap.text) for trap in traps if trap.level == "caution"]
     if words := subject.left_out(lead.models, lead.needs):
         cautions.append(("Not all models are ranked", words))
     return cautions

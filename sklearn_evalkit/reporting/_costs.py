@@ -10,7 +10,7 @@ from ..evaluation import record_of
 from ..inference import Inquiry
 from ..metrics import make_cost_scorer
 from ._answer import LEAK, Answer, without_a_winner
-from ._measures import measure_of, models_having
+from ._measures import measure_of
 from ._page import Argument, Cell, Column, Section, Tabular, estimate_cells, text_column
 from ._rules import Rules
 from ._standing import Duel, Standing
@@ -41,7 +41,7 @@ def answer_by_cost(subject: Subject) -> tuple[Subject, list[str], Section, Answe
         section.calls.append(f"decided = {code}")
         section.say("From here on, each model's labels are those of its cheaper rule.")
     record = record_of(decided, subject.record.average)
-    others = [replace(m, models=models_having(record, m.metric.methods)) for m in subject.measures]
+    others = [replace(m, models=record.having(m.metric.methods)) for m in subject.measures]
     subject = replace(
         subject,
         ev=decided,

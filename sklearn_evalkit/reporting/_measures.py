@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..analysis import default_scorings
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry
 from ..metrics import Metric, Scoring, named_scorings
 from ._page import Argument, Cell
 from ._words import Estimate
 
-_OF_TWO_CLASSES = ("roc_auc", "balanced_accuracy", "accuracy", "neg_brier_score")
-_OF_MANY_CLASSES = ("balanced_accuracy", "accuracy", "f1_macro", "neg_log_loss")
-_OF_VALUES = ("neg_root_mean_squared_error", "neg_mean_absolute_error", "r2")
 _RESPONSES: dict[tuple[str, ...], str] = {
     ("predict",): "predictions",
     ("predict_proba",): "probabilities",
@@ -37,6 +35,12 @@ class Measure:
     metric: Metric
     #: Those that have the response which it needs.
     models: list[str]
+
+    @property
+    def labelled(self) -> Argument:
+        """The scoring under its label, which a table's notes then use."""
+        name = self.label.partition(" within ")[0]
+        return Argument({name: self.scoring.value}, f"{{{name!r}: {self.scoring.code}}}")
 
     @property
     def is_loss(self) -> bool:
@@ -77,15 +81,6 @@ def _under_its_true_name(measure: Measure, record: Record) -> Measure:
     return replace(measure, label=f"{measure.label} within {record.target.unit_noun}s")
 
 
-def models_having(record: Record, methods: tuple[str, ...]) -> list[str]:
-    return [
-        name
-        for name in record.fitted_names
-        if not set(methods).isdisjoint(record.responses(name, "test"))
-        and record.models[name].fault_among(methods) is None
-    ]
-
-
 def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Measure:
     """``name`` is the user's own for it, if there is one."""
     record = record_of(ev, takes_items=True)
@@ -93,7 +88,7 @@ def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Me
         metric = record.metric(scoring.value, name)
         return Measure(scoring, metric.name, metric, ev.names)
     parsed = Scoring.of(scoring.value, name)
-    models = models_having(record, parsed.parts.methods)
+    models = record.having(parsed.parts.methods)
     metric = record_of(ev.select(models or record.fitted_names)).metric(parsed)
     if not models:
         first = record.fitted_names[0]
@@ -124,13 +119,10 @@ def _argument(scoring: Any, code: str) -> Argument:
 
 def _default_measures(ev: Evaluation, inquiry: Inquiry) -> list[Measure]:
     """Those that can be scored here. The first has a value, and for the most models."""
-    names: tuple[str, ...] = _OF_VALUES
-    if ev.classes is not None:
-        names = _OF_TWO_CLASSES if len(ev.classes) == 2 else _OF_MANY_CLASSES
     measures = [
         named_measure(ev, name)
-        for name in names
-        if models_having(inquiry.given, Scoring.of(name).parts.methods)
+        for name in default_scorings(inquiry.given)
+        if inquiry.given.having(Scoring.of(name).parts.methods)
     ]
     measures = [each for each in measures if inquiry.can_score(each.metric)]
     for lead in sorted(measures, key=lambda each: -len(each.models)):

@@ -16,7 +16,6 @@ from ._costs import answer_by_cost
 from ._decisions import decisions
 from ._figures import markers
 from ._fits import fits
-from ._notes import for_readers
 from ._opening import Opening, facts, titled
 from ._page import Section
 from ._rows import hardest
@@ -175,7 +174,7 @@ def report(
         calls={section.title: section.calls for section in sections if section.calls},
         markers=markers(ev.names),
         design=subject.inquiry.record.design,
-        obstacle=for_readers(subject.inquiry.rule.obstacle or ""),
+        obstacle=subject.inquiry.rule.obstacle,
         has_costs=bool(subject.costs),
         has_time=subject.record.target.time is not None,
         versions=_versions(),

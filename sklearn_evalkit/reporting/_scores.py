@@ -3,32 +3,25 @@
 from dataclasses import replace
 from typing import Any
 
+from .._sentences import merged
 from ..analysis import ComparisonRow, summarize
 from ..plotting import ComparisonDisplay, ScoreDisplay
+from ._cautions import HEADINGS
 from ._figures import add_figure
 from ._measures import Measure
-from ._notes import merged_notes
 from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column, number_column
 from ._standing import Standing
 from ._subject import Subject
 from ._words import Estimate, joined, named, pvalue, rounded
 
-#: Footers that the opening has in its own words, or that are not true of the page.
-_TOLD_ELSEWHERE = (
-    "Taken as independent",
-    "err alike",
-    "leak in its tuning",
-    "shown negated",
-    "own predict.",
-    "one training run",
-    "scores are averaged",
-)
+#: The kinds of note that the opening has, or that are not true of the page.
+_TOLD_ELSEWHERE = {*HEADINGS, "independence", "mean_of_splits", "negated", "own_decisions", "runs"}
 
 
 def summaries(section: Section, subject: Subject) -> list[Any]:
     """An error here is the fault of the user's scoring, so it is not caught."""
     return [
-        section.ask(summarize, subject.view(measure.models), measure.scoring)
+        section.ask(summarize, subject.view(measure.models), measure.labelled)
         for measure in subject.measures
     ]
 
@@ -44,17 +37,15 @@ def draw_scores(subject: Subject, measure: Measure, rows: list[Any]) -> ScoreDis
 
 def fill_scores(section: Section, subject: Subject, ranked: list[str], tables: list[Any]) -> None:
     names = list(dict.fromkeys([*ranked, *subject.ev.names]))
-    columns, notes, labels = [model_column(names)], [], {}
+    columns, notes = [model_column(names)], []
     for measure, table in zip(subject.measures, tables, strict=True):
         known = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in table}
         cells = estimate_cells([known.get(name, Estimate(None)) for name in names])
         columns.append(Column(measure.heading, cells))
         section.notes.append(subject.left_out(measure.models, measure.needs))
-        labels[table[0].metric] = measure.label
-        notes += table.footer.splitlines()[1:]
-    told = _TOLD_ELSEWHERE + ("The decisions", "predict usually") * bool(subject.costs)
-    notes = [note for note in notes if not any(words in note for words in told)]
-    section.notes += merged_notes(notes, subject.ev.names, labels)
+        notes += table.notes[1:]  # the first says what the intervals are for, as the opening does
+    told = _TOLD_ELSEWHERE | ({"decisions"} if subject.costs else set())
+    section.notes += [each.text for each in merged(notes) if each.kind not in told]
     caption = "Each model's scores on rows that it was not trained on"
     if subject.record.target.scores:
         caption = "Each model's mean score over the items"

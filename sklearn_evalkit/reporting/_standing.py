@@ -7,6 +7,7 @@ import numpy as np
 
 from ..analysis import against_the_leader, compare, leaderboard, rounded_up, rows_needed
 from ..evaluation import Record, record_of
+from ..inference import Inquiry
 from ._measures import Measure
 from ._page import Argument, Cell, Section
 from ._subject import ALPHA
@@ -42,7 +43,7 @@ class Duel:
 class Standing:
     measure: Measure
     view: Argument
-    #: As the page shows them, from the best score down. A model without a score is missing.
+    #: As the page shows them, from the best down. A model without a score is missing.
     scores: dict[str, Estimate]
     duels: list[Duel]
 
@@ -70,8 +71,8 @@ class Standing:
                 view.value, measure.scoring.value, ALPHA, section.average
             )
         ]
-        place = {name: position for position, name in enumerate(scores)}
-        return cls(measure, view, scores, sorted(duels, key=lambda duel: place[duel.second]))
+        ranked = [duel.first for duel in duels[:1]] + [duel.second for duel in duels]
+        return cls(measure, view, {name: scores[name] for name in ranked} or scores, duels)
 
     @property
     def top(self) -> str:
@@ -98,6 +99,8 @@ class Standing:
         """A sentence on how much data would settle a duel, if its lead is the true one."""
         record, rival = record_of(self.view.value, takes_items=True), rival or named(duel.second)
         target, rows, groups = record.target, None, None
+        if Inquiry.of(record).is_a_total(self.measure.metric):
+            return ""
         if duel.lead.value is not None and duel.lead.value > 0:
             options = {
                 "difference": float(f"{duel.lead.value:.3g}"),

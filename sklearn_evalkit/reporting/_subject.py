@@ -7,7 +7,7 @@ from typing import Any
 from .._validation import called_on, check_costs, check_count
 from ..evaluation import Evaluation, Features, Record, record_of, subgroups_of
 from ..inference import Inquiry
-from ._measures import Measure, measures_of, models_having
+from ._measures import Measure, measures_of
 from ._page import Argument, Section
 from ._words import all_named
 
@@ -130,7 +130,7 @@ class Subject:
         return Argument(self.ev.select(names), f"{self.code}.select({list(names)!r})")
 
     def having(self, *methods: str) -> list[str]:
-        return models_having(self.record, methods)
+        return self.record.having(methods)
 
     def left_out(self, names: Sequence[str], lacking: str) -> str:
         """A sentence on the models that were fitted, but are not among ``names``."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-from ..analysis import counted as counted
+from .._sentences import counted as counted
 
 DASH = "\N{EN DASH}"
 _MINUS = "\N{MINUS SIGN}"

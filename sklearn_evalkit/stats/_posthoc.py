@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
+from .._sentences import Note, note
 from .._validation import Array, check_choice, check_fraction, read_only
 from .._warn import warn
 from ._friedman import rank_rows
@@ -110,7 +111,7 @@ def posthoc_of_table(
         critical = float(-special.ndtri(alpha / (2 * (k - 1)))) * rank_error
     else:
         if not wilcoxon_can_reject(n, len(z), alpha):
-            warn(too_few_data_sets(n, len(z), alpha))
+            warn(str(too_few_data_sets(n, len(z), alpha)))
         pairs = zip(table.T[first], table.T[second], strict=True)
         adjusted = holm(np.array([_wilcoxon(a, b) for a, b in pairs]))
 
@@ -128,11 +129,8 @@ def wilcoxon_can_reject(n_data_sets: int, n_pairs: int, alpha: float) -> bool:
     return n_pairs * 2.0 ** (1 - n_data_sets) <= alpha
 
 
-def too_few_data_sets(n_data_sets: int, n_pairs: int, alpha: float) -> str:
-    return (
-        f"With {n_data_sets} data sets and {n_pairs} pairs, Wilcoxon's test cannot reach "
-        f"{alpha:g} whatever the scores. Add data sets, or use Nemenyi's test (method='nemenyi')."
-    )
+def too_few_data_sets(n_data_sets: int, n_pairs: int, alpha: float) -> Note:
+    return note("too_few.data_sets", n=n_data_sets, n_pairs=n_pairs, alpha=alpha)
 
 
 def _position(control: Any, names: list[Any]) -> int | None:

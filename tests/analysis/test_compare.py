@@ -204,7 +204,6 @@ def test_a_few_rows_that_all_favour_one_model_prove_nothing(scoring, n_missed, w
 
 def test_mcnemar_follows_the_scorers_sign():
     ev = fixed(Y, ONE, right=Y, wrong=1 - Y)
-    assert ek.compare(ev, make_scorer(zero_one_loss))[0].winner == "wrong"
     assert ek.compare(ev, make_scorer(zero_one_loss, greater_is_better=False))[0].winner == "right"
 
 

@@ -24,7 +24,7 @@ def test_a_table_of_errors_and_its_latex():
     ]
     assert table.friedman.chi2 == close(stats.friedmanchisquare(*ERRORS.to_numpy().T).statistic)
     assert np.array_equal(table.scores, ERRORS)
-    lines = table.to_latex(digits=2).splitlines()
+    lines = table.to_latex(digits=2).splitlines()[1:]
     assert lines[2] == r"Data set & new\_model & mid & old \\"
     assert lines[4] == r"a\&b & \textbf{0.10} (1) & 0.20 (2) & 0.30 (3) \\"
 
@@ -95,7 +95,7 @@ def test_intervals_and_marks_on_each_data_set():
     results = {seed: ek.evaluate(models, *binary(seed=seed), cv=4) for seed in range(2)}
     table = ek.rank_models(results, "neg_brier_score")
     options = {"intervals": True, "mark_ties": True, "as_loss": True, "confidence_level": 0.9}
-    lines = table.to_latex(**options).splitlines()
+    lines = table.to_latex(**options).splitlines()[1:]
     assert r"{brier\_score (rank) {[}90\% interval{]}}" in lines[2]
     summary = {
         r.model: r for r in ek.summarize(results[0], "neg_brier_score", confidence_level=0.9)

@@ -32,7 +32,7 @@ def test_is_a_sequence_of_rows():
 
 
 def test_text():
-    for shown in (NAME, "-0.5000", "1.00e-06", "1e3", "About"):
+    for shown in (NAME, "-0.5000000", "0.0000010", "1e3", "About"):
         assert shown in str(TABLE)
 
 
@@ -50,7 +50,7 @@ def test_names_stay_text_in_rows_and_footer(render, escaped):
 
 
 def test_a_name_cannot_break_a_row():
-    assert r"{[}007{]} x & 1.00e-06 \\" in TABLE.to_latex()
+    assert r"{[}007{]} x & 0.0000010 \\" in TABLE.to_latex()
     assert r"\[007\] x" in TABLE.to_markdown()
 
 
@@ -74,7 +74,7 @@ SUBGROUPS = Table(
 
 def test_counts_are_right_aligned_and_labels_are_not_rounded():
     assert [line.rstrip() for line in str(SUBGROUPS).splitlines()[2:5]] == [
-        "0.125          7       -0.2560  1.00e-09  True",
+        "0.125          7       -0.2560   <0.0001  True",
         "('a_b', 2)  1200           inf    0.0449  False",
         "(missing)     35             -         -  -",
     ]
@@ -124,7 +124,7 @@ def test_a_slice_is_a_table():
     assert by_subgroup[::-2].columns == by_subgroup.columns
     assert by_subgroup[::-2].to_frame()["subgroup"].tolist() == ["d", "b"]
     ranks = ek.rank_models([[1, 2, 3]] * 4)
-    assert ranks[1:].to_latex().count(r"\\") == 3
+    assert ranks[1:].to_latex().count(" & ") == 3 * 2
 
 
 def test_json_is_strict():
@@ -133,6 +133,9 @@ def test_json_is_strict():
     assert json.loads(table.to_json(), parse_constant=pytest.fail) == {
         "columns": ["label", "n", "low", "high", "groups"],
         "rows": [{"label": '"é', "n": 3, "low": None, "high": 0.5, "groups": ["a", None]}],
+        "notes": [
+            {"kind": "remark", "level": "caution", "text": "A note.", "advice": None, "models": []}
+        ],
         "footer": "A note.",
     }
 

@@ -58,6 +58,12 @@ def test_the_words_select_the_rows():
 def test_with_nothing_found_it_says_what_could_hide():
     table = ek.weak_segments(weak_in(False), X)
     hidden = float(table.footer.split("below about ")[1].split()[0])
+    is_weak = (X.id < N / 10).to_numpy()
+    lucks = np.random.default_rng(1).random((20, N))
+    studies = ({"m": {"predict": Y ^ (luck < 0.1 + hidden * is_weak)}} for luck in lucks)
+    columns = X.assign(weak=is_weak).drop(columns="day")
+    found = [len(ek.weak_segments(ek.Evaluation.from_test_set(Y, m), columns)) > 0 for m in studies]
+    assert np.mean(found) >= 0.7
     assert not table
     assert table.to_frame()["segment"].empty
     assert all("gap" in each for each in (repr(table), table.to_latex(), table._repr_html_()))
@@ -135,3 +141,24 @@ def test_a_cost_that_is_a_function_of_x():
     cost = ek.make_cost_scorer({(0, 1): lambda X: X["amount"], (1, 0): 1})
     (row,) = ek.weak_segments(ev, frame, loss=cost)
     assert (row.segment, row.loss) == ("job = cook", pytest.approx(7))
+
+
+def test_what_each_run_shows_is_found_in_two_runs():
+    runs = [said(X.job == "cook", luck) for luck in (LUCK, LUCK[::-1])]
+    (row,) = ek.weak_segments(ek.Evaluation.from_test_set(Y, {"m": runs}), X)
+    assert row.segment == "job = cook"
+
+
+def test_three_groups_can_hide_any_gap():
+    table = ek.weak_segments(weak_in(False, groups=np.arange(N) % 3), X[["age"]])
+    assert "a gap of any size could hide" in table.notes[0].text
+
+
+def test_rare_categories_are_pooled():
+    brand = np.where(np.arange(N) < 400, np.arange(N) // 4, -(np.arange(N) % 3) - 1).astype(str)
+    (row,) = ek.weak_segments(weak_in(np.arange(N) < 400), pd.DataFrame({"brand": brand}))
+    assert (row.segment, row.n) == ("brand is rare", 400)
+
+
+def test_with_no_column_to_search_it_gives_no_all_clear():
+    assert str(ek.weak_segments(weak_in(False), X[["id"]])).startswith("Nothing was searched")

@@ -136,7 +136,7 @@ def test_slow_resampling_shows_progress(monkeypatch):
 @pytest.mark.parametrize("ask", [ek.summarize, ek.compare, ek.select_best])
 def test_a_loss_with_the_wrong_sign_is_named_in_the_footer(ask):
     with pytest.warns(UserWarning, match="greater_is_better"):
-        table = ask(VALUES, metrics.make_scorer(metrics.mean_squared_error))
+        table = ask(VALUES, metrics.make_scorer(lambda y, p: np.mean((y - p) ** 2)))
     assert "greater_is_better=False" in table.footer
 
 

@@ -39,7 +39,7 @@ def test_unequal_or_small_test_sets_are_scored_together(ev, groups):
     table = ek.summarize(ev, ["roc_auc", "f1", "accuracy"])
     expected = metrics.roc_auc_score(y, risk), metrics.f1_score(y, risk > 0.5)
     assert [row.estimate for row in table[:3]] == close([*expected, np.mean((risk > 0.5) == y)])
-    assert "scored together (average='rows')" in table.footer
+    assert "That is average='rows'" in table.footer
     assert f"independent: {len(set(groups))} groups, of 240 tested rows" in table.footer
     assert f"240 rows in {len(set(groups))} groups" in repr(ev)
     assert ek.RocDisplay.from_evaluation(ev).curves[0].score == close(expected[0])
@@ -66,7 +66,7 @@ def test_the_default_design_averages_its_splits(n):
         scores = ms.cross_val_score(LogisticRegression(), *data, cv=ev.splits, scoring=scoring)
         table = ek.summarize(ev, scoring)
         assert table[0].estimate == close(scores.mean())
-        assert "(average='splits')" in table.footer
+        assert "is average='splits'" in table.footer
         assert f"independent: {n} tested rows" in table.footer
 
 
@@ -89,7 +89,7 @@ def test_every_question_takes_the_average(average):
         ek.compare_subgroups(SITES, "accuracy", by=PATIENT % 2, **options),
         ek.learning_gain(MODELS, X, y, "accuracy", groups=SITE, cv=LOGO, **options),
     ):
-        assert f"(average='{average}')" in table.footer
+        assert f"is average='{average}'" in table.footer
     with pytest.raises(ValueError, match="average must be"):
         ek.summarize(SITES, "accuracy", average="macro")
     with pytest.raises(ValueError, match="always scores all"):
@@ -237,7 +237,7 @@ def test_neighbours_that_err_alike_are_named_and_change_no_number():
     order = np.random.default_rng(0).permutation(500)
     table, shuffled = (ek.compare(in_order(each), MAE) for each in (ERRORS, ERRORS[:, order]))
     assert vars(table[0]) == pytest.approx(vars(shuffled[0]))
-    assert "err alike. If they are in time order, pass time" in table.footer
+    assert "For time order, pass time" in table.footer
     assert "may not be independent" in str(ek.report(in_order()))
     for quiet in (shuffled, ek.compare(in_order(time=np.arange(500)), MAE)):
         assert "err alike" not in quiet.footer
@@ -265,7 +265,7 @@ def test_nor_one_that_is_sorted_by_the_target():
 
 def test_a_search_that_ignores_the_groups_is_named():
     grid = {"n_neighbors": [1, 9]}
-    with pytest.warns(UserWarning, match="'m' has a leak in its tuning.*GroupKFold"):
+    with pytest.warns(UserWarning, match="m: it has a leak in its tuning.*GroupKFold"):
         ev = ek.evaluate(
             {"m": ms.GridSearchCV(KNeighborsClassifier(), grid, cv=2)}, X, y, groups=SITE, cv=LOGO
         )

@@ -25,8 +25,9 @@ def cautions(scorer, labels, pos_label=None):
     target, scoring = regression()[1] if labels is None else y, Scoring.of(scorer)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        sentences, _ = (scoring.metric(target, classes, pos_label, "").cautions for _ in range(2))
-    assert [str(each.message) for each in caught] == list(sentences)
+        notes, _ = (scoring.metric(target, classes, pos_label, "").notes for _ in range(2))
+    sentences = [str(each) for each in notes if each.level == "caution"]
+    assert [str(each.message) for each in caught] == sentences
     return " ".join(sentences)
 
 
@@ -40,9 +41,9 @@ def test_the_other_class_s_scores_and_the_way_out():
 
     model, cv, scorer = LogisticRegression(), KFold(2), make_scorer(top_precision, **PROBA)
     ev = ek.evaluate({"m": model}, X, named(y), cv=cv, pos_label="bad")
-    with pytest.warns(UserWarning, match="probabilities of 'good', not those of pos_label='bad'"):
-        scores = ev.scores(scorer)["m"]
-    assert scores == close(cross_val_score(model, X, named(y), cv=cv, scoring=scorer))
+    for ask in (ev.scores, partial(ek.summarize, ev)):
+        with pytest.raises(ValueError, match="of 'good', not those of pos_label='bad'"):
+            ask(scorer)
     right = make_scorer(mended, **PROBA)
     expected = cross_val_score(
         model, X, y, cv=cv, scoring=make_scorer(mended, pos_label=1, **PROBA)
@@ -55,9 +56,11 @@ def test_more_ways_to_get_the_other_class():
     scorer, labels = make_scorer(top_precision, **PROBA), ["bad", "good"]
     assert "expects those of 'bad'" in cautions(scorer, labels)
     ek.register_scorer("top_precision", scorer)
-    assert "not those of" in cautions(ek.get_scorer("top_precision", pos_label="bad"), labels)
+    with pytest.raises(ValueError, match="not those of"):
+        cautions(ek.get_scorer("top_precision", pos_label="bad"), labels)
     margin = make_scorer(lambda y, s: s[y == 1].mean(), response_method="decision_function")
-    assert "the scores of 1, not those of pos_label=0" in cautions(margin, [0, 1], 0)
+    with pytest.raises(ValueError, match="the scores of 1, not those of pos_label=0"):
+        cautions(margin, [0, 1], 0)
     reversed_auc = make_scorer(lambda y, p: metrics.roc_auc_score(y == "bad", p), **PROBA)
     assert "expects those of 'bad'" in cautions(reversed_auc, labels, "bad")
 
@@ -65,10 +68,6 @@ def test_more_ways_to_get_the_other_class():
 @pytest.mark.parametrize(
     ("function", "options", "labels"),
     [
-        (metrics.mean_squared_error, {}, None),
-        (metrics.median_absolute_error, {}, None),
-        (metrics.log_loss, PROBA, [0, 1]),
-        (ek.expected_cost, {"cost_matrix": [[0, 1], [5, 0]]}, [0, 1]),
         (partial(metrics.mean_pinball_loss, alpha=0.9), {}, None),
         (lambda y, p: np.mean(np.abs(y - p) / y), {}, None),
         (lambda y, p: np.mean(y != p), {}, ["a", "b", "c"]),
@@ -82,10 +81,35 @@ def test_a_loss_left_as_a_score(function, options, labels):
     assert not cautions(make_scorer(function, greater_is_better=False, **options), labels)
 
 
-@pytest.mark.parametrize("function", [metrics.accuracy_score, lambda y, p: np.mean(y == p)])
-def test_a_score_given_as_a_loss(function):
-    scorer = make_scorer(function, greater_is_better=False)
+def test_a_score_given_as_a_loss():
+    scorer = make_scorer(lambda y, p: np.mean(y == p), greater_is_better=False)
     assert "greater_is_better=True" in cautions(scorer, [0, 1])
+
+
+@pytest.mark.parametrize(
+    ("function", "options"),
+    [
+        (metrics.mean_squared_error, {}),
+        (metrics.median_absolute_error, {}),
+        (metrics.log_loss, PROBA),
+        (ek.expected_cost, {"cost_matrix": [[0, 1], [5, 0]]}),
+        (metrics.accuracy_score, {"greater_is_better": False}),
+    ],
+)
+def test_a_known_metric_in_the_wrong_direction_is_refused(function, options):
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": 0.2 + 0.6 * y}})
+    with pytest.raises(ValueError, match=f"greater_is_better={'greater_is_better' in options}"):
+        ek.summarize(ev, make_scorer(function, **options))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_suspected_direction_names_no_winner():
+    said = {"good": {"predict": y}, "bad": {"predict": 1 - y}}
+    ev, errors = ek.Evaluation.from_test_set(y, said), make_scorer(lambda y, p: np.mean(y != p))
+    assert ek.summarize(ev, errors)[1].estimate == 1
+    assert ek.compare(ev, errors)[0].winner is None
+    assert [row.could_be_best for row in ek.leaderboard(ev, errors)] == [None, None]
+    assert ek.gate(ev, "bad", minimums={errors: 0.5}).status == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -118,10 +142,8 @@ def test_every_string_of_scikit_learn_is_declared_in_its_direction():
             assert declaration_of(parts["_score_func"]).greater_is_better == (parts["_sign"] > 0)
 
 
-def test_a_question_keeps_scikit_learn_s_value():
+def test_the_splits_scores_keep_scikit_learn_s_value():
     (X, y), scorer = regression(), make_scorer(metrics.mean_squared_error)
-    with pytest.warns(UserWarning, match="greater_is_better=False") as caught:
-        table = ek.summarize(ek.evaluate(LinearRegression(), X, y, cv=KFold(3)), scorer)
-    assert len(caught) == 1
+    ev = ek.evaluate({"m": LinearRegression()}, X, y, cv=KFold(3))
     expected = cross_val_score(LinearRegression(), X, y, cv=KFold(3), scoring=scorer)
-    assert table[0].estimate == close(expected.mean())
+    assert ev.scores(scorer)["m"] == close(expected)

@@ -104,8 +104,8 @@ def test_a_model_that_skips_the_hard_split_does_not_win_by_it():
     }
     ev = Evaluation.from_predictions(y, splits, predictions)
     opening = str(report(ev, "neg_mean_absolute_error"))
-    assert "shirker has the lowest mean absolute error, but it loses to steady" in opening
-    assert "Failed fits. The fit failed for shirker on 1 of 6 splits." in opening
+    assert opening.startswith("steady is better than shirker")
+    assert "Failed fits. shirker: the fit failed on 1 of 6 splits" in opening
 
 
 @pytest.mark.parametrize(("n_positives", "is_warned"), [(29, True), (30, False)])
@@ -192,9 +192,9 @@ def test_one_cost_a_row():
 
 def test_a_trap_of_the_scorer_is_in_the_opening():
     with pytest.warns(UserWarning, match="greater_is_better"):
-        page = report(of_values(a=1), [make_scorer(mean_absolute_error)])
+        page = report(of_values(a=1), [make_scorer(lambda y, p: mean_absolute_error(y, p))])
     assert "The metric." in str(page)
-    assert "greater_is_better" in str(page)
+    assert "the worst model looks best" in str(page)
 
 
 def test_models_that_the_metric_cannot_score_are_named():

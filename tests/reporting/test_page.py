@@ -16,9 +16,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from sklearn_evalkit import Evaluation, analysis, evaluate, make_cost_scorer, plotting
+from sklearn_evalkit._sentences import merged, note
 from sklearn_evalkit.reporting import _errors, report
-from sklearn_evalkit.reporting._notes import merged_notes
-from sklearn_evalkit.reporting._words import Estimate, decimals_for, number, pieces
+from sklearn_evalkit.reporting._words import Estimate, decimals_for, number
 from tests.reporting.browser import CHROMIUM, chromium
 from tests.reporting.pages import Page, of_labels, of_values, true_log_odds
 
@@ -250,9 +250,9 @@ def test_numbers_keep_the_digits_that_matter(estimate, text):
 
 
 def test_a_note_on_several_models_is_given_once():
-    notes = merged_notes(["a: is slow.", "Plain: text.", "b: is slow.", "b: fails."], ["a", "b"])
-    assert ["".join(pieces(note)) for note in notes] == [
-        "a and b: is slow.",
-        "Plain: text.",
-        "b: fails.",
+    counts = {"a": 1, "c": 2, "b": 1}
+    notes = merged(note("no_class", name, n=n) for name, n in counts.items())
+    assert [(each.models, each.text.partition(" of")[0]) for each in notes] == [
+        (("a", "b"), "a, b: 1"),
+        (("c",), "c: 2"),
     ]

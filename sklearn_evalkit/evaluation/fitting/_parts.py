@@ -13,6 +13,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import TimeSeriesSplit
 from sklearn.pipeline import Pipeline
 
+from ..._sentences import Note, note
 from ..._sklearn import is_fitted
 from ..._warn import warn
 from ...model_selection import RollingOrigin, splitter_of
@@ -158,12 +159,9 @@ def warn_of_inner_leak(name: str, model: Any, target: Target) -> str | None:
     parts = [] if isinstance(model, FrozenEstimator) else _parts(model)
     if all(_respects(splitter_of(part), what) for part in parts):
         return None
-    warn(f"The model {name!r} {inner_leak_in_words(what)}")
+    warn(str(inner_leak_note(what, name)))
     return what
 
 
-def inner_leak_in_words(what: str) -> str:
-    return (
-        f"has a leak in its tuning: its inner folds ignore the {what}, and so favour settings that "
-        f"memorise. Its score is honest, but it may do better with an inner {_INNER_FIXES[what]}."
-    )
+def inner_leak_note(what: str, *names: str) -> Note:
+    return note("inner_leak", *names, what=what, fix=_INNER_FIXES[what])

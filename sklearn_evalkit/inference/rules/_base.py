@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ..._sentences import Note, note
 from ..._validation import Array
 from ...evaluation import Design, Splits
 from .._guard import Caution
@@ -71,33 +72,17 @@ class Rule:
         return ()
 
     @property
-    def obstacle(self) -> str | None:
+    def obstacle(self) -> Note | None:
         """Why there is no interval and no test, if so."""
-        if self.design.leak == "rows":
-            return (
-                "some rows are on both sides of a split, so the scores are too good. Mend the "
-                "splits."
-            )
-        if self.design.leak == "time":
-            return (
-                "some splits train on a test row's future, so the scores are too good. Leave out "
-                "cv, or use RollingOrigin."
-            )
-        if self.design.leak == "groups":
-            fix = "Use a group splitter, such as GroupKFold."
-            if self.is_in_time:
-                fix = "To ask about the future of these same groups, pass time too."
-            return (
-                "a group is on both sides of a split, so the scores are too good for new groups. "
-                + fix
-            )
-        return self._shortcoming()
+        if self.design.leak is None:
+            return self._shortcoming()
+        fix = "Use a group splitter, such as GroupKFold."
+        if self.is_in_time:
+            fix = "To ask about the future of these same groups, pass time too."
+        return note(f"leak.{self.design.leak}", fix=fix)
 
-    def _shortcoming(self) -> str | None:
-        return (
-            f"no method is known to be valid for these splits. Use {self.advice}. If the splits "
-            "are by group, pass groups."
-        )
+    def _shortcoming(self) -> Note | None:
+        return note("design.unknown", splits=self.advice)
 
     @property
     def subject(self) -> str:
@@ -128,5 +113,5 @@ class Rule:
 
 
 class Disjoint(Rule):
-    def _shortcoming(self) -> str:
-        return "disjoint training sets are for bias_variance. Use hold-outs or k-fold."
+    def _shortcoming(self) -> Note:
+        return note("design.disjoint")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from ..._sentences import Note, note
 from ..._validation import Array
 from ...metrics import divide
 from .._guard import Caution
@@ -69,12 +70,8 @@ class HoldOuts(Rule):
     def classic_tests(self) -> tuple[str, ...]:
         return () if self.obstacle else ("corrected_t", "paired_t")
 
-    def _shortcoming(self) -> str | None:
-        if self.design.one_row_tests:
-            return (
-                "each test set has one row, so their scores do not show the error. Test in blocks."
-            )
-        return None
+    def _shortcoming(self) -> Note | None:
+        return note("design.one_row") if self.design.one_row_tests else None
 
     def hides_class_shares(self, y: Array) -> bool:
         return True

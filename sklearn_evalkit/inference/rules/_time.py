@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.fft import dct
 
+from ..._sentences import Note, note
 from ..._validation import Array
 from ...evaluation import time_of_splits
 from ...metrics import divide
@@ -80,13 +81,9 @@ class Forward(Rule):
         is_plain = self.design.kind != "rolling" and not self.design.one_row_tests
         return ("corrected_t", "paired_t") if is_plain and not self.obstacle else ()
 
-    def _shortcoming(self) -> str | None:
-        if self._n_waves < _LEAST_WAVES and self.splits.times_tested.max() > 1:
-            return (
-                "the test windows overlap so much that they hold too few separate stretches of "
-                f"time. Test over a longer time, or use {self.advice}."
-            )
-        return None
+    def _shortcoming(self) -> Note | None:
+        is_too_short = self._n_waves < _LEAST_WAVES and self.splits.times_tested.max() > 1
+        return note("design.overlap") if is_too_short else None
 
     @property
     def subject(self) -> str:

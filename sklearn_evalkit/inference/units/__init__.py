@@ -4,7 +4,7 @@ from ._class_shares import ClassShares as ClassShares
 from ._effects import bundles_of as bundles_of
 from ._evidence import Evidence as Evidence
 from ._lean import effect_of_leaning as effect_of_leaning, leaning_of_splits as leaning_of_splits
-from ._neighbours import neighbours_err_alike as neighbours_err_alike
+from ._neighbours import folds_differ as folds_differ, neighbours_err_alike as neighbours_err_alike
 from ._reach import Extremes as Extremes
 from ._rest import Rest as Rest
 from ._table import Units as Units

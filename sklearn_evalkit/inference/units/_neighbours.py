@@ -4,7 +4,7 @@ import weakref
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import chdtrc, ndtri
 
 from ..._validation import Array
 from ...evaluation import ModelRecord, Record
@@ -42,6 +42,18 @@ def neighbours_err_alike(record: Record) -> bool:
         return False
     errors = (_errors_of(record, name) for name in record.fitted_names)
     return not any(_is_sorted(v, each.label) for each in errors for v in (each.said, each.loss))
+
+
+def folds_differ(record: Record) -> bool:
+    """Whether the target differs between the folds by more than chance allows.
+
+    This is the analysis of variance, with the variance of all the rows. Classes are 0/1 targets.
+    """
+    test, target = record.splits.test, record.target
+    y = target.y[test.values] if target.classes is None else target.y[test.values] > 0
+    sizes = test.sizes[test.sizes > 0]
+    between = np.square(np.add.reduceat(y - y.mean(), sizes.cumsum() - sizes)) @ (1 / sizes)
+    return bool(chdtrc(len(sizes) - 1, divide(between, y.var())) < _LEVEL)
 
 
 def _errors_of(record: Record, name: str) -> _Errors:

@@ -156,6 +156,11 @@ class Kernel(ABC):
         """What it reads of each row of the data set beside the target, such as its own cost."""
         return []
 
+    @property
+    def reads_one_class(self) -> bool:
+        """Whether it is a rate within one class, as recall is, and so needs no rows of another."""
+        return False
+
     def surest(self, classes: Array, batch: Batch) -> Array:
         """For each of the classes, the response of a model that is sure of it."""
         response = batch.response

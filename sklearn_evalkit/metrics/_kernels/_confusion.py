@@ -128,6 +128,12 @@ class ConfusionKernel(SmoothKernel):
     def averages_classes(self) -> bool:  # type: ignore[override]
         return isinstance(self.formula, Averaged)
 
+    @property
+    def reads_one_class(self) -> bool:
+        formula = self.formula
+        is_of_a_class = isinstance(formula, OfClass) and formula.label is not None
+        return is_of_a_class and getattr(formula, "ratio", None) in (recall, miss_rate)
+
     def with_strays(self) -> "ConfusionKernel":
         return replace(self, n_classes=self.n_classes + 1, skips_last=self.averages_classes)
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import d2_log_loss_score, log_loss, top_k_accuracy_score
 
+from ..._sentences import Note, note
 from ..._sklearn import ScorerParts, replace_metric, requests_of, scorer_parts
 from ..._validation import Array, positive_index
 from ..._warn import warn
@@ -23,26 +25,45 @@ from ._binding import (
 from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
+from ._probes import divides_by_zero, open_side
 from ._replay import ReplayKernel, length_of
-from ._traps import reads_order, traps_of, unmet_requests
+from ._traps import check_direction, reads_order, traps_of, unmet_requests
 
 # Unless they are told the classes, they refuse a test set that lacks one.
 _READ_COLUMNS_BY_LABEL = (top_k_accuracy_score, log_loss, d2_log_loss_score)
+#: Options that decide what a known metric measures, though its name does not show them.
+_TELLING_OPTIONS = (
+    "alpha",
+    "beta",
+    "k",
+    "max_fpr",
+    "power",
+    "sensitivity",
+    "specificity",
+    "threshold",
+    "top",
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Metric:
+    """Two metrics may share a name, so each is equal only to itself."""
+
     name: str
     kernel: Kernel
     #: -1 where the scorer negates the kernel's value, so that greater is better.
     sign: int
     methods: tuple[str, ...]
-    #: Sentences for a table's footer: a scorer's traps, and what its value does not say.
-    cautions: tuple[str, ...] = ()
+    #: A scorer's traps, and what its name does not say.
+    notes: tuple[Note, ...] = ()
     #: Its value is in the units of a cost matrix.
     is_cost: bool = False
     #: Its scorer asks to be given no sample_weight.
     declines_weights: bool = False
+    #: If one extreme row sets it: -1 where more rows could only lower the score, 1 where raise it.
+    open_side: int = 0
+    #: It divides by the true value, and some are 0.
+    meets_zeros: bool = False
 
     @property
     def scores_labels(self) -> bool:
@@ -76,7 +97,7 @@ class Scoring:
     parts: ScorerParts
     bound_to: Any
     #: A question may fit its scoring to many views, and should warn of each trap once.
-    _warned: set[str] = field(default_factory=set, compare=False, repr=False)
+    _warned: set[Note] = field(default_factory=set, compare=False, repr=False)
 
     @classmethod
     def of(cls, scoring: Any, name: str | None = None) -> "Scoring":
@@ -115,6 +136,19 @@ class Scoring:
         if self.declared is not None and self.declared.takes is Takes.LABELS:
             return True
         return "predict" not in self.parts.methods or has_positive_class(self.parts)
+
+    def check_direction(self) -> None:
+        check_direction(self.name, self.parts)
+
+    def _options(self) -> list[Note]:
+        function = self.parts.metric
+        options = defaults_of(function) | self.parts.kwargs
+        words = [
+            f"{key}={options[key]:g}"
+            for key in _TELLING_OPTIONS
+            if isinstance(options.get(key), Real)
+        ]
+        return [note("scope.options", metric=self.name, options=", ".join(words))] * bool(words)
 
     def metric(
         self,
@@ -163,11 +197,21 @@ class Scoring:
         for caution in cautions:
             if caution not in self._warned:
                 self._warned.add(caution)
-                warn(caution)
-        is_cost = declared is not None and declared.is_cost
-        if declines := is_weighted and requests.get("sample_weight") is False:
-            cautions += (f"{self.name} declines sample_weight, so it counts all rows alike.",)
-        return Metric(self.name, kernel, parts.sign, parts.methods, cautions, is_cost, declines)
+                warn(str(caution))
+        declines = is_weighted and requests.get("sample_weight") is False
+        notes = cautions + [note("weights.declined", metric=self.name)] * declines + self._options()
+        is_of_values = classes is None
+        return Metric(
+            self.name,
+            kernel,
+            parts.sign,
+            parts.methods,
+            tuple(notes),
+            is_cost=declared is not None and declared.is_cost,
+            declines_weights=declines,
+            open_side=parts.sign * open_side(kernel, y) if is_of_values and kernel.is_own else 0,
+            meets_zeros=is_of_values and divides_by_zero(kernel, y),
+        )
 
 
 def _name_of(parts: ScorerParts) -> str:

@@ -1,6 +1,7 @@
 """What a few calls on made-up rows show about a function that we know nothing of."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,11 +9,18 @@ from ..._validation import Array
 from ._base import Batch, Kernel
 
 _MOST_CONSTANTS = 5
+_MADE_UP_ROWS = 60
+#: scikit-learn divides by 2e-16 in place of zero.
+_AS_GOOD_AS_INFINITE = 1e9
 
 
-def _value(kernel: Kernel, y: Array, method: str, response: Array) -> float:
+def _value(
+    kernel: Kernel, y: Array, method: str, response: Array, rows: Array | None = None
+) -> float:
+    """``rows`` are the places in the data set, for a function with an option for each row."""
+    batch = replace(Batch.single(y, method, response, None), rows=rows)
     try:
-        return float(kernel.measure(Batch.single(y, method, response, None)).values[0])
+        return float(kernel.measure(batch).values[0])
     except Exception:  # the function is the user's, and owes nothing to made-up rows
         return math.nan
 
@@ -54,12 +62,51 @@ def direction(kernel: Kernel, method: str, y: Array, classes: Array | None) -> i
     return 0 if any(sign * (other - perfect) > 1e-12 for other in others) else sign
 
 
+def open_side(kernel: Kernel, y: Array) -> int:
+    """1 if a regression's metric is a maximum over the rows, -1 if a minimum, and else 0.
+
+    Such a metric is that of the part of the rows that holds the extreme one, however large the
+    other part is.
+    """
+    rows = np.linspace(0, len(y) - 1, _MADE_UP_ROWS).astype(np.intp)
+    said = y[rows] + (np.ptp(y) or 1.0) * (_evenly_spread(len(rows)) - 0.4)
+
+    def value(places: Array) -> float:
+        return _value(kernel, y[rows[places]], "predict", said[places], rows[places])
+
+    everywhere = np.arange(len(rows))
+    parts = everywhere[::3], np.delete(everywhere, everywhere[::3])
+    whole, of_parts = value(everywhere), [*map(value, parts)]
+    if of_parts.count(whole) != 1:
+        return 0
+    other = of_parts.index(whole) - 1
+    is_unmoved = value(np.append(everywhere, parts[other].repeat(5))) == whole
+    return int(np.sign(np.nan_to_num(whole - of_parts[other]))) * is_unmoved
+
+
+def divides_by_zero(kernel: Kernel, y: Array) -> bool:
+    """Whether a true value of 0 among these leaves a regression's metric without a meaning."""
+    if y.all():
+        return False
+    rows = np.append(np.flatnonzero(y)[:_MADE_UP_ROWS], np.abs(y).argmin())
+    size = np.abs(y).max() or 1.0
+    without, with_zero = (
+        _value(kernel, true, "predict", np.abs(true) + size, rows)
+        for true in (np.append(y[rows[:-1]], size), y[rows])
+    )
+    return bool(without) and abs(with_zero) > _AS_GOOD_AS_INFINITE * abs(without)
+
+
+def _evenly_spread(n: int) -> Array:
+    """Multiples of the golden ratio fill the range from 0 to 1 evenly, in no order."""
+    return np.arange(1, n + 1) * 0.618034 % 1
+
+
 def _response(predicted: Array, n_classes: int, method: str, doubt: float = 0.002) -> Array:
     """What a model would store that favours these classes, without ties."""
     if method == "predict":
         return predicted
-    # Multiples of the golden ratio are spread evenly, in no order.
-    spared = doubt * (np.arange(1, len(predicted) + 1) * 0.618034 % 1)[:, None]
+    spared = doubt * _evenly_spread(len(predicted))[:, None]
     proba: Array = np.where(
         predicted[:, None] == np.arange(n_classes), 1 - spared, spared / (n_classes - 1)
     )

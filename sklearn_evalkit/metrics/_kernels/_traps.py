@@ -1,14 +1,25 @@
-"""Scorers that run, and silently score something other than what was meant."""
+"""Scorers that run, and silently score something other than what was meant.
+
+What is known to be wrong is an error. What a probe only suggests is a caution.
+"""
 
 from typing import Any
 
 from sklearn.metrics import cohen_kappa_score
 
+from ..._sentences import Note, note
 from ..._sklearn import ScorerParts
 from ..._validation import Array
 from ._base import Kernel
 from ._catalogue import declaration_of
 from ._probes import direction, is_symmetric
+
+
+def check_direction(name: str, parts: ScorerParts) -> None:
+    """Refuse a known loss that is given as a score, and the reverse."""
+    declared = declaration_of(parts.metric)
+    if declared is not None and declared.greater_is_better != (parts.sign > 0):
+        raise ValueError(str(_backwards("direction.backwards", name, parts.sign)))
 
 
 def traps_of(
@@ -20,35 +31,28 @@ def traps_of(
     *,
     is_bound: bool,
     pos_label: Any,
-) -> tuple[str, ...]:
-    """A sentence for each trap, with its fix. ``is_bound``: the function is told the class."""
-    declared = declaration_of(parts.metric)
-    if declared is not None:
-        is_right = declared.greater_is_better == (parts.sign > 0)
-        traps = () if is_right else (_backwards(name, parts.sign),)
-        if reads_order(parts) and classes is not None and classes.dtype.kind == "U":
-            return (*traps, _alphabetical(name)) if len(classes) > 2 else traps
-        return traps
+) -> list[Note]:
+    """A caution for each trap. ``is_bound``: the function is told the class."""
+    if declaration_of(parts.metric) is not None:
+        are_words = classes is not None and classes.dtype.kind == "U" and len(classes) > 2
+        return [note("scorer.alphabetical", metric=name)] * (are_words and reads_order(parts))
 
     method = "predict_proba" if "predict_proba" in parts.methods else parts.methods[0]
     rewards = parts.sign * direction(kernel, method, y, classes)
+    backwards = [_backwards("direction.backwards", name, parts.sign)] * (rewards < 0)
     if classes is None or len(classes) > 2 or method == "predict" or is_bound:
-        return (_backwards(name, parts.sign),) if rewards < 0 else ()
+        return backwards
 
     lesser, greater = classes.tolist()
     given = f"the {'probabilities' if method == 'predict_proba' else 'scores'} of {greater!r}"
-    fix = (
-        "Give the function an argument pos_label=None and compare y_true with it: it then gets "
-        "the positive class and that class's scores."
-    )
     if pos_label == lesser and not (rewards and is_symmetric(kernel, method)):
-        return (f"{name} is given {given}, not those of pos_label={lesser!r}. {fix}",)
-    if rewards >= 0:
-        return ()
-    if greater == 1 and pos_label != lesser:  # of 0/1 labels, functions expect the scores of 1
-        return (_backwards(name, parts.sign),)
-    other_cause = f"Or it is given {given}, and expects those of {lesser!r}. {fix}"
-    return (f"{_backwards(name, parts.sign)} {other_cause}",)
+        raise ValueError(
+            str(note("direction.other_class", metric=name, given=given, expected=lesser))
+        )
+    # Of 0/1 labels, functions expect the scores of 1.
+    if rewards >= 0 or (greater == 1 and pos_label != lesser):
+        return backwards
+    return [_backwards("direction.or_other_class", name, parts.sign, given=given, expected=lesser)]
 
 
 def reads_order(parts: ScorerParts) -> bool:
@@ -57,26 +61,17 @@ def reads_order(parts: ScorerParts) -> bool:
     return is_weighted and parts.kwargs.get("labels") is None
 
 
-def _alphabetical(name: str) -> str:
-    return (
-        f"{name} ranks the labels alphabetically. Make y an ordered categorical, or give "
-        "make_scorer labels=[...] from the lowest to the highest."
-    )
-
-
-def unmet_requests(name: str, requests: dict[str, Any], is_weighted: bool) -> tuple[str, ...]:
+def unmet_requests(name: str, requests: dict[str, Any], is_weighted: bool) -> list[Note]:
     fixes = {key: f"Pass it to make_scorer, as {key}=..." for key in requests}
     fixes["sample_weight"] = "" if is_weighted else "Make the Evaluation with sample_weight=..."
-    return tuple(
-        f"{name} requests {key}, and is scored without it. {fixes[key]}"
+    return [
+        note("scorer.request", metric=name, key=key, fix=fixes[key])
         for key, is_wanted in requests.items()
         if is_wanted and fixes[key]
-    )
+    ]
 
 
-def _backwards(name: str, sign: int) -> str:
-    kind, meant = ("a loss", False) if sign > 0 else ("a score", True)
-    return (
-        f"{name} rates perfect predictions below wrong ones, so the worst model looks best. For "
-        f"{kind}, pass greater_is_better={meant} to make_scorer."
+def _backwards(key: str, name: str, sign: int, **fields: Any) -> Note:
+    return note(
+        key, metric=name, kind="a loss" if sign > 0 else "a score", meant=sign < 0, **fields
     )
