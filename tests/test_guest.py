@@ -71,6 +71,7 @@ def test_reports_in_threads_are_alike_and_set_nothing(monkeypatch):
     assert settings == []
 
 
+@pytest.mark.slow
 def test_a_report_needs_no_pyplot():
     code = (
         "import sys, sklearn_evalkit as ek; from tests.reporting.pages import of_values;"
@@ -97,6 +98,7 @@ def test_a_failed_save_leaves_the_earlier_file(savable, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("what", ["ev", "ek.report(ev)"])
+@pytest.mark.slow
 def test_the_draft_of_a_killed_save_says_whose_it_is(what, tmp_path):
     code = (
         "import os, sys, sklearn_evalkit as ek; os.fsync = lambda _: os._exit(9);"

@@ -9,6 +9,8 @@ from nbclient import NotebookClient
 
 from tests.helpers import HERE
 
+pytestmark = pytest.mark.slow
+
 README = (HERE.parent / "README.rst").read_text("utf-8")
 EXAMPLE = textwrap.dedent(README.partition(".. code:: python")[2].partition('.save("')[0])
 CELLS = {

@@ -9,6 +9,8 @@ from benchmarks.validity.designs import Scenario
 from benchmarks.validity.runs import Questions
 from benchmarks.validity.worlds import World
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "scenario",

@@ -199,6 +199,7 @@ def test_displays_pickled_by_an_earlier_release():
     assert len(ek.CriticalDifferenceDisplay(table=pickled["ranks"]).plot().bars_) == 2
 
 
+@pytest.mark.slow
 def test_everything_but_drawing_works_without_matplotlib():
     code = """
 import sys
@@ -244,6 +245,7 @@ def test_the_legend_clears_the_panels(layout):
     ],
     ids=["log x", "log y", "locator"],
 )
+@pytest.mark.slow
 def test_draws_on_the_user_s_own_axes(make, prepare):
     figure = plt.Figure(dpi=30)
     axes = figure.subplots(1, 2, sharex=True, sharey=True)

@@ -88,6 +88,7 @@ CONTAINERS = {
 
 @pytest.mark.parametrize("container", CONTAINERS)
 @names_that_read(*ARRAYS)
+@pytest.mark.slow
 def test_containers_change_nothing(name, container):
     assert_unchanged(name, **{field: CONTAINERS[container](CLEAN[field]) for field in ARRAYS})
 
@@ -109,6 +110,7 @@ RELABELLINGS = {
 
 @pytest.mark.parametrize("labels", RELABELLINGS)
 @names_that_read(*LABELS)
+@pytest.mark.slow
 def test_relabelling_changes_nothing(name, labels):
     assert_unchanged(name, **RELABELLINGS[labels])
 

@@ -48,6 +48,7 @@ def _register():
 
 @pytest.mark.parametrize("name", BY_HAND)
 @pytest.mark.parametrize("consumer", CONSUMERS)
+@pytest.mark.slow
 def test_string_works_in(consumer, name):
     if consumer == "TunedThresholdClassifierCV" and name in list(BY_HAND)[:5]:
         pytest.skip("it tunes scorers of predicted labels only")
@@ -61,6 +62,7 @@ def test_string_works_in(consumer, name):
 
 @pytest.mark.parametrize("name", ["f2", "registered_cost"])
 @pytest.mark.parametrize("consumer", CONSUMERS)
+@pytest.mark.slow
 def test_works_with_two_jobs(consumer, name):
     # LogisticRegressionCV looks the string up inside its workers, which have not imported us.
     scoring = ek.get_scorer(name) if consumer == "LogisticRegressionCV" else name
@@ -69,6 +71,7 @@ def test_works_with_two_jobs(consumer, name):
 
 
 @pytest.mark.parametrize("ours_first", [True, False])
+@pytest.mark.slow
 def test_either_import_order(ours_first):
     imports = ["import sklearn_evalkit", "from tests.contracts.consumers import CONSUMERS"]
     code = "\n".join(imports if ours_first else imports[::-1])
@@ -79,6 +82,7 @@ def test_either_import_order(ours_first):
     assert run_python(code) == str(len(CONSUMERS))
 
 
+@pytest.mark.slow
 def test_search_unpickled_in_a_new_process(tmp_path):
     search = GridSearchCV(MODEL, GRID, scoring="break_even_point", cv=2).fit(X, y)
     (tmp_path / "search").write_bytes(pickle.dumps((search, X, y)))

@@ -59,6 +59,7 @@ with warnings.catch_warnings(action="ignore", category=FutureWarning):  # some a
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("model", DEFAULTS, ids=lambda model: type(model).__name__)
+@pytest.mark.slow
 def test_scikit_learn_s_estimators_with_default_settings(model):
     rows = X[:, 0] if type(model).__name__ == "IsotonicRegression" else X
     target, scoring = (y, "accuracy") if is_classifier(model) else (AMOUNTS, "r2")

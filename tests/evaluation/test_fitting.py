@@ -41,6 +41,7 @@ def test_two_jobs(tmp_path):
     check_matches_serial(tmp_path, n_jobs=2)
 
 
+@pytest.mark.slow
 def test_dask_cluster(tmp_path):
     from distributed import Client, LocalCluster
 
@@ -67,6 +68,7 @@ def test_other_backends(backend):
     assert found.equals(frame_of(*TASKS[0]))
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes(tmp_path):
     log = str(tmp_path / "log")
     code = (

@@ -338,6 +338,7 @@ def test_distributions_are_told_apart():
     assert len({fingerprint(each) for each in kinds}) == 5
 
 
+@pytest.mark.slow
 def test_sets_have_one_key_in_every_process(tmp_path, monkeypatch):
     (tmp_path / "own.py").write_text("def f(x): return x in {'a', 'b', 'c', 'd'}")
     code = (

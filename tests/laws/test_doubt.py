@@ -11,7 +11,7 @@ from tests.laws import questions as ask
 from tests.laws.cases import DESIGNS, ITEMS, ONE_TEST_SET, OWN_ACCURACY, cases, make_case
 from tests.laws.questions import answer
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 OF_LABELS = ["accuracy", "recall", "precision", "f1", "balanced_accuracy", "f1_macro", OWN_ACCURACY]
 
 LABELS = {"n_classes": [2, 2, 3], "metrics": OF_LABELS, "by": False, "runs": 1}

@@ -11,7 +11,7 @@ from tests.laws import questions as ask
 from tests.laws.cases import ITEMS, METRICS, cases
 from tests.laws.questions import answer, assert_alike
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 RESAMPLED = ["hold-outs", "k-fold", "bootstrap"]
 
 

@@ -16,7 +16,7 @@ from tests.laws import questions as ask
 from tests.laws.cases import IN_TIME, ONE_TEST_SET, OWN_ACCURACY, OWN_ERROR, cases, make_case
 from tests.laws.questions import QUESTIONS, answer, asked, assert_alike, axes, uses_draws
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 WITH_DRAWS = 0.2
 
 

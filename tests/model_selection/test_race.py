@@ -78,6 +78,7 @@ def noisy(means, n_splits=25, noise=0.01, seed=0):
     [(Ridge(), {"alpha": [0.1, 1]}), (LogisticRegression(), {"fit_intercept": [False, True]})],
     ids=["regressor", "classifier"],
 )
+@pytest.mark.slow
 def test_passes_the_estimator_checks_that_a_grid_passes(model, grid):
     def failed(kind):
         results = check_estimator(kind(model, grid, cv=2), on_fail=None)

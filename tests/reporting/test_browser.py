@@ -11,7 +11,10 @@ from tests.reporting import worlds
 from tests.reporting.browser import CHROMIUM, chromium
 from tests.reporting.pages import Page
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH."),
+]
 FIRST_COLUMN = "[...document.querySelectorAll('#scores tbody th')].map(each => each.textContent)"
 #: The numbers that a line break runs through.
 BROKEN_NUMBERS = """[...document.querySelectorAll('td.number')].filter(cell => {

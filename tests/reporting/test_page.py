@@ -101,6 +101,7 @@ def test_a_notebook_gets_the_page_in_a_frame(made):
     assert html.unescape(framed[1]).replace('<base href="about:srcdoc">', "") == made.to_html()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(CHROMIUM is None, reason="There is no chromium on the PATH to open a report.")
 def test_a_browser_shows_it_with_no_request_and_no_sideways_scroll(made, tmp_path):
     made.save(tmp_path / "two.html")
