@@ -121,8 +121,8 @@ _SCOPES = {
     "scope.intervals": _detail("{what} from {source}, for {estimand}."),
     "scope.no_intervals": _detail("From {design}, with no intervals."),
     "scope.options": _detail("{metric} has {options}."),
-    "scope.bold": _detail("In bold: the models that could be the best. Losses are positive."),
-    "scope.no_bold": _detail("No model could be tested, so none is in bold. Losses are positive."),
+    "scope.bold": _detail("In bold: the models that could be the best.{losses}"),
+    "scope.no_bold": _detail("No model could be tested, so none is in bold.{losses}"),
     "scope.dagger": _detail("A dagger marks a model that cannot be told from the best {where}."),
     "scope.cut_short": _detail(
         "The first {kept} of {n:,} rows.", "For the rest, slice or print the table."
@@ -356,6 +356,9 @@ _OF_THE_METRICS = {
         "{metric} is set by a single row, and more rows can hold one that is further out. So it "
         "has no limit on that side, and a difference in it has none at all."
     ),
+    "extreme.tail": _caution(
+        "On so few rows, {metric} is set by the two or three worst, and has no interval."
+    ),
     "true_zeros": _caution(
         "{metric} is undefined where the true value is zero, as it is in {n:,} of the {n_rows:,} "
         "tested rows, so it has no value with them.",
@@ -396,8 +399,8 @@ _OF_THE_METRICS = {
         "{models}: its {metric} is only a convention, so no difference from it is tested."
     ),
     "absent_class": _caution(
-        "The classes {labels} are never true in the tested rows, so nothing is known of "
-        "how the models treat them.",
+        "No tested row is of class {labels}, so nothing is known of "
+        "how the models treat such rows.",
     ),
     "absent_class.macro": _caution(
         "The classes {labels} are never true, and lower a macro mean where they are predicted.",

@@ -225,6 +225,7 @@ _DESIGNS_OF_GAPS = {
     "30 groups": (40, "groups", None, 1),
     "300 groups": (4, "groups", None, 1),
     "300 periods": (4, "time", None, 1),
+    "3,000 periods": (1, "time", None, 1),
     "30 hold-outs": (1, None, ShuffleSplit(30, test_size=1 / 3, random_state=0), 1),
     "5-fold": (1, None, KFold(5, shuffle=True, random_state=0), 1),
     "a bootstrap": (1, None, ek.Bootstrap(20, random_state=0), 1),
@@ -233,9 +234,10 @@ _DESIGNS_OF_GAPS = {
 }
 
 
-def _with_a_gap(rng, design, are_errors, gap, n=1200):
+def _with_a_gap(rng, design, are_errors, gap):
     """The loss is 0.15 on average, and higher by ``gap`` in a tenth of the units."""
     size, about, cv, n_runs = _DESIGNS_OF_GAPS[design]
+    n = 3000 if design == "3,000 periods" else 1200
     unit, y = np.arange(n) // size, np.full(n, 0.5)
     X = rng.standard_normal((n // size, 4))
     splits = [] if cv is None else list(cv.split(y, y, unit if about else None))

@@ -119,10 +119,7 @@ class Column:
         column, categories = cls.of(values, name), _categories_of(as_series(values))
         if categories is None or len(categories) == len(column.levels):
             return column
-        every = cls.of(categories, name).in_order_of_appearance()
-        place = {level: position for position, level in enumerate(as_list(every.levels))}
-        places = np.array([*map(place.__getitem__, as_list(column.levels)), -1])
-        return cls(every.levels, places[column.codes], False)
+        return column.among(categories)
 
     @classmethod
     def _of_full_series(cls, series: Any, name: str) -> "Column":
@@ -164,6 +161,13 @@ class Column:
         place = {category: position for position, category in enumerate(categories)}
         order = np.argsort([place.get(level, len(place)) for level in self.levels.tolist()])
         return replace(self._reordered(order.astype(np.intp)), is_scale=False)
+
+    def among(self, categories: list[Any]) -> "Column":
+        """With all these categories as its levels, and after them any others that it has."""
+        every = Column.of([*categories, *as_list(self.levels)], "categories")
+        every = every.in_order_of_appearance()
+        places = np.append(every.codes[len(categories) :], -1)
+        return Column(every.levels, places[self.codes], False)
 
     def in_order_of_appearance(self) -> "Column":
         first = np.full(len(self.levels) + 1, len(self))

@@ -239,6 +239,8 @@ def _conditions(
         conditions.append(_Condition(metric, 0.0 - margin, against))
     for metric, least in _read(record, minimums, "minimums"):
         low, high = metric.signed(*metric.kernel.bounds)
+        if record.target.scores and metric.sign < 0 and _is_never_negative(record, metric):
+            high = min(high, 0.0)
         if not low < least <= high:
             fix = "Pass a share, not a percentage."
             if metric.sign < 0:
@@ -251,6 +253,12 @@ def _conditions(
     if not conditions:
         raise ValueError("A gate needs a condition. Pass margins with against, or minimums.")
     return conditions
+
+
+def _is_never_negative(record: Record, score: Metric) -> bool:
+    return all(
+        record.responses(name, "test")[score.methods[0]].min() >= 0 for name in record.models
+    )
 
 
 def _read(record: Record, given: Any, argument: str) -> list[tuple[Metric, float]]:
@@ -335,7 +343,9 @@ def _verdict(rows: list[GateRow], checks: list[_Check], model: str, alpha: float
 
 
 def _why(row: GateRow, check: _Check, model: str, alpha: float) -> Note:
-    what = f"{_notes.by_metric(check.part.inquiry.record, check.condition.metric)} of {model}"
+    metric, record = check.condition.metric, check.part.inquiry.record
+    what = "negated " * bool(record.target.scores and metric.sign < 0)
+    what += f"{_notes.by_metric(record, metric)} of {model}"
     what += "" if row.against is None else f" minus {row.against}"
     what += "" if check.part.text is None else f" in {check.part.text}"
     if check.doubt or row.estimate is None:

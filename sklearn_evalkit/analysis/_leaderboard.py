@@ -94,7 +94,8 @@ class Leaderboard(Table[LeaderboardRow]):
 
     @property
     def _legend(self) -> Layout:
-        bold = note("scope.bold" if any(row.could_be_best for row in self) else "scope.no_bold")
+        key = "scope.bold" if any(row.could_be_best for row in self) else "scope.no_bold"
+        bold = note(key, losses=" Losses are positive." * bool(self._losses))
         return Layout.of([bold, *(each for each in self._notes if each.kind != "negated")])
 
     def to_latex(self, *, digits: int | None = None, intervals: bool = True) -> str:

@@ -45,7 +45,8 @@ def source(inquiry: Inquiry) -> str:
 def by_metric(record: Record, metric: Metric) -> str:
     """For a verdict. Only the user's word says which way a score of items is better."""
     way = "higher" if metric.sign > 0 else "lower"
-    return f"{metric.name} ({way} is better)" if record.target.scores else metric.name
+    remark = f"{way} is better" if record.target.scores else metric.options
+    return f"{metric.name} ({remark})" if remark else metric.name
 
 
 def about_record(inquiry: Inquiry) -> Notes:
@@ -181,6 +182,7 @@ def _is_certain_and_wrong(record: Record, name: str) -> bool:
 def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
     """What is known to weaken these metrics' estimates, and whose decisions they score."""
     notes: Notes = [each for metric in metrics for each in metric.notes]
+    notes += [note("scope.options", metric=m.name, options=m.options) for m in metrics if m.options]
     notes += averages(inquiry, metrics)
     ratios = [each.name for each in metrics if not (each.kernel.is_mean or inquiry.pools(each))]
     if ratios and not inquiry.rule.is_one_test_set and _has_small_test_sets(inquiry.record):

@@ -363,7 +363,7 @@ def _of_data_set(name: Any, notes: Iterable[Note | None]) -> list[Note]:
     return [
         replace(
             each,
-            kind="reading" if each.kind in ("verdict", "scope") else each.kind,
+            kind="reading" if each.kind in ("verdict", "scope", "negated") else each.kind,
             text=f"{name}: {each.text}",
         )
         for each in notes

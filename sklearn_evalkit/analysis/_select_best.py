@@ -83,6 +83,7 @@ def select_best(
         check_fraction(confidence_level, "confidence_level"),
     )
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
+    metric.check_can_rank()
     n_resamples = check_count(500 if n_resamples is None else n_resamples, "n_resamples")
     if unscored := inquiry.why_unscored(metric):
         raise ValueError(str(unscored))

@@ -94,8 +94,11 @@ def compare_subgroups(
         *_notes.about_subgroups(inquiry, [metric]),
     ]
     by_part = []
-    for part in parts_of(inquiry, by):
+    for part in parts_of(inquiry, by, with_empty=True):
         assert part.subgroup is not None
+        if not len(part.subgroup.rows):
+            notes.append(note("empty_subgroup", noun=record.target.noun, subgroup=part.text))
+            continue
         gaps = {name: each.estimate(part.inquiry, part.subgroup) for name, each in against.items()}
         by_part.append([_Gap(name, part.fields(name), gap) for name, gap in gaps.items()])
         notes += [part.note, part.inquiry.why_unscored(metric)]

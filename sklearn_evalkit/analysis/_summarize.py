@@ -155,6 +155,7 @@ def estimate_of(
     """Each model's estimate alone, on the splits that they share, and what was left out of it."""
     record = record_of(ev, average, takes_items=True)
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
+    metric.check_can_rank()
     own = [inquiry.measure(name, metric) for name in record.models]
     shared = inquiry.on_shared_splits(own)
     notes = [*_notes.flaws(inquiry), _notes.row_order(inquiry), *metric.notes]

@@ -44,7 +44,8 @@ MOST_COLUMNS, MOST_CONDITIONS = 100, 3000
 _LEAST_ROWS = 5
 #: Where nothing is found: the share of the rows, and the power, for which a gap is stated.
 _A_TENTH, _POWER = 0.1, 0.8
-_CONFIDENCE, _MOST_TRIES = 0.95, 12
+#: With fewer degrees of freedom, what a search could find is itself a matter of luck.
+_LEAST_DF, _CONFIDENCE, _MOST_TRIES = 10, 0.95, 12
 _LOSS = "loss"
 
 
@@ -148,7 +149,9 @@ def weak_segments(
             rows.append(finder.row(segment))
             left = left * ~finder.holds(segment)
         share = max(_A_TENTH, least / len(tested))
-        notes.insert(0, None if rows else finder.what_could_hide(search.alphas[0], share))
+        notes.insert(
+            0, None if rows else finder.what_could_hide(search.alphas[0], share, record.target.noun)
+        )
         notes.append(note("reading.searched", n=search.n_segments, alpha=alpha))
         notes += [note("reading.segments")] * bool(rows)
     if left_out:
@@ -303,13 +306,13 @@ class _Finder:
         means = 0.0 - own.value, gap.value - own.value, -gap.value
         return SegmentRow(text, int(holds.sum()), *means, low, high, self._tested[holds])
 
-    def what_could_hide(self, alpha: float, share: float) -> Note:
+    def what_could_hide(self, alpha: float, share: float, noun: str) -> Note:
         gap = self._least_gap(alpha, share)
         size = "of any size" if gap is None else f"below about {float(f'{gap:.2g}'):g}"
         return note(
             "verdict.no_segment",
             share="a tenth" if share == _A_TENTH else f"{share:.0%}",
-            noun=self._inquiry.record.target.noun,
+            noun=noun,
             hides=f"a gap {size} could hide",
         )
 
@@ -322,7 +325,8 @@ class _Finder:
         losses = view.record.responses(self._model, "test")[_LOSS]
         all_rows = self._inquiry.measure(self._model, self._metric)
         own = view.measure(self._model, self._metric)
-        if not own.n_scores:
+        df = view.rule.most_df(own.tested.n_units)
+        if not own.n_scores or df < _LEAST_DF:
             return None
         mean, gap = -float(all_rows.estimate), 0.0
         for _ in range(_MOST_TRIES):
@@ -336,7 +340,6 @@ class _Finder:
                 return None
             needed = high - result.value + special.ndtri(_POWER) * result.standard_error
             # Few degrees of freedom may have shown too small a variance, by luck.
-            df = result.guards[0].spread.df
             needed *= math.sqrt(df / special.chdtri(df, _CONFIDENCE))
             needed += max(-mean, 0) * self._must_lose
             if needed <= gap:

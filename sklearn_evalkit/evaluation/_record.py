@@ -28,7 +28,7 @@ LIKELIEST = "the likeliest class, since no labels were given"
 _CHUNK_ROWS = 2**17
 #: The words of an item score's name that mark it as a loss, and those that turn a loss round.
 _A_LOSS = re.compile(
-    "(loss|error|cost|price|duration|second)s?|latency|perplexity|ms|r?mse|mae|wer"
+    "(loss|error|cost|price|duration|second|time)s?|latency|perplexity|ms|r?mse|mae|wer"
 )
 _TURNED_ROUND = re.compile("neg.*|no|free|sav(ed|ings?)|reduction|efficiency|(token|row|item)s")
 

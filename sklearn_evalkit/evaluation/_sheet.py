@@ -1,6 +1,7 @@
 """A user's frame, and the arguments that name its columns."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -176,7 +177,7 @@ def one_a_row(about_lines: dict[str, Any], row: Column, noun: str) -> dict[str, 
     first[row.codes[::-1]] = np.arange(len(row))[::-1]
 
     def of_rows(values: Any, name: str) -> Column:
-        column = Column.of(values, name)
+        column = Column.as_declared(values, name)
         if len(column) != len(row):
             raise ValueError(
                 f"{name} has {len(column):,} values, but frame has {len(row):,} lines. Pass the "
@@ -191,10 +192,10 @@ def one_a_row(about_lines: dict[str, Any], row: Column, noun: str) -> dict[str, 
                 f"{row.levels[[code]].tolist()[0]!r} has both {one!r} and {other!r}. Make them "
                 f"agree or, if those are two {noun}s, tell them apart."
             )
-        return column.take(first)
+        return replace(column, codes=column.codes[first])
 
     found: dict[str, Any] = {
-        key: of_rows(each, key)
+        key: of_rows(each, key).without_unused()
         for key, each in about_lines.items()
         if each is not None and key != "keep"
     }

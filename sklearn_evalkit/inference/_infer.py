@@ -32,6 +32,8 @@ def estimate(inquiry: Inquiry, *sides: Evidence) -> Estimate:
         return Estimate(value, obstacle)
     if metric.open_side:
         return Estimate(value, note("extreme", metric=metric.name), open_side=metric.open_side)
+    if sides[0].rests_on_extremes:
+        return Estimate(value, note("extreme.tail", metric=metric.name))
     where = "" if inquiry.whole is None else " in some subgroups or classes"
     guard = guard_of(inquiry, units, is_difference=len(sides) > 1)
     if guard is None:

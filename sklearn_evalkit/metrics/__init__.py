@@ -29,6 +29,7 @@ from ._kernels import (
     Scoring as Scoring,
     SmoothKernel as SmoothKernel,
     count_cells as count_cells,
+    reads_only_extremes as reads_only_extremes,
     scores_of as scores_of,
     several_scorings as several_scorings,
 )

@@ -186,3 +186,24 @@ def test_rows_needed_refuses_a_total_and_an_aim_out_of_range():
     for aim in ({"difference": 2}, {"difference": 1}, {"width": 5}):
         with pytest.raises(ValueError, match="outside the range"):
             ek.rows_needed(ev, "accuracy", **aim)
+
+
+@pytest.mark.parametrize(("n", "has_limits"), [(30, False), (400, True)])
+def test_a_far_quantile_of_few_errors_has_no_limits(n, has_limits):
+    ev = ek.Evaluation.from_test_set(X[:n, 0], {"m": {"predict": X[:n, 1]}})
+    tail = metrics.make_scorer(lambda y, p: np.quantile(abs(y - p), 0.99), greater_is_better=False)
+    assert bool(ek.gate(ev, "m", minimums={tail: -100})) == has_limits
+
+
+def test_a_loss_of_items_is_said_to_be_negated():
+    ev = of_items("latency_ms", greater_is_better=False)
+    assert "shown negated" in " ".join(str(ek.summarize(ev)).split())
+    with pytest.raises(ValueError, match="pass -150"):
+        ek.gate(ev, "new", minimums={"latency_ms": 150})
+
+
+def test_scores_of_items_keep_a_category_that_no_item_has():
+    topic = pd.Categorical(["law"] * 100, ["law", "maths"])
+    frame = pd.DataFrame({"model": "m", "item": range(100), "score": 1, "topic": topic})
+    ev = ek.Evaluation.from_scores(frame, keep="topic")
+    assert ek.gate(ev, "m", minimums={"score": 0.8}, by="topic").status == "undecided"

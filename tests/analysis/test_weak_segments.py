@@ -60,14 +60,17 @@ def test_with_nothing_found_it_says_what_could_hide():
     hidden = float(table.footer.split("below about ")[1].split()[0])
     is_weak = (X.id < N / 10).to_numpy()
     lucks = np.random.default_rng(1).random((20, N))
-    studies = ({"m": {"predict": Y ^ (luck < 0.1 + hidden * is_weak)}} for luck in lucks)
     columns = X.assign(weak=is_weak).drop(columns="day")
-    found = [len(ek.weak_segments(ek.Evaluation.from_test_set(Y, m), columns)) > 0 for m in studies]
-    assert np.mean(found) >= 0.7
+
+    def power(gap):
+        studies = ({"m": {"predict": Y ^ (luck < 0.1 + gap * is_weak)}} for luck in lucks)
+        tables = (ek.weak_segments(ek.Evaluation.from_test_set(Y, m), columns) for m in studies)
+        return np.mean([len(each) > 0 for each in tables])
+
+    assert power(hidden / 2) < 0.7 <= power(hidden)
     assert not table
     assert table.to_frame()["segment"].empty
     assert all("gap" in each for each in (repr(table), table.to_latex(), table._repr_html_()))
-    assert 3 < hidden / np.sqrt(0.09 / 200) < 6
 
 
 def test_copies_in_groups_are_no_evidence():

@@ -133,7 +133,7 @@ def test_slow_resampling_shows_progress(monkeypatch):
     assert "mine" in terminal.getvalue()
 
 
-@pytest.mark.parametrize("ask", [ek.summarize, ek.compare, ek.select_best])
+@pytest.mark.parametrize("ask", [ek.summarize, ek.compare])
 def test_a_loss_with_the_wrong_sign_is_named_in_the_footer(ask):
     with pytest.warns(UserWarning, match="greater_is_better"):
         table = ask(VALUES, metrics.make_scorer(lambda y, p: np.mean((y - p) ** 2)))

@@ -13,7 +13,7 @@ import sklearn_evalkit as ek
 from tests.helpers import fixed
 from tests.laws.cases import ONE_TEST_SET, cases
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 few = settings(max_examples=settings().max_examples // 3)
 Y = np.arange(600) % 2
 FOLDS = list(KFold(10, shuffle=True, random_state=0).split(Y))
@@ -102,6 +102,8 @@ def test_taking_away_a_subgroup_s_rows_passes_no_gate(is_kept, tmp_path):
     frame = frame[frame.region != "east"]
     ek.Evaluation.from_columns(frame, "y", predict=["new"], keep="region").save(tmp_path / "ev")
     ev, by = ek.Evaluation.load(tmp_path / "ev"), "region" if is_kept else frame.region
+    ev = ek.Evaluation.from_frame(ev.to_frame())
+    assert "east" in str(ek.compare_subgroups(ev, "accuracy", by=by))
     table = ek.gate(ev, "new", minimums={"accuracy": 0.9}, by=by)
     assert [(row.subgroup, row.n, row.status) for row in table] == [
         (None, 400, "pass"),

@@ -110,6 +110,9 @@ def test_a_suspected_direction_names_no_winner():
     assert ek.compare(ev, errors)[0].winner is None
     assert [row.could_be_best for row in ek.leaderboard(ev, errors)] == [None, None]
     assert ek.gate(ev, "bad", minimums={errors: 0.5}).status == "undecided"
+    for ask, given in ((ek.select_best, ev), (ek.rank_models, {"one": ev, "two": ev})):
+        with pytest.raises(ValueError, match="greater_is_better=False"):
+            ask(given, errors)
 
 
 @pytest.mark.parametrize(

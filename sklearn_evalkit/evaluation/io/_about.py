@@ -99,5 +99,5 @@ def as_written(values: Any, kind: Any, name: str) -> Column:
     level_of = {as_read_from_text(level): level for level in kind} | {each: each for each in kind}
     seen = as_list(column.levels)
     levels = [level_of.get(each, level_of.get(as_read_from_text(each), each)) for each in seen]
-    restored = Column.of(levels, name).in_order_of(kind)
+    restored = Column.of(levels, name).among(kind)
     return replace(restored, codes=np.append(restored.codes, -1)[column.codes])

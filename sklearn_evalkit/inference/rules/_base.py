@@ -91,6 +91,10 @@ class Rule:
         about = "about " if np.ptp(sizes) else ""
         return f"each learner's expected score when trained on {about}{sizes.mean():,.0f} rows"
 
+    def most_df(self, n_units: int) -> int:
+        """The degrees of freedom of a variance from so many units, at best."""
+        return n_units - 1
+
     def follows_row_order(self, y: Array | None) -> bool:
         """Whether random splits were meant, but these take each class's rows as they come."""
         return False

@@ -71,6 +71,9 @@ class Forward(Rule):
             most = min(most, n_splits // (2 * int(times.max())))
         return int(most)
 
+    def most_df(self, n_units: int) -> int:
+        return min(_waves_in(n_units), self._n_waves)
+
     @property
     def method(self) -> str:
         is_in_long_blocks = self.periods is None and self._n_waves == len(self.splits) - 1
@@ -121,6 +124,9 @@ class OneTrainingSet(Forward):
 class OneTestSetInTime(OneTestSet):
     advice = _ADVICE
     is_in_time = True
+
+    def most_df(self, n_units: int) -> int:
+        return _waves_in(n_units)
 
     @property
     def method(self) -> str:

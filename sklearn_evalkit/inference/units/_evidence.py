@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._validation import Array
 from ...evaluation import Measurement, Record, measure, measure_pooled
-from ...metrics import Batch, Metric
+from ...metrics import Batch, Metric, reads_only_extremes
 from ...stats import noise_of
 from ._effects import Effects, effects_of_halves, effects_of_influence
 from ._reach import Extremes, Reach, reach_of
@@ -91,6 +91,14 @@ class Evidence:
         are_labels = self.method == "predict" and self.extremes.are_labels
         # A curve weighs the two kinds of error differently at each point.
         return (are_labels and not self.metric.kernel.shape) or self.metric.kernel.is_pass_or_fail
+
+    @cached_property
+    def rests_on_extremes(self) -> bool:
+        """Whether a test set's few worst rows set a user's metric. Half-samples misjudge those."""
+        target, n_sets = self.record.target, self.n_scores
+        n_rows = self.tested.n_rows if self.pooled else self.tested.n_predictions // max(n_sets, 1)
+        is_of_values = self.metric.kernel.is_own and target.classes is None
+        return is_of_values and reads_only_extremes(self.metric.kernel, target.y, n_rows)
 
     def batch(self, tested: Tested | None = None, *, pooled: bool = True) -> Batch:
         """The scored predictions, or those of ``tested``."""

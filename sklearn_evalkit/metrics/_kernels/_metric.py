@@ -54,8 +54,10 @@ class Metric:
     #: -1 where the scorer negates the kernel's value, so that greater is better.
     sign: int
     methods: tuple[str, ...]
-    #: A scorer's traps, and what its name does not say.
+    #: A scorer's traps.
     notes: tuple[Note, ...] = ()
+    #: What its name does not say, such as "alpha=0.9".
+    options: str = ""
     #: Its value is in the units of a cost matrix.
     is_cost: bool = False
     #: Its scorer asks to be given no sample_weight.
@@ -68,6 +70,12 @@ class Metric:
     @property
     def scores_labels(self) -> bool:
         return self.methods == ("predict",)
+
+    def check_can_rank(self) -> None:
+        """For a question whose whole answer is an order."""
+        for each in self.notes:
+            if each.kind == "direction":
+                raise ValueError(str(each))
 
     def method_among(self, stored: Collection[str], model: str) -> str:
         for method in self.methods:
@@ -140,7 +148,7 @@ class Scoring:
     def check_direction(self) -> None:
         check_direction(self.name, self.parts)
 
-    def _options(self) -> list[Note]:
+    def _options(self) -> str:
         function = self.parts.metric
         options = defaults_of(function) | self.parts.kwargs
         words = [
@@ -148,7 +156,7 @@ class Scoring:
             for key in _TELLING_OPTIONS
             if isinstance(options.get(key), Real)
         ]
-        return [note("scope.options", metric=self.name, options=", ".join(words))] * bool(words)
+        return ", ".join(words)
 
     def metric(
         self,
@@ -199,7 +207,7 @@ class Scoring:
                 self._warned.add(caution)
                 warn(str(caution))
         declines = is_weighted and requests.get("sample_weight") is False
-        notes = cautions + [note("weights.declined", metric=self.name)] * declines + self._options()
+        notes = cautions + [note("weights.declined", metric=self.name)] * declines
         is_of_values = classes is None
         return Metric(
             self.name,
@@ -207,6 +215,7 @@ class Scoring:
             parts.sign,
             parts.methods,
             tuple(notes),
+            options=self._options(),
             is_cost=declared is not None and declared.is_cost,
             declines_weights=declines,
             open_side=parts.sign * open_side(kernel, y) if is_of_values and kernel.is_own else 0,

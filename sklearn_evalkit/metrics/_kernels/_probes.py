@@ -10,6 +10,8 @@ from ._base import Batch, Kernel
 
 _MOST_CONSTANTS = 5
 _MADE_UP_ROWS = 60
+#: A quantile with fewer rows than this beyond it has no 95% limit among them.
+_EXTREME_ROWS, _MOST_ROWS_OF_A_TAIL = 3, 3000
 #: scikit-learn divides by 2e-16 in place of zero.
 _AS_GOOD_AS_INFINITE = 1e9
 
@@ -82,6 +84,22 @@ def open_side(kernel: Kernel, y: Array) -> int:
     other = of_parts.index(whole) - 1
     is_unmoved = value(np.append(everywhere, parts[other].repeat(5))) == whole
     return int(np.sign(np.nan_to_num(whole - of_parts[other]))) * is_unmoved
+
+
+def reads_only_extremes(kernel: Kernel, y: Array, n_rows: int) -> bool:
+    """Whether, of so many rows, only the three worst count, as for a far quantile of the errors."""
+    if not _EXTREME_ROWS * 3 < n_rows <= _MOST_ROWS_OF_A_TAIL:
+        return False
+    rows = np.linspace(0, len(y) - 1, n_rows).astype(np.intp)
+    errors, is_extreme = (
+        (np.ptp(y) or 1.0) * np.linspace(1, 0.01, n_rows),
+        np.arange(n_rows) < _EXTREME_ROWS,
+    )
+    as_made, others_halved, extremes_raised = (
+        _value(kernel, y[rows], "predict", y[rows] + errors * factor, rows)
+        for factor in (1, np.where(is_extreme, 1, 0.5), np.where(is_extreme, 1.001, 1))
+    )
+    return as_made == others_halved != extremes_raised
 
 
 def divides_by_zero(kernel: Kernel, y: Array) -> bool:
