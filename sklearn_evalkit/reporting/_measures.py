@@ -37,12 +37,6 @@ class Measure:
     models: list[str]
 
     @property
-    def labelled(self) -> Argument:
-        """The scoring under its label, which a table's notes then use."""
-        name = self.label.partition(" within ")[0]
-        return Argument({name: self.scoring.value}, f"{{{name!r}: {self.scoring.code}}}")
-
-    @property
     def is_loss(self) -> bool:
         return self.metric.sign < 0
 

@@ -20,10 +20,14 @@ _TOLD_ELSEWHERE = {*HEADINGS, "independence", "mean_of_splits", "negated", "own_
 
 def summaries(section: Section, subject: Subject) -> list[Any]:
     """An error here is the fault of the user's scoring, so it is not caught."""
-    return [
-        section.ask(summarize, subject.view(measure.models), measure.labelled)
-        for measure in subject.measures
-    ]
+    tables = []
+    for measure in subject.measures:
+        view = subject.view(measure.models)
+        options = section.note_call(summarize, view, measure.scoring)
+        # Under its label, which the notes then use.
+        scoring = {measure.label.partition(" within ")[0]: measure.scoring.value}
+        tables.append(summarize(view.value, scoring, **options))
+    return tables
 
 
 def draw_scores(subject: Subject, measure: Measure, rows: list[Any]) -> ScoreDisplay:

@@ -225,7 +225,7 @@ CALLS = {
     "evaluate": lambda d: evaluation(d, sample_weight=d.weight, groups=d.groups).scores("recall"),
     "Evaluation": imported,
     "summarize": lambda d: ek.summarize(evaluation(d), ["f1", "roc_auc"]),
-    "Note": lambda d: ek.summarize(evaluation(d), "specificity").notes[0],
+    "Note": lambda d: ek.Table(rows := ek.summarize(evaluation(d), "specificity"), rows.notes),
     "Table": lambda d: ek.Table(ek.summarize(evaluation(d), "specificity")),
     "point632": lambda d: ek.point632(evaluation(d, include_train=True), "f1"),
     "compare": lambda d: ek.compare(evaluation(d), "f1", rope=0.01),

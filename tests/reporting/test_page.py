@@ -155,7 +155,7 @@ def test_a_search_and_a_model_that_never_fits():
     page = Page(made)
     assert page.gaps == []
     assert page.tables["Fit times"][1][1] == ["search", "alpha=0.1", "3 of 3"]
-    assert "broken on 3 of 3 splits" in str(made)
+    assert "broken: the fit failed on 3 of 3 splits" in str(made)
     with pytest.raises(ValueError, match="Every fit failed"):
         report(ev.select("broken"))
 
