@@ -10,12 +10,13 @@ RESULTS = Path(__file__).parents[1] / "doc" / "results"
 
 
 def command_line(description, parts, **defaults):
-    """The parts to run, the output folder, and a whole-number option for each of ``defaults``."""
+    """The parts to run, the output folder, and a number or a path for each of ``defaults``."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", default=parts, help=f"any of {parts}; by default all")
     parser.add_argument("--output", type=Path, default=RESULTS)
     for name, default in defaults.items():
-        parser.add_argument(f"--{name}", type=int, default=default, help=f"by default {default}")
+        kind = Path if default is None else int
+        parser.add_argument(f"--{name}", type=kind, default=default, help=f"by default {default}")
     options = parser.parse_args()
     if not set(options.parts) <= set(parts):
         parser.error(f"the parts are {parts}")

@@ -70,13 +70,12 @@ def fixed(y, splits, method="predict", classes=(0, 1), options=None, **outputs):
     return Evaluation.from_predictions(y, splits, predictions, classes=classes, **(options or {}))
 
 
-def of_the_rule(ev, scoring, *names):
-    """The estimate, standard error and degrees of freedom that the guard is given."""
+def variance_of(ev, scoring, *names):
+    """The estimate, with its standard error and degrees of freedom."""
     inquiry = Inquiry.of(record_of(ev))
     metric = inquiry.record.metric(Scoring.of(scoring))
     result = estimate(inquiry, *(inquiry.measure(name, metric) for name in names or ev.names))
-    spread = result.guards[0].spread
-    return result.value, float(spread.error), float(spread.df)
+    return result.value, result.standard_error, float(result.margins[0].variance.df)
 
 
 def run_python(code, *arguments):

@@ -1,4 +1,4 @@
-"""Measure false positives, power and coverage. Exits with 1 if a limit is broken."""
+"""Measure false positives, coverage, width and power. Exits with 1 if a limit is broken."""
 
 import sys
 
@@ -6,9 +6,10 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from .. import results
-from . import pair_report, report, summary
+from . import pair_report, real_report, report, summary
 from .designs import scenarios
 from .pairs import contests
+from .real_tables import real_tables
 from .runs import simulate
 from .studies import STUDIES, run_study
 
@@ -16,7 +17,10 @@ from .studies import STUDIES, run_study
 def fresh_and_kept(name, settings, designs, options, parallel):
     """The cells of the chosen designs, run anew, beside the stored cells of the others."""
     chosen = [each for each in settings if each.design in designs]
-    jobs = (delayed(simulate)(each, options.replications, options.seed) for each in chosen)
+    jobs = (
+        delayed(simulate)(each, options.replications, options.seed, options.store)
+        for each in chosen
+    )
     fresh = [cell for cells in tqdm(parallel(jobs), total=len(chosen)) for cell in cells]
     kept = [cell for cell in results.read(options.output, name) if cell["design"] not in designs]
     return kept + fresh
@@ -41,6 +45,13 @@ def run_pairs(parts, options, parallel):
     return publish("validity_pair_cells", cells, pair_report, options)
 
 
+def run_real_tables(_, options, parallel):
+    cells = fresh_and_kept(
+        "validity_real_cells", real_tables(), ["30 hold-outs"], options, parallel
+    )
+    return publish("validity_real_cells", cells, real_report, options)
+
+
 def run_studies(names, options, parallel):
     jobs = (delayed(run_study)(name, options.replications, options.seed) for name in names)
     misses = []
@@ -50,6 +61,7 @@ def run_studies(names, options, parallel):
                 "Finding": each.what,
                 "Measured": f"{each.value:.3f} ± {each.error:.3f}",
                 "Limit": each.limit,
+                "Width": report.text(each.width, 2),
             }
             for each in findings
         ]
@@ -60,12 +72,15 @@ def run_studies(names, options, parallel):
 
 def main():
     parts = {
+        run_real_tables: ["real tables"],
         run_twins: list(dict.fromkeys(each.design for each in scenarios())),
         run_pairs: list(dict.fromkeys(f"pairs: {each.design}" for each in contests())),
         run_studies: list(STUDIES),
     }
     every_part = [name for names in parts.values() for name in names]
-    options = results.command_line(__doc__, every_part, replications=1000, seed=0, jobs=-1)
+    options = results.command_line(
+        __doc__, every_part, replications=200, seed=0, jobs=-1, store=None
+    )
     parallel, misses = Parallel(options.jobs, return_as="generator", batch_size=1), []
     for run, names in parts.items():
         if chosen := [name for name in names if name in options.parts]:

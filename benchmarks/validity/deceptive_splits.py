@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
 
-from .findings import MOST_FALSE_POSITIVES, coverage, false_winners, mean_of
+from .findings import MOST_FALSE_POSITIVES, coverage, false_winners, interval_of, mean_of
 from .worlds import World, linear
 
 MSE = "neg_mean_squared_error"
@@ -104,7 +104,7 @@ def windows(replications, rng):
             findings.append(false_winners("The same, under a user's own metric", of_own))
         if not one_fit:
             truth = np.mean([row.estimate for row in rows])
-            findings.append(coverage("Its MSE is covered", [(r.low, r.high) for r in rows], truth))
+            findings.append(coverage("Its MSE is covered", [interval_of(r) for r in rows], truth))
     return findings
 
 
@@ -206,7 +206,7 @@ def own_metric_on_many_splits(replications, rng):
             gaps += ek.compare(ev, recall)
         truth = np.mean([row.estimate for row in scores])
         findings += [
-            coverage(f"Coverage: {design}", [(row.low, row.high) for row in scores], truth),
+            coverage(f"Coverage: {design}", [interval_of(row) for row in scores], truth),
             false_winners(f"False winners: {design}", gaps),
             mean_of(f"Width over the built-in's: {design}", ratios, least=0.8, most=1.2),
         ]

@@ -10,7 +10,7 @@ from sklearn.model_selection import KFold, LeaveOneGroupOut, ShuffleSplit
 
 import sklearn_evalkit as ek
 
-from .findings import LEAST_COVERAGE, coverage, false_winners, mean_of
+from .findings import LEAST_COVERAGE, coverage, false_winners, interval_of, mean_of
 from .worlds import linear
 
 MSE, MAE = "neg_mean_squared_error", "neg_mean_absolute_error"
@@ -66,7 +66,7 @@ def panels(replications, rng):
             where = f"{n_series} series, autocorrelation {correlation}"
             what = f"False winners: {design}, {n_tested} days; worst at {where}"
             winners.append(false_winners(what, gaps))
-            limits = [(row.low, row.high) for row in scores]
+            limits = [interval_of(row) for row in scores]
             covered.append(coverage(f"Its RMSE is covered; worst at {where}", limits, -1, 0.88))
         findings += [max(winners, key=lambda f: f.value), min(covered, key=lambda f: f.value)]
     return findings
@@ -96,7 +96,7 @@ def sites_left_out(replications, rng):
             X, y, site = _sites(rng, n_sites)
             ev = _leaving_out(X, y, site, lambda a, b, X=X, y=y: linear(X[a], y[a], X[b], True))
             rows = ek.summarize(ev, ["roc_auc", "accuracy", "recall"])
-            limits.append([(row.low, row.high) for row in rows])
+            limits.append([interval_of(row) for row in rows])
             new_X, new_y, _ = map(
                 np.concatenate, zip(*(_sites(rng, 30) for _ in range(5)), strict=True)
             )
@@ -145,7 +145,7 @@ def _each_site(replications, rng):
         score = rng.standard_normal(len(y)) + np.sqrt(2) * ndtri(areas)[site] * y
         ev = _leaving_out(y, y, site, lambda _, test, score=score: score[test])
         rows = ek.summarize(ev, "roc_auc", by=site)
-        limits.append([[row.low for row in rows], [row.high for row in rows]])
+        limits.append(np.transpose([*map(interval_of, rows)]))
     return [
         coverage("Each site's own AUC is covered, at the worst of 20 to 300 rows", limits, areas)
     ]

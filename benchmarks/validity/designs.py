@@ -1,14 +1,12 @@
 """False positives, power and coverage of compare and summarize, design by design."""
 
-import warnings
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 from scipy.special import expit
-from sklearn import config_context, model_selection as sk
+from sklearn import model_selection as sk
 
 from sklearn_evalkit import (
     Bootstrap,
@@ -20,7 +18,7 @@ from sklearn_evalkit import (
 )
 
 from . import own_metrics
-from .runs import Questions, columns
+from .runs import Questions, judged, limits_of, quietly, rng_of
 from .worlds import GROUP_SIZE, LEARNERS, VIEWS, World, true_scores
 
 MAIN_DESIGNS = ("30 hold-outs", "10-fold", "5 x 2-fold", "10 x 5-fold", "50 bootstraps")
@@ -105,13 +103,10 @@ class Scenario:
 
     def answers(self, replications, seed):
         """By metric and by what was asked."""
-        rng = np.random.default_rng([seed, zlib.crc32(repr(self).encode())])
+        rng = rng_of(self, seed)
         answers, others = defaultdict(list), defaultdict(list)
         scorings = {metric: own_metrics.SCORERS.get(metric, metric) for metric in self.metrics}
-        with (
-            warnings.catch_warnings(action="ignore"),
-            config_context(skip_parameter_validation=True),
-        ):
+        with quietly():
             targets = None if self.design == "single split" else self.targets(rng)
             for _ in range(replications):
                 y, views, groups, splits = self.draw(rng)
@@ -127,22 +122,23 @@ class Scenario:
                     ):  # which are too slow to replay for a third model
                         rivals["power"] = "weaker"
                         gap = questions.gap("a", "weaker")
-                        others[metric, "power"].append(
-                            gap.pvalue is not None and gap.pvalue <= 0.05
-                        )
+                        others[metric, "power"].append(_differs(gap))
                     for outcome, rival in rivals.items():
                         for test, pvalue in classic_pvalues(questions, rival, self.design).items():
                             others[metric, f"{test}_{outcome}"].append(pvalue <= 0.05)
-        return {key: columns(each) for key, each in answers.items()} | dict(others)
+        return answers | others
 
     def cells(self, answers):
         """One row of results for each metric."""
         for metric in self.metrics:
             own = {asked: each for (name, asked), each in answers.items() if name == metric}
             score, equal, truth = own.pop("score"), own.pop("equal"), np.array(own.pop("truth"))
+            _, low, high = limits_of(score)
             events = {
-                "coverage": (score.low <= truth) & (truth <= score.high),
-                "false_positives": equal.pvalue <= 0.05,
+                "coverage": (low <= truth) & (truth <= high),
+                "false_positives": [*map(_differs, equal)],
+                "width": judged(score)["width"],
+                "width_of_difference": judged(equal)["width"],
             }
             yield {
                 "design": self.design,
@@ -154,6 +150,10 @@ class Scenario:
                 "remark": self.remark,
                 "replications": len(truth),
             } | {key: round(float(np.mean(values)), 4) for key, values in (events | own).items()}
+
+
+def _differs(gap):
+    return gap.low is not None and (gap.low > 0 or gap.high < 0)
 
 
 def scenarios():
@@ -222,7 +222,7 @@ def scenarios():
 
 
 def classic_pvalues(questions, rival, design):
-    a, b = (questions.measured[name].measurement.scores for name in ("a", rival))
+    a, b = (questions.measured(name).measurement.scores for name in ("a", rival))
     shared = ~np.isnan(a + b)
     if design in ("leave-one-out", "single split") or shared.sum() < 2:
         return {}

@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import sklearn_evalkit as ek
 
-from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES, mean_of
+from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES, coverage, mean_of
 from .worlds import LEARNERS
 
 MSE, N_ROWS, NOISE = "neg_mean_squared_error", 300, [2, 3, 4]
@@ -62,13 +62,11 @@ def _true_importances(rng, fitted, metric, n):
 def _judged(name, runs, truths):
     """Each run holds a table of the real columns, and one of the noise."""
     real = [sorted(table, key=lambda row: row.feature) for table, _ in runs]
-    limits = np.array([[(row.low, row.high) for row in rows] for rows in real], dtype=float)
-    covered = (limits[..., 0] <= truths) & (truths <= limits[..., 1])
+    intervals = [np.transpose([(r.low, r.high, r.importance) for r in rows]) for rows in real]
     alarms = [any(row.matters for row in table) for _, table in runs]
-    worse = covered[:, covered.mean(axis=0).argmin()]
     return [
         mean_of(f"{name}: any of 3 noise columns matters", alarms, most=MOST_FALSE_POSITIVES),
-        mean_of("The worse of two real columns is covered", worse, least=LEAST_COVERAGE),
+        coverage("The worse of two real columns is covered", intervals, truths),
         mean_of("The weak real column matters", [rows[1].matters for rows in real]),
     ]
 

@@ -8,7 +8,14 @@ from scipy.special import ndtr
 
 import sklearn_evalkit as ek
 
-from .findings import LEAST_COVERAGE, LEAST_COVERAGE_HEAVY_TAILS, coverage, mean_of, worse_limit
+from .findings import (
+    LEAST_COVERAGE,
+    LEAST_COVERAGE_HEAVY_TAILS,
+    coverage,
+    interval_of,
+    mean_of,
+    worse_limit,
+)
 
 
 def _of_samples(samples, topic=None, **options):
@@ -58,11 +65,11 @@ def items(replications, rng):
         evaluations = [draw() for _ in range(replications)]
         scores = [ek.summarize(ev, "score")[0] for ev in evaluations]
         gaps = [ek.compare(ev, "score")[0] for ev in evaluations]
-        limits = np.array([(row.low, row.high) for row in scores])
+        limits = np.array([interval_of(row) for row in scores])
         findings.append(coverage(what, limits, truths[0], least))
         what = "A limit of its difference from a weaker model errs"
         findings.append(worse_limit(what, gaps, truths[0] - truths[1]))
-        return np.diff(limits).ravel()
+        return limits[:, 1] - limits[:, 0]
 
     findings = []
     for samples, ideal in ((1, 0.198), (2, 0.154), (5, 0.119)):

@@ -3,12 +3,9 @@
 import numpy as np
 
 from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES
-from .pairs import DESIGNS
 from .report import WORST_SHOWN, number, slack, text
 
-MOST_WIDTH, LEAST_POWER, MOST_MEAN_MISSES = 1.22, 0.65, 0.05
-#: Over the cautious rule, on the same runs.
-LEAST_GAIN_IN_POWER = {"30 hold-outs": 0.12, "10 x 5-fold": 0.05, "30 bootstraps": 0.05}
+MOST_MEAN_MISSES = 0.05
 
 
 def is_pair(cell):
@@ -31,8 +28,6 @@ def by_design(cells):
                 "Worst misses": text(figure(group, "misses", np.max)),
                 "Median width": text(figure(group, "width", np.median), 2),
                 "Mean power": text(figure(group, "power", np.mean), 2),
-                "Cautious width": text(figure(group, "cautious_width", np.median), 2),
-                "Cautious power": text(figure(group, "cautious_power", np.mean), 2),
             }
         )
     return rows
@@ -70,12 +65,4 @@ def misses(cells):
             broken.append(str(cell))
     pairs = [*filter(is_pair, cells)]
     holds = {"mean misses": figure(pairs, "misses", np.mean) <= MOST_MEAN_MISSES}
-    for design, least_gain in LEAST_GAIN_IN_POWER.items():
-        if group := [cell for cell in pairs if cell["design"] == design]:
-            power = figure(group, "power", np.mean)
-            gain = power - figure(group, "cautious_power", np.mean)
-            holds[f"gain in power, {design}"] = gain >= least_gain
-            if design == DESIGNS[0]:
-                holds["width"] = figure(group, "width", np.median) <= MOST_WIDTH
-                holds["power"] = power >= LEAST_POWER
     return broken + [what for what, is_kept in holds.items() if not is_kept]

@@ -1,21 +1,14 @@
-"""Different learners on the same features: how safe and how sharp is a difference's interval?
+"""Different learners on the same features, on each design of random splits.
 
 The truth is the long-run mean of the estimate, and the ideal interval knows its variance.
 """
 
-import warnings
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-from sklearn import config_context
-
-from sklearn_evalkit import Evaluation
-
 from . import learners, populations
-from .designs import splitter
-from .runs import Questions, columns
+from .real_tables import evaluation
+from .runs import Questions, judged, quietly, rng_of
 
 DESIGNS = ("30 hold-outs", "10 x 5-fold", "30 bootstraps", "5 x 2-fold", "10-fold")
 SMALL_TRAINING_SETS = "30 small training sets"
@@ -31,8 +24,6 @@ PAIRS = (
 )
 OF_CLASSES = ("accuracy", "roc_auc", "neg_brier_score")
 OF_VALUES = ("neg_mean_squared_error", "neg_mean_absolute_error")
-#: With the variance known, a difference of this many standard deviations is found 80% of the time.
-EFFECT = 2.8
 
 
 @dataclass(frozen=True)
@@ -42,28 +33,13 @@ class Contest:
     n: int
 
     def evaluation(self, rng):
-        X, target = populations.sample(self.population, self.n, rng)
-        classify, y = target.dtype == bool, target.astype(float)
-        splits = list(splitter(self.design, classify, int(rng.integers(2**31))).split(X, target))
-        predictions = {}
-        for name, learner in learners.LEARNERS.items():
-            outputs = [learner(X[train], y[train], X[test], classify) for train, test in splits]
-            predictions[name] = {"predict": outputs}
-            if classify:
-                labels = [each > 0.5 for each in outputs]
-                predictions[name] = {"predict": labels, "predict_proba": outputs}
-        classes = [False, True] if classify else None
-        return Evaluation.from_predictions(target, splits, predictions, classes=classes)
+        return evaluation(self.population, self.n, self.design, learners.LEARNERS, rng)
 
     def answers(self, replications, seed):
         """By metric and by learner or pair."""
-        rng = np.random.default_rng([seed, zlib.crc32(repr(self).encode())])
+        rng, answers = rng_of(self, seed), defaultdict(list)
         learners.reseed(rng.integers(2**31))
-        answers = defaultdict(list)
-        with (
-            warnings.catch_warnings(action="ignore"),
-            config_context(skip_parameter_validation=True),
-        ):
+        with quietly():
             for _ in range(replications):
                 ev = self.evaluation(rng)
                 metrics = OF_VALUES if ev.classes is None else OF_CLASSES
@@ -71,37 +47,16 @@ class Contest:
                     for name in ev.names:
                         answers[metric, name].append(questions.score(name))
                     for a, b in PAIRS:
-                        answers[metric, f"{a} - {b}"].append(
-                            questions.gap_beside_the_cautious_one(a, b)
-                        )
-        return {key: columns(each) for key, each in answers.items()}
+                        answers[metric, f"{a} - {b}"].append(questions.gap(a, b))
+        return answers
 
     def cells(self, answers):
-        for (metric, models), answer in answers.items():
-            margin = answer.cautious_margin
-            cautious = judged(answer.estimate, answer.estimate - margin, answer.estimate + margin)
+        for (metric, models), runs in answers.items():
             yield (
                 {"design": self.design, "population": self.population, "n": self.n}
-                | {"models": models, "metric": metric, "replications": len(margin)}
-                | judged(answer.estimate, answer.low, answer.high)
-                | {
-                    f"cautious_{key}": value
-                    for key, value in cautious.items()
-                    if np.isfinite(margin).all()
-                }
+                | {"models": models, "metric": metric, "replications": len(runs)}
+                | judged(runs)
             )
-
-
-def judged(estimate, low, high):
-    """How often the intervals miss, their width over the ideal, and their power."""
-    truth, deviation = np.mean(estimate), np.std(estimate, ddof=1)
-    found = [(low > truth - EFFECT * deviation).mean(), (high < truth + EFFECT * deviation).mean()]
-    figures = {
-        "misses": 1 - np.mean((low <= truth) & (truth <= high)),
-        "width": np.nanmean(high - low) / (3.92 * deviation),
-        "power": np.mean(found),
-    }
-    return {key: round(float(value), 4) for key, value in figures.items()}
 
 
 def contests(worlds=populations.FOR_TESTING):

@@ -15,7 +15,14 @@ from sklearn_evalkit.analysis._profiles import cost_profiles
 from sklearn_evalkit.evaluation._evaluation import record_of
 
 from .clinic import DESIGNS, Trial
-from .findings import LEAST_COVERAGE, MOST_FALSE_POSITIVES, coverage, false_winners, mean_of
+from .findings import (
+    LEAST_COVERAGE,
+    MOST_FALSE_POSITIVES,
+    coverage,
+    false_winners,
+    interval_of,
+    mean_of,
+)
 
 N = 300
 POINTS = np.array([0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8])
@@ -60,7 +67,7 @@ def operating_points(replications, rng):
         for _ in range(replications):
             ev = trial.evaluation("ab")
             for row in ek.summarize(ev.select(["a"]), SCORING):
-                limits[row.metric].append((row.low, row.high))
+                limits[row.metric].append(interval_of(row))
             for name in ("net_benefit", "sensitivity_at_specificity", "precision_at_top"):
                 pairs[name] += ek.compare(ev, SCORING[name])
         findings += [
@@ -87,7 +94,7 @@ def costs_in_money(replications, rng):
                 ek.make_cost_scorer(costs),
             )
             row = ek.summarize(ev, scorer)[0]
-            limits.append((row.low, row.high))
+            limits.append(interval_of(row))
             pairs += ek.compare(ev, scorer)
         findings += [
             coverage(
@@ -101,7 +108,9 @@ def costs_in_money(replications, rng):
 
 
 def _limits_at(x, curve):
-    return [np.interp(x, curve.x, each, np.nan, np.nan) for each in (curve.low, curve.high)]
+    return [
+        np.interp(x, curve.x, each, np.nan, np.nan) for each in (curve.low, curve.high, curve.y)
+    ]
 
 
 def bands(replications, rng):
@@ -115,9 +124,9 @@ def bands(replications, rng):
             limits["roc"].append(_limits_at(RATES, roc_curves(ev)[0]))
             limits["decision"].append(_limits_at(POINTS, decision_curves(ev, thresholds=POINTS)[0]))
             profiles, _ = cost_profiles(record_of(ev), POINTS, 0.95, np.ones(1), POINTS[0])
-            limits["cost"].append(profiles["a"].band)
+            limits["cost"].append((*profiles["a"].band, profiles["a"].cost))
             (gap,) = decision_curves(both, thresholds=POINTS, difference=("a", "b"))
-            limits["gap"].append((gap.low, gap.high))
+            limits["gap"].append((gap.low, gap.high, gap.y))
         where = f"at its worst point: {design}"
         findings += [
             coverage(f"The {name} curve's band covers, {where}", limits[name], truth[name])
@@ -155,7 +164,7 @@ def calibration(replications, rng):
         for _ in range(replications):
             ev = trial.evaluation()
             for row in ek.calibration(ev):
-                limits[row.metric].append((row.low, row.high))
+                limits[row.metric].append(interval_of(row))
             limits["curve"].append(_limits_at(POINTS, reliability_curves(ev)[0]))
         what = f"The reliability band covers, at its worst point: {design}"
         findings.append(coverage(what, limits.pop("curve"), truth["curve"]))

@@ -76,6 +76,10 @@ def by_design(cells):
                 for key, name in CLASSIC_TESTS.items()
             },
             "Worst coverage": text(min(number(cell, "coverage") for cell in group)),
+            "Median width": text(np.nanmedian([number(cell, "width") for cell in group]), 2),
+            "Of a difference": text(
+                np.nanmedian([number(cell, "width_of_difference") for cell in group]), 2
+            ),
             "Power kept": text(power_kept(group), 2),
         }
         for design, group in (groups | {"all": cells}).items()
@@ -103,6 +107,7 @@ def described(cells):
             "False positives": text(number(cell, "false_positives")),
             "Nadeau-Bengio's": text(number(cell, "nadeau_bengio_false_positives")),
             "Coverage": text(number(cell, "coverage")),
+            "Width": text(number(cell, "width"), 2),
         }
         for cell in cells
     ]

@@ -4,14 +4,23 @@ The answers come from the functions that ``summarize`` and ``compare`` call. Mea
 once for all its questions makes the study several times as quick.
 """
 
-from typing import NamedTuple
+import functools
+import pickle
+import warnings
+import zlib
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn import config_context
 
-from sklearn_evalkit.evaluation import record_of
+from sklearn_evalkit.evaluation import Subgroup, record_of
 from sklearn_evalkit.inference import Inquiry, estimate
-from sklearn_evalkit.inference.units import Units
 from sklearn_evalkit.metrics import Scoring
+
+#: With the variance known, a difference of this many standard deviations is found 80% of the time.
+EFFECT = 2.8
 
 
 class Answer(NamedTuple):
@@ -20,45 +29,76 @@ class Answer(NamedTuple):
     estimate: float
     low: float
     high: float
-    pvalue: float = np.nan
-    #: Half the interval's width under the cautious rule alone, where the sharp one applies.
-    cautious_margin: float = np.nan
+    #: The estimate's margins with their variance components, for trying other constants.
+    parts: Any = None
 
 
-def columns(answers):
-    """One Answer of arrays, from many of numbers."""
-    return Answer(*np.array(answers, dtype=float).T)
+def limits_of(runs):
+    """The estimates, the lower limits and the upper limits, as arrays."""
+    return np.array(runs if isinstance(runs, np.ndarray) else [each[:3] for each in runs], float).T
+
+
+def judged(runs):
+    """How often the intervals miss, their mean width over the ideal, and their power."""
+    estimate, low, high = limits_of(runs)
+    has_value = np.isfinite(estimate)
+    estimate, low, high = estimate[has_value], low[has_value], high[has_value]
+    truth, deviation = np.mean(estimate), np.std(estimate, ddof=1)
+    found = [(low > truth - EFFECT * deviation).mean(), (high < truth + EFFECT * deviation).mean()]
+    figures = {
+        "misses": np.mean((low > truth) | (high < truth)),
+        "width": np.nanmean(high - low) / (3.92 * deviation),
+        "power": np.mean(found),
+    }
+    return {key: round(float(value), 4) for key, value in figures.items()}
 
 
 class Questions:
     """Of one Evaluation and one metric."""
 
     def __init__(self, inquiry, scoring):
-        self.inquiry, self.metric = inquiry, inquiry.record.metric(Scoring.of(scoring))
-        self.measured = {name: inquiry.measure(name, self.metric) for name in inquiry.record.models}
+        self.inquiry, self.metric = inquiry, inquiry.root.record.metric(Scoring.of(scoring))
+        self.measured = functools.cache(lambda name: inquiry.measure(name, self.metric))
 
     @classmethod
-    def for_each(cls, ev, scorings):
+    def for_each(cls, ev, scorings, rows=None):
         inquiry = Inquiry.of(record_of(ev))
+        if rows is not None:
+            (inquiry,) = inquiry.within([Subgroup(None, None, rows)])
         return {name: cls(inquiry, scoring) for name, scoring in scorings.items()}
 
-    def score(self, name):
-        result = estimate(self.inquiry, self.measured[name])
-        return Answer(result.value, *result.limits(0.95))
+    def score(self, *names):
+        result = estimate(self.inquiry, *map(self.measured, names))
+        return Answer(result.value, *result.limits(0.95), _parts(result))
 
-    def gap(self, a, b):
-        result = estimate(self.inquiry, self.measured[a], self.measured[b])
-        return Answer(result.value, *result.limits(0.95), result.pvalue)
-
-    def gap_beside_the_cautious_one(self, a, b):
-        sides = self.inquiry.paired(self.measured[a], self.measured[b])
-        result, parts = estimate(self.inquiry, *sides), Units(*sides).parts(is_difference=True)
-        margin = self.inquiry.rule.cautious_spread(parts).margin(0.95)
-        return Answer(
-            result.value, *result.limits(0.95), None, margin if parts.tests_per_row > 1 else None
-        )
+    gap = score
 
 
-def simulate(setting, replications, seed):
-    """A setting's rows of results."""
-    return list(setting.cells(setting.answers(replications, seed)))
+def _parts(result):
+    """Without the long arrays, which no variance of random splits reads."""
+    if not result.margins or result.margins[0].components is None:
+        return None
+    (margins,) = result.margins
+    parts = margins.components
+    light = parts._replace(influence=None, splits=None, scores=range(len(parts.scores)), runs=())
+    return replace(margins, components=light), result.bounds
+
+
+def rng_of(setting, seed):
+    return np.random.default_rng([seed, zlib.crc32(repr(setting).encode())])
+
+
+@contextmanager
+def quietly():
+    with warnings.catch_warnings(action="ignore"), config_context(skip_parameter_validation=True):
+        yield
+
+
+def simulate(setting, replications, seed, parts=None):
+    """A setting's rows of results. With a folder for ``parts``, every run is stored there."""
+    answers = setting.answers(replications, seed)
+    if parts is not None:
+        parts.mkdir(parents=True, exist_ok=True)
+        file = parts / f"{zlib.crc32(repr(setting).encode())}.pickle"
+        file.write_bytes(pickle.dumps((setting, dict(answers))))
+    return list(setting.cells(answers))

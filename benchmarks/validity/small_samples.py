@@ -21,6 +21,7 @@ from .findings import (
     LEAST_COVERAGE_HEAVY_TAILS,
     MOST_FALSE_POSITIVES,
     coverage,
+    interval_of,
     mean_of,
     worse_limit,
 )
@@ -56,7 +57,7 @@ def _judged(what, draw, metric, truths, replications):
 
 def _findings(what, scores, gaps, truths):
     return [
-        coverage(what, [(row.low, row.high) for row in scores], truths[0]),
+        coverage(what, [interval_of(row) for row in scores], truths[0]),
         worse_limit(
             "A limit of its difference from a weaker model errs", gaps, truths[0] - truths[1]
         ),
@@ -183,7 +184,7 @@ def near_the_ends(replications, rng):
                 y, p = draw(n, separation)
                 ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": p}})
                 for row in ek.summarize(ev, list(truths)):
-                    limits[row.metric].append((row.low, row.high))
+                    limits[row.metric].append(interval_of(row))
             findings += [
                 coverage(f"{metric} of {truth:.4f} on {n} rows", limits[metric], truth)
                 for metric, truth in truths.items()
@@ -272,7 +273,7 @@ def tiny_subgroups(replications, rng):
         least = LEAST_COVERAGE if tails == "normal" else LEAST_COVERAGE_HEAVY_TAILS
         for metric, size in product(truths, np.unique(sizes)):
             pair = np.flatnonzero(sizes == size)
-            limits = [[[t[i].low for i in pair], [t[i].high for i in pair]] for t in scores[metric]]
+            limits = [np.transpose([interval_of(t[i]) for i in pair]) for t in scores[metric]]
             what = f"{'MSE' if metric == MSE else 'MAE'} of {size} rows, {tails} errors: {design}"
             errs = [
                 worse_limit(
@@ -307,7 +308,7 @@ def subgroups_of_unlike_scale(replications, rng):
             ev = _on_design(y, "predict", [rng.normal(y, noise * scale)], design, rng)
             for name, (metric, _) in metrics.items():
                 for size, row in zip(sizes, ek.summarize(ev, metric, by=by), strict=False):
-                    limits[name, size].append((row.low, row.high))
+                    limits[name, size].append(interval_of(row))
             flagged.append(any(row.differs for row in ek.compare_subgroups(ev, wape, by=by)))
         findings += [
             coverage(f"{name} of {size} rows: {design}", each, metrics[name][1])

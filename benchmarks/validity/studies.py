@@ -20,29 +20,27 @@ from . import (
     subgroups,
     training,
 )
-from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
+from .findings import MOST_FALSE_POSITIVES, coverage, interval_of, mean_of
 from .worlds import linear
 
 
 def one_test_set(replications, rng):
     findings = []
     for auc, n_negatives in ((0.75, 85), (0.9, 85), (0.9, 15), (0.97, 85)):
-        y, covered = np.repeat([1, 0], [15, n_negatives]), []
+        y, found = np.repeat([1, 0], [15, n_negatives]), []
         for _ in range(replications):
             score = rng.standard_normal(len(y)) + np.sqrt(2) * ndtri(auc) * y
-            found = ek.score_interval(y, score, scoring="roc_auc")
-            covered.append(found.low <= auc <= found.high)
+            found.append(interval_of(ek.score_interval(y, score, scoring="roc_auc")))
         what = f"score_interval covers an AUC of {auc}, 15 positives and {n_negatives} negatives"
-        findings.append(mean_of(what, covered, least=0.93))
+        findings.append(coverage(what, found, auc, 0.93))
     y = np.repeat([1, 0], [10, 90])
     for scoring, truth in (("balanced_accuracy", 0.9), ("f2", 5 * 9 / (4 * 10 + 9 + 9))):
-        covered = []
+        found = []
         for _ in range(replications):
             labels = y ^ (rng.random(len(y)) < 0.1)
-            found = ek.score_interval(y, labels, scoring=scoring, random_state=rng)
-            covered.append(found.low <= truth <= found.high)
+            found.append(interval_of(ek.score_interval(y, labels, scoring=scoring)))
         what = f"score_interval covers {scoring}, 10 positives and 90 negatives, 10% errors"
-        findings.append(mean_of(what, covered, least=0.9))
+        findings.append(coverage(what, found, truth))
     return findings
 
 
@@ -60,7 +58,7 @@ def selection(replications, rng):
             ev = ek.Evaluation.from_predictions(y, splits, predictions, classes=[0, 1])
             (row,) = ek.select_best(ev, scoring, n_resamples=100, random_state=rng)
             scores.append((row.score - 0.5, row.corrected_score - 0.5))
-            limits.append((row.low, row.high))
+            limits.append((row.low, row.high, row.corrected_score))
         before, after = np.transpose(scores)
         findings += [
             mean_of(f"Optimism of the best of 50 on noise, {scoring}", before),
@@ -75,7 +73,7 @@ def selection(replications, rng):
         }
         ev = ek.Evaluation.from_predictions(y, splits, predictions, classes=[0, 1])
         (row,) = ek.select_best(ev, "accuracy", n_resamples=100, random_state=rng)
-        limits.append((row.low, row.high))
+        limits.append((row.low, row.high, row.corrected_score))
         truths.append(accuracies[int(row.model)])
     what = "select_best covers its pick's accuracy, among ten from 0.7 to 0.8"
     return [*findings, coverage(what, limits, np.array(truths))]

@@ -11,7 +11,7 @@ from sklearn.model_selection import TimeSeriesSplit
 import sklearn_evalkit as ek
 
 from .clinic import DESIGNS, Trial
-from .findings import MOST_FALSE_POSITIVES, coverage, mean_of
+from .findings import MOST_FALSE_POSITIVES, coverage, interval_of, mean_of
 from .worlds import World
 
 N = 600
@@ -41,7 +41,7 @@ def subgroup_scores(replications, rng):
             for _ in range(replications):
                 ev = trial.evaluation("ab")
                 for row in ek.summarize(ev.select(["a"]), metrics, by=by):
-                    limits[row.metric, row.subgroup].append((row.low, row.high))
+                    limits[row.metric, row.subgroup].append(interval_of(row))
                 winners.append(any(row.winner for row in ek.compare(ev, metrics[0], by=by)))
             for (metric, share), each in limits.items():
                 what = f"{metric} of {share:.0%} of {N} rows is covered: {design}"
@@ -96,7 +96,7 @@ def periods(replications, rng):
         ev = ek.Evaluation.from_predictions(noise, splits, {"m": {"predict": np.zeros((10, 30))}})
         flagged.append(any(row.differs for row in ek.compare_subgroups(ev, MSE, by=by)))
         row = ek.summarize(ev, MSE, by=by)[5]
-        limits.append((row.low, row.high))
+        limits.append(interval_of(row))
     return [
         mean_of(
             "compare_subgroups flags any of ten equal periods", flagged, most=MOST_FALSE_POSITIVES
@@ -113,7 +113,7 @@ def own_metric_in_subgroups(replications, rng):
             [_by_definition(*each, True)["accuracy"] for each in trial.fresh_test_sets()]
         )
         for _ in range(max(replications // 10, 2)):  # each gives ten subgroups or more
-            limits += [(row.low, row.high) for row in ek.summarize(trial.evaluation(), own, by=by)]
+            limits += [interval_of(row) for row in ek.summarize(trial.evaluation(), own, by=by)]
         findings.append(
             coverage(f"A user's own metric of {size} rows is covered: {design}", limits, truth)
         )
@@ -148,7 +148,7 @@ def class_scores(replications, rng):
         ev = ek.Evaluation.from_predictions(y, splits, given)
         rows = [*ek.summarize_classes(ev, "recall"), *ek.summarize_classes(ev, "roc_auc")]
         rows += ek.summarize(ev, ["roc_auc_ovr", "roc_auc_ovo"])
-        limits.append([[row.low for row in rows], [row.high for row in rows]])
+        limits.append(np.transpose([*map(interval_of, rows)]))
     parts = {
         "The worst class's recall": slice(3),
         "The worst class's AUC": slice(3, 6),
@@ -169,5 +169,5 @@ def class_scores(replications, rng):
     for _ in range(replications):
         X, y = _three_classes(rng, n)
         result = ek.score_interval(y, _nearest_mean(*training, X), scoring="roc_auc_ovr")
-        limits.append((result.low, result.high))
+        limits.append(interval_of(result))
     return [*findings, coverage("roc_auc_ovr is covered: 3 classes, one test set", limits, truth)]

@@ -1,7 +1,15 @@
 """The worst finding in each situation, from the tables of all the studies."""
 
+import math
+import statistics
+
 from .. import results
 
+_OF_RESAMPLING = {
+    "Resampling: real tables": "validity_real_cells",
+    "Resampling: equal learners": "validity_cells",
+    "Resampling: unlike learners": "validity_pair_cells",
+}
 SITUATIONS = {
     "One test set": ["one_test_set", "sharpness", "near_the_ends", "few_disagreements"],
     "Groups and sites": ["groups", "sites_left_out"],
@@ -51,32 +59,36 @@ def _worst_cell(cells, column, pick):
     return f"{pick(float(cell[column]) for cell in cells if cell[column]):.3f}"
 
 
+def _median_width(values):
+    widths = [float(each) for each in values if each and math.isfinite(float(each))]
+    return f"{statistics.median(widths):.2f}" if widths else ""
+
+
 def rows(folder):
-    twins, pairs = (results.read(folder, f"validity_{each}") for each in ("cells", "pair_cells"))
     found = []
-    if twins:
-        worst = _worst_cell(twins, "coverage", min), _worst_cell(twins, "false_positives", max)
-        found.append(("Resampling: equal learners", len(twins), *worst, ["validity_cells"]))
-    if pairs:
-        coverage = f"{1 - float(_worst_cell(pairs, 'misses', max)):.3f}"
-        found.append(
-            ("Resampling: unlike learners", len(pairs), coverage, "", ["validity_pair_cells"])
-        )
+    for situation, name in _OF_RESAMPLING.items():
+        if cells := results.read(folder, name):
+            coverages = [float(c.get("coverage") or 1 - float(c["misses"])) for c in cells]
+            errors = _worst_cell(cells, "false_positives", max) if "coverage" in cells[0] else ""
+            width = _median_width(cell.get("width") for cell in cells)
+            found.append((situation, len(cells), f"{min(coverages):.3f}", errors, width, [name]))
     for situation, studies in SITUATIONS.items():
         files = [f"study_{each}" for each in studies]
         if findings := [each for name in files for each in results.read(folder, name)]:
             worst = _worst(findings, _OF_COVERAGE, min), _worst(findings, _OF_ERRORS, max)
-            found.append((situation, len(findings), *worst, files))
+            width = _median_width(each.get("Width") for each in findings)
+            found.append((situation, len(findings), *worst, width, files))
     return [
         {
             "Situation": situation,
             "Findings": str(count),
             "Least coverage": coverage,
             "Most false alarms": errors,
+            "Median width": width,
             "Tables": ", ".join(
                 f":download:`{name.partition('_')[2].replace('_', ' ')} <results/{name}.csv>`"
                 for name in files
             ),
         }
-        for situation, count, coverage, errors, files in found
+        for situation, count, coverage, errors, width, files in found
     ]

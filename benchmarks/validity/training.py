@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 import sklearn_evalkit as ek
 
-from .findings import coverage, false_winners
+from .findings import coverage, false_winners, interval_of
 from .worlds import World, linear
 
 
@@ -36,7 +36,7 @@ def training_runs(replications, rng):
                 accuracy += ek.compare(ev, "accuracy")
                 auc += ek.compare(ev, "roc_auc")
                 row = ek.summarize(ev, "accuracy")[0]
-                limits.append((row.low, row.high))
+                limits.append(interval_of(row))
             where = f"{counts[0]} and {counts[1]} runs, {seeds}"
             findings += [
                 false_winners(f"False winners in accuracy: {where}", accuracy),
@@ -75,8 +75,8 @@ def learning_gains(replications, rng):
             table = ek.learning_gain(
                 model, views["a"], y, metric, random_state=int(rng.integers(2**31))
             )
-            gains.append([[row.gain, row.gain_low, row.gain_high] for row in table[1:]])
-        estimates, *limits = np.moveaxis(gains, -1, 0)
+            gains.append([[row.gain_low, row.gain_high, row.gain] for row in table[1:]])
+        gains = np.swapaxes(gains, 1, 2)
         what = f"learning_gain covers the worst of its three gains, {metric}"
-        findings.append(coverage(what, np.stack(limits, axis=1), estimates.mean(axis=0)))
+        findings.append(coverage(what, gains, gains[:, 2].mean(axis=0)))
     return findings

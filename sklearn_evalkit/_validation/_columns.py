@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -28,6 +28,21 @@ def column_names(values: Any) -> list[Any] | None:
         return list(values.columns)
     is_frame = nw.dependencies.is_into_dataframe(values)
     return list(nw.from_native(values, eager_only=True).columns) if is_frame else None
+
+
+def columns_of(given: Any, argument: str) -> dict[str | None, Any]:
+    """Those of a frame or a dict by name, or a lone one under None."""
+    keys = list(given) if isinstance(given, Mapping) else column_names(given)
+    if keys is None:
+        return {None: given}
+    if not keys or len(set(map(str, keys))) < len(keys):
+        raise ValueError(
+            f"{argument} must have one or more columns with distinct names; got {keys}."
+        )
+    if isinstance(given, Mapping):
+        return {str(key): given[key] for key in keys}
+    frame = nw.from_native(given, eager_only=True)
+    return {str(key): frame.get_column(key).to_native() for key in keys}
 
 
 def index_of(values: Any) -> Any:

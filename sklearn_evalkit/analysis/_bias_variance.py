@@ -124,12 +124,12 @@ def bias_variance(
 
 
 def _advice(inquiry: Inquiry) -> str:
-    if inquiry.rule.is_in_time:
+    if inquiry.is_in_time:
         return (
             "For rows in time order, pass as cv some separate stretches of the past as training "
             "sets, each with the same later test rows."
         )
-    if inquiry.rule.is_one_test_set:
+    if inquiry.is_one_test_set:
         return (
             "Pass several training runs of a fitted model; or, unless the rows are in time order, "
             "evaluate with cv=DisjointHoldOut()."
@@ -298,7 +298,7 @@ def _about(
 ) -> Notes:
     record, design, quadratic = inquiry.record, inquiry.record.design, loss in _QUADRATIC
     training = f", when training on {record.splits.train_sizes.mean():,.0f} rows"
-    training *= not inquiry.rule.is_one_test_set
+    training *= not inquiry.is_one_test_set
     name = loss.replace("zero_one", "0-1")
     notes: Notes = [note("scope.parts", loss=name, design=design, training=training)]
     if has_truth:
@@ -310,11 +310,11 @@ def _about(
         ]
     else:
         notes.append(note("scope.noise"))
-    if inquiry.rule.is_one_test_set:
+    if inquiry.is_one_test_set:
         notes.append(note("shows_as_bias.runs"))
     elif not by_repeat:
         better = "DisjointHoldOut()" if quadratic else f"DisjointHoldOut(n_sets={_FEW_SETS})"
-        fix = _advice(inquiry) if inquiry.rule.is_in_time else f"Use {better}."
+        fix = _advice(inquiry) if inquiry.is_in_time else f"Use {better}."
         notes.append(note("shows_as_bias.overlap", fix=fix))
     elif design.n_splits < sets_needed(loss) * design.n_repeats:
         notes.append(note("shows_as_bias.few_sets", n_sets=_FEW_SETS))

@@ -8,12 +8,14 @@ import numpy as np
 
 from .._sentences import note
 from .._validation import Array, check_fraction
-from ..evaluation import Evaluation, Record, record_of
-from ..inference import Evidence, Inquiry, Tested, estimate
+from ..evaluation import Evaluation, Record, Tested, record_of
+from ..inference import Estimate, Evidence, Inquiry, estimate
 from ..metrics import (
     STATISTICS,
     SUREST,
+    CalibrationLine,
     CalibrationStatistics,
+    Kernel,
     Metric,
     claims_of,
     probability_grid,
@@ -25,6 +27,7 @@ from ._summarize import SummaryRow, summary_table, with_subgroup
 from ._table import Table
 
 _ROUNDING = 1e-12
+CALIBRATION = ("intercept", "slope", *STATISTICS)
 
 
 class Claims(NamedTuple):
@@ -90,9 +93,18 @@ def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
     return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
 
 
-def calibration_evidence(claims: Claims, name: str) -> Evidence:
-    kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
-    return claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
+def calibration_evidence(claims: Claims, name: str) -> dict[str, tuple[Evidence, Any]]:
+    """For each statistic: what measures it, and its place among the values of that."""
+
+    def measured(kernel: Kernel) -> Evidence:
+        return claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
+
+    others = measured(CalibrationStatistics(claims.positive, probability_grid(claims.probability)))
+    return {
+        "intercept": (measured(CalibrationLine(claims.positive, is_slope=False)), ()),
+        "slope": (measured(CalibrationLine(claims.positive, is_slope=True)), ()),
+        **{statistic: (others, place) for place, statistic in enumerate(STATISTICS)},
+    }
 
 
 def calibration(
@@ -163,7 +175,7 @@ def calibration(
     notes = [
         note("scope.probabilities", whose=whose),
         _notes.scope(inquiry, level),
-        None if inquiry.rule.is_one_test_set else note("averaging.calibration"),
+        None if inquiry.is_one_test_set else note("averaging.calibration"),
         note("reading.calibration"),
         *_notes.about_record(inquiry),
     ]
@@ -179,25 +191,27 @@ def calibration(
 def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> list[Any]:
     claims = claims_in(part.inquiry, name)
     if claims is None:
-        return [with_subgroup(SummaryRow(name, statistic), part) for statistic in STATISTICS]
-    evidence = calibration_evidence(claims, name)
-    kernel = evidence.metric.kernel
-    assert isinstance(kernel, CalibrationStatistics)
-    result, rows = estimate(claims.inquiry, evidence), []
-    (lows, highs), values = result.limits(level), result.value.copy()
+        return [with_subgroup(SummaryRow(name, statistic), part) for statistic in CALIBRATION]
+    measured, rows = calibration_evidence(claims, name), []
+    results = {each: estimate(claims.inquiry, each) for each in {e for e, _ in measured.values()}}
     if _is_constant_in_each_fit(claims.inquiry.record, name):
-        values[STATISTICS.index("slope")] = np.nan
-    for position, statistic in enumerate(STATISTICS):
-        row = SummaryRow(name, statistic)
-        if np.isfinite(values[position]):
-            row = replace(row, estimate=float(values[position]))
-            if lows is not None and highs[position] > lows[position] + _ROUNDING:
-                low, high = float(lows[position]), float(highs[position])
-                row = replace(row, low=low, high=high, method=result.method)
+        results[measured["slope"][0]] = Estimate()
+    for statistic, (evidence, place) in measured.items():
+        result, row = results[evidence], SummaryRow(name, statistic)
+        numbers = result.value, *result.limits(level), result.standard_error
+        value, low, high, error = (
+            np.asarray(each, np.float64)[place if np.ndim(each) else ()].item() for each in numbers
+        )
+        if np.isfinite(value):
+            row = replace(row, estimate=value)
+            if high > low + _ROUNDING:
+                row = replace(row, low=low, high=high, method=result.method, standard_error=error)
             elif not claims.inquiry.obstacle(name):
                 notes.append(note("too_few.alike", name, metric="a statistic", where=""))
         rows.append(with_subgroup(row, part))
 
+    kernel = evidence.metric.kernel
+    assert isinstance(kernel, CalibrationStatistics)
     mass = evidence.tested.mass
     n_equal_rows = max(round(mass.sum() ** 2 / (mass @ mass)), 1)  # Kish's
     found.by_chance.append(kernel.miscalibration_by_chance(evidence.measurement.sums, n_equal_rows))
@@ -211,11 +225,11 @@ def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -
     if not found.by_chance:
         return []
     # A row's several predictions smooth out some of its luck.
-    size = "about" if inquiry.rule.is_one_test_set else "a little under"
+    size = "about" if inquiry.is_one_test_set else "a little under"
     chances = " to ".join(dict.fromkeys(f"{pick(found.by_chance):.2g}" for pick in (min, max)))
     size += f" {chances}" + ", the more the smaller the subgroup" * has_subgroups
     notes: Notes = [note("reading.by_chance", name, size=size)]
-    if undefined := [each for each in STATISTICS if each in found.undefined]:
+    if undefined := [each for each in CALIBRATION if each in found.undefined]:
         where, statistics = "in some subgroups " * has_subgroups, " and no ".join(undefined)
         notes.append(note("undefined.calibration", name, where=where, statistics=statistics))
     if n_wrong := max(found.certain_and_wrong.values()):

@@ -21,7 +21,7 @@ from .._validation import (
     encode_groups,
 )
 from ..evaluation import Splits, as_hold_outs, distinct_splits, read_design
-from ..inference import Contest, Rule, estimate_of_scores, rule_for
+from ..inference import Contest, VarianceEstimator, estimate_of_scores, variance_estimator_for
 from ..model_selection import (
     RollingOrigin,
     deciding_metric,
@@ -111,15 +111,18 @@ def compare_candidates(
     # A function given as refit makes its own choice, except in a halving search.
     has_chosen = callable(search.refit) and scoring is None and "iter" not in results
     best = search.best_index_ if has_chosen else order[0]
-    names, (rule, distinct) = _names(results["params"], order), _rule(search, X, y, groups, scores)
-    design, scores = rule.design, scores[:, distinct]
+    names, (estimator, distinct) = (
+        _names(results["params"], order),
+        _variance_estimator(search, X, y, groups, scores),
+    )
+    design, scores = estimator.design, scores[:, distinct]
     # Gaps to the best, since candidates that left a race early have other splits' luck.
     gaps = np.ma.masked_invalid(scores[order] - scores[best])
     centred = (gaps - gaps.mean(axis=1, keepdims=True)).filled(0)
     contest = Contest(
         means[order],
         centred @ centred.T,
-        lambda i, j: estimate_of_scores(rule, scores[order[i]], scores[order[j]]),
+        lambda i, j: estimate_of_scores(estimator, scores[order[i]], scores[order[j]]),
     )
     top = order.index(best)
     others = [place for place in range(len(order)) if place != top]
@@ -127,7 +130,7 @@ def compare_candidates(
     tests = [Test(*contest.against(top, i, alpha)) for i in others]
     notes = [
         note("scope.candidates", key=key, design=design),
-        note("design.one_split") if rule.is_one_test_set else rule.obstacle,
+        note("design.one_split") if estimator.is_one_test_set else estimator.obstacle,
         note("search.scores_only"),
         multiplicity(tests, "Dunnett", "pairs"),
     ]
@@ -135,7 +138,7 @@ def compare_candidates(
         notes.append(note("reading.refit", name=refitted))
     if len(distinct) < search.n_splits_:
         notes.append(note("copies.search", n=len(distinct), n_given=search.n_splits_))
-    if any(pair.gap.pvalue and not pair.gap.guards for pair in pairs):
+    if any(pair.gap.pvalue and not pair.gap.margins for pair in pairs):
         notes.append(note("reading.tie"))
     if n_left := int((n_run[n_run > 0] < n_run.max()).sum()):
         notes.append(note("search.race", n=n_left))
@@ -167,10 +170,10 @@ def _names(params: list[dict[str, Any]], chosen: list[int]) -> dict[int, str]:
     return {i: f"#{i} {text}" for i, text in texts.items()}
 
 
-def _rule(
+def _variance_estimator(
     search: Any, X: Any, y: ArrayLike, groups: ArrayLike | None, scores: Array
-) -> tuple[Rule, list[int]]:
-    """The rule of the search's splits, less any copies, and the splits that are left."""
+) -> tuple[VarianceEstimator, list[int]]:
+    """That of the search's splits, less any copies, and the splits that are left."""
     classify = is_classifier(search.estimator)
     target = (check_labels if classify else as_vector)(y, "y")
     check_same_length(X=range(count_rows(X)), y=target)
@@ -191,12 +194,12 @@ def _rule(
         plain = Splits.collect((splits[each] for each in distinct), len(target), "search.cv")
     if is_time:  # the scores are of blocks, so the periods only show the design
         design = read_design(plain, None, check_time(groups, len(target)).codes)
-        return rule_for(design, plain), distinct
+        return variance_estimator_for(design, plain), distinct
     if isinstance(getattr(cv, "random_state", 0), Integral) or not getattr(cv, "shuffle", True):
-        return rule_for(read_design(plain, codes), plain), distinct
+        return variance_estimator_for(read_design(plain, codes), plain), distinct
     # These are not the search's own splits. Hold-outs of few groups repeat by chance, and then
     # give every candidate the same score again.
     if isinstance(cv, GroupShuffleSplit):
         own = sorted(np.unique(scores, axis=1, return_index=True)[1].tolist())
-        return rule_for(as_hold_outs(read_design(plain, codes), len(own)), plain), own
-    return rule_for(read_design(splits, codes), splits), list(range(len(splits)))
+        return variance_estimator_for(as_hold_outs(read_design(plain, codes), len(own)), plain), own
+    return variance_estimator_for(read_design(splits, codes), splits), list(range(len(splits)))

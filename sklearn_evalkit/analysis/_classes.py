@@ -1,14 +1,14 @@
 """How good is each model at each class?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from .._sentences import note
 from .._validation import check_fraction
-from ..evaluation import Evaluation, one_vs_rest, record_of
-from ..inference import Inquiry, Tested
+from ..evaluation import Evaluation, Tested, one_vs_rest, record_of
+from ..inference import Inquiry
 from ..metrics import several_scorings
 from . import _notes
 from ._summarize import summary_row
@@ -27,6 +27,7 @@ class ClassRow:
     estimate: float | None
     low: float | None
     high: float | None
+    standard_error: float | None = None
 
 
 def summarize_classes(
@@ -93,15 +94,16 @@ def summarize_classes(
         two_classes = one_vs_rest(record, label)
         inquiry = Inquiry.of(two_classes)
         # As for a subgroup: a rare class is missing from some test sets, so its counts are pooled.
-        n_units = np.count_nonzero(tested.by_unit(tested.times * two_classes.target.y))
-        if n_units * share_in_a_split < _FEW_A_SPLIT:
-            inquiry = replace(inquiry, whole=inquiry)
+        n_clusters = np.count_nonzero(tested.by_cluster(tested.times * two_classes.target.y))
+        if n_clusters * share_in_a_split < _FEW_A_SPLIT:
+            inquiry = inquiry.as_subgroup()
             notes.append(note("averaging.rare_class"))
         metrics = [two_classes.metric(each) for each in scorings]
         for name, rows in by_model.items():
             n = int(two_classes.target.y[is_used[name]].sum())
             for metric in metrics:
                 row = summary_row(inquiry, name, metric, level, notes)
-                rows.append(ClassRow(name, label, n, metric.name, row.estimate, row.low, row.high))
+                numbers = row.estimate, row.low, row.high, row.standard_error
+                rows.append(ClassRow(name, label, n, metric.name, *numbers))
         notes += _notes.about_metrics(inquiry, metrics)
     return Table([row for rows in by_model.values() for row in rows], notes)

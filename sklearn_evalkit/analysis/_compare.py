@@ -115,7 +115,7 @@ def compare(
         by_part.append(of_part)
         notes += _notes.about_metrics(part.inquiry, metrics)
     results = in_order(by_part)
-    if method != "auto" and not inquiry.rule.is_one_test_set:
+    if method != "auto" and not inquiry.is_one_test_set:
         notes.append(note("classic_test", method=method))
     if any(each.gap.is_contrary for each in results):
         notes.append(note("reading.first_fold"))

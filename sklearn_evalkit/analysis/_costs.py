@@ -34,6 +34,7 @@ class CostRangeRow:
     response_method: str | None
     cost: float | None = None
     flagged: float | None = None
+    standard_error: float | None = None
 
 
 class _Rival(NamedTuple):
@@ -134,12 +135,18 @@ def cost_table(
         )
 
     edges = np.concatenate([ratios[:1], np.sqrt(ratios[:-1] * ratios[1:]), ratios[-1:]])
-    rows = []
+    rows: list[CostRangeRow] = []
+    errors: dict[frozenset[Evidence], Array | None] = {}
     for (cheapest, resolved), run in groupby(range(len(ratios)), verdict):
         places = list(run)
         middle = points[places[len(places) // 2]]
         winner, runner_up = rivals[cheapest], rivals[second[middle]]
         low, high = (None, None) if limits is None else limits[:, second[middle], middle].tolist()
+        sides = [each.evidence for each in (runner_up, winner) if each.evidence is not None]
+        pair = frozenset(sides)
+        if limits is not None and sides and pair not in errors:
+            errors[pair] = estimate(inquiry, *sides).standard_error
+        error = errors.get(pair)
         rows.append(
             CostRangeRow(
                 float(edges[places[0]]),
@@ -154,6 +161,7 @@ def cost_table(
                 winner.method,
                 float(winner.cost[middle]),
                 float(winner.flagged[middle]),
+                None if error is None else float(error[middle]),
             )
         )
     averages = _notes.averages(inquiry, [each.evidence.metric for each in models.values()][:1])
@@ -223,7 +231,7 @@ def _band(curve: Estimate, level: float) -> Array:
 def _about(study: CostStudy, share: float, alpha: float, *, is_tested: bool) -> Notes:
     inquiry, target = study.inquiry, study.inquiry.record.target
     of_what = "rows are" if target.weight is None else "the weight is"
-    part = "tenth of the rows" if inquiry.rule.is_one_test_set else "split"
+    part = "tenth of the rows" if inquiry.is_one_test_set else "split"
     positive, source = target.positive_label(), _notes.source(inquiry)
     n_left_out = np.count_nonzero(~study.scored)
     return [

@@ -131,10 +131,10 @@ def decision_curves(
 def pools_rankings(inquiry: Inquiry) -> bool:
     """For a curve, which has no name that could say that it ranks within groups."""
     ranking = Metric("a ranking", RocCurve(1, _FALSE_POSITIVE_RATES, 1), 1, ("predict_proba",))
-    if inquiry.root.record.ranks_within_units(ranking.kernel):
+    if inquiry.root.record.ranks_within_clusters(ranking.kernel):
         raise ValueError(
-            f"Each split would rank rows only within {inquiry.record.target.unit_noun}s. Leave out "
-            "average."
+            f"Each split would rank rows only within {inquiry.record.target.cluster_noun}s. "
+            "Leave out average."
         )
     return inquiry.pools(ranking)
 

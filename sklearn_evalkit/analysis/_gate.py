@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._sentences import Note, listed, note
-from ..evaluation import Evaluation, Record, record_of
+from ..evaluation import Evaluation, Record, Tested, record_of
 from ..inference import (
     Estimate,
     Evidence,
     Inquiry,
     Pilot,
-    Tested,
     Verdict,
     estimate,
     exceeds,
@@ -65,6 +64,7 @@ class GateRow:
     status: str
     #: The model that ``estimate`` is a difference from, if any.
     against: str | None
+    standard_error: float | None = None
 
 
 class Gate(Table[GateRow]):
@@ -195,11 +195,11 @@ def gate(
     record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
     record = _of_models(record, model, against)
     conditions = _conditions(record, against, margins, minimums)
-    inquiry = replace(Inquiry.of(record), is_strict=True)
+    inquiry = Inquiry.of(record)
     of_record = _notes.about_record(inquiry)
     notes = [_notes.scope(inquiry, 1 - alpha, "one-sided limits"), *of_record]
     notes += [note("reading.margin", model=model, against=against)] * (against is not None)
-    notes += [note("reading.gate", level=1 - alpha)] * (not inquiry.rule.obstacle)
+    notes += [note("reading.gate", level=1 - alpha)] * (not inquiry.obstacle())
     parts = [Part(inquiry, None), *(() if by is None else parts_of(inquiry, by, with_empty=True))]
     checks = []
     for condition, part in product(conditions, parts):
@@ -277,7 +277,7 @@ def _check(condition: _Condition, part: Part, model: str, of_record: Notes) -> t
     inquiry, metric = part.inquiry, condition.metric
     names = [model] if condition.against is None else [model, condition.against]
     sides = [inquiry.measure(name, metric) for name in names]
-    result = estimate(inquiry, *sides)
+    result = estimate(inquiry, *sides).exact()
     notes = [each for side in sides for each in _notes.about_scores(inquiry, side)]
     notes += [result.reason, *_notes.about_metrics(inquiry, [metric])]
     if part.subgroup is not None:
@@ -313,7 +313,7 @@ def _lacks_a_class(part: Part, metric: Metric) -> bool:
 
 def _pvalue_of_failing(check: _Check, alpha: float) -> float | None:
     result, required = check.result, check.condition.required
-    if not result.guards:
+    if not result.margins:
         return None
     is_short = exceeds(*result.limits(1 - 2 * alpha), required) is Verdict.RULED_OUT
     return result.tail(required, 1) if is_short else 1.0
@@ -325,9 +325,8 @@ def _row(check: _Check, alpha: float, alpha_of_failing: float) -> GateRow:
     column, label = (None, None) if part.subgroup is None else part.subgroup[:2]
     n = part.inquiry.n_rows(*(side.name for side in sides))
     status = _STATUS[exceeds(low, high, required)]
-    return GateRow(
-        metric.name, column, label, n, result.value, low, high, required, status, against
-    )
+    numbers = result.value, low, high, required
+    return GateRow(metric.name, column, label, n, *numbers, status, against, result.standard_error)
 
 
 def _verdict(rows: list[GateRow], checks: list[_Check], model: str, alpha: float) -> list[Note]:
@@ -369,6 +368,7 @@ def _outlook(check: _Check, gap: float, alpha: float) -> str:
     pilot = Pilot.of(inquiry, *check.sides)
     if not isinstance(pilot, Pilot) or inquiry.is_a_total(check.condition.metric):
         return ""
+    pilot = replace(pilot, result=pilot.result.exact())
     growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
     if growth is None:
         words = f" At that estimate, no number of {inquiry.record.target.noun}s would settle it"
@@ -382,7 +382,7 @@ def _size(inquiry: Inquiry, growth: float) -> str:
     """Further rows of the same groups or periods would not do."""
     target = inquiry.record.target
     rows = f"{rounded_up(growth * len(target.y), digits=2):,} {target.noun}s"
-    if target.units is None:
+    if target.clusters is None:
         return rows
-    n_units = rounded_up(growth * len(np.unique(target.units)), digits=2)
-    return f"{rows} in {n_units:,} {target.unit_noun}s"
+    n_clusters = rounded_up(growth * len(np.unique(target.clusters)), digits=2)
+    return f"{rows} in {n_clusters:,} {target.cluster_noun}s"

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._sentences import note
 from .._validation import Array, as_list, check_count
-from ..evaluation import Evaluation, Record, record_of
-from ..inference import Inquiry, Tested
+from ..evaluation import Evaluation, Record, Tested, record_of
+from ..inference import Inquiry
 from . import _notes
 from ._losses import Loss
 from ._table import Table

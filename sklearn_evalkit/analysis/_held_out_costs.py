@@ -29,9 +29,6 @@ _CANDIDATES = 1024
 # They are spread evenly enough by a sample of this size.
 _MOST_TO_SORT = 2**16
 _SPLITS_AT_ONCE, _FOLDS = 8, 10
-# A row also acts on the others' costs, through their thresholds. As under leave-one-out, that can
-# double the variance.
-_FOR_THRESHOLDS = 2.0
 
 
 def response_method(record: Record, name: str) -> str:
@@ -85,9 +82,8 @@ class CostStudy:
         self._pool_rows = test.values[self._in_pool]
         has_say = (self._weight > 0) & (np.bincount(self._pool_rows, minlength=len(target.y)) > 0)
         choosers = [has_say & self._is_positive, has_say & ~self._is_positive]
-        if inquiry.rule.is_one_test_set:
+        if inquiry.is_one_test_set:
             self.scored = np.ones_like(shared)
-            self.inquiry = replace(inquiry, rule=replace(inquiry.rule, inflation=_FOR_THRESHOLDS))
             if not all((~fold & rows).any() for fold in self._folds() for rows in choosers):
                 raise ValueError(
                     "The test set holds too few rows of one class, or too few groups, to choose "
@@ -109,18 +105,18 @@ class CostStudy:
     def _folds(self) -> list[Array]:
         """Masks that part one test set's rows: whole groups at random, or stretches of time."""
         record = self.inquiry.record
-        units, is_tested = record.target.units, record.splits.times_tested > 0
+        units, is_tested = record.target.clusters, record.splits.times_tested > 0
         units = np.arange(len(is_tested)) if units is None else units
         tested, fold = np.unique(units[is_tested]), np.full(units.max() + 1, -1)
         in_order = np.arange(len(tested)) * _FOLDS // len(tested)
-        is_in_time = self.inquiry.rule.is_in_time
+        is_in_time = self.inquiry.is_in_time
         fold[tested] = in_order if is_in_time else np.random.default_rng(0).permutation(in_order)
         return [fold[units] == each for each in np.unique(in_order)]
 
     def _other_rows(self, chosen: Array) -> Iterator[tuple[int, Array]]:
         """For each split, a mask of the rows that may choose its thresholds."""
         splits, groups = self.inquiry.record.splits, self.inquiry.record.target.groups
-        if self.inquiry.rule.is_in_time:
+        if self.inquiry.is_in_time:
             of_splits = time_of_splits(splits, self.inquiry.record.target.periods)
             of_rows = time_of_rows(splits, of_splits)
             for split in np.flatnonzero(chosen).tolist():
@@ -135,7 +131,7 @@ class CostStudy:
     def _held_out(self, n_predictions: int) -> Iterator[tuple[slice | Array, Array]]:
         """Places among the predictions, and a mask of the rows that choose their thresholds."""
         test = self.inquiry.record.splits.test
-        if self.inquiry.rule.is_one_test_set:
+        if self.inquiry.is_one_test_set:
             return ((fold[test.values[:n_predictions]], ~fold) for fold in self._folds())
         return ((test.span(split), rows) for split, rows in self._other_rows(self.scored))
 

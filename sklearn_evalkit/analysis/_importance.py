@@ -29,6 +29,7 @@ class ImportanceRow:
     high: float | None
     pvalue: float | None
     matters: bool | None
+    standard_error: float | None = None
 
 
 def feature_importance(
@@ -150,7 +151,7 @@ def feature_importance(
         warn(f"method='drop' will make {n_fits:,} fits. For fewer, pass features or a smaller cv.")
 
     record = replace(moves.intact(keeps_fits=method == "permute"), average=average)
-    inquiry, metric = _inquiry(record), record.metric(chosen)
+    inquiry, metric = Inquiry.of(record), record.metric(chosen)
     intact, rng, gaps = inquiry.measure(name, metric), make_rng(random_state), []
     for positions in with_progress(sets.values(), len(sets), "feature_importance"):
         if method == "drop":
@@ -164,7 +165,14 @@ def feature_importance(
 
     tests = holm_tests(gaps, alpha)
     rows = [
-        ImportanceRow(feature, gap.value, *gap.limits(1 - alpha), test.pvalue, _matters(gap, test))
+        ImportanceRow(
+            feature,
+            gap.value,
+            *gap.limits(1 - alpha),
+            test.pvalue,
+            _matters(gap, test),
+            gap.standard_error,
+        )
         for feature, gap, test in zip(sets, gaps, tests, strict=True)
     ]
     rows.sort(key=lambda row: (row.importance is None, -(row.importance or 0)))
@@ -192,22 +200,16 @@ def _check_method(method: str, cv: Any, memory: Any) -> None:
         raise ValueError("memory holds no fitted models, which 'permute' needs. Leave it out.")
 
 
-def _inquiry(record: Record) -> Inquiry:
-    """A fit's own coefficient for a column varies from sample to sample, more than splits show."""
-    inquiry = Inquiry.of(record)
-    return replace(inquiry, rule=replace(inquiry.rule, least_lean=1.0))
-
-
 def _loss_of_score(record: Record, intact: Evidence, moved: Iterable[ModelRecord]) -> Estimate:
     """The mean over the shuffles, with the doubt of one of them.
 
-    A row also gives its value to others. The effects of a mean would hide that, and those of one
-    shuffle hold it.
+    A row also gives its value to others. The influence values of a mean would hide that, and those
+    of one shuffle hold it.
     """
     name, other = intact.name, f"{intact.name} without it"
     losses: list[float] = []
     for model in moved:
-        inquiry = _inquiry(replace(record, models={name: record.models[name], other: model}))
+        inquiry = Inquiry.of(replace(record, models={name: record.models[name], other: model}))
         evidence = inquiry.measure(other, intact.metric)
         if not (intact.n_scores and evidence.n_scores):
             return Estimate()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class LeaderboardRow:
     high: float | None
     shortfall: float | None = None
     could_be_best: bool | None = None
+    standard_error: float | None = field(default=None, kw_only=True)
 
 
 class _Style(NamedTuple):
@@ -171,7 +172,7 @@ def leaderboard(
     record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
     inquiry, metrics = Inquiry.of(record), record.metrics(scoring)
     notes = [_notes.scope(inquiry, 1 - alpha), *_notes.about_record(inquiry)]
-    if not inquiry.rule.obstacle:
+    if not inquiry.obstacle():
         notes.append(note("reading.shortfall", level=1 - alpha))
     boards = [_rows(inquiry, metric, alpha, notes) for metric in metrics]
     by_what = [_notes.by_metric(record, metric) for metric in metrics]
@@ -206,7 +207,15 @@ def _rows(inquiry: Inquiry, metric: Metric, alpha: float, notes: Notes) -> list[
         if left_out := [each.name for each in own if each.name not in verdicts]:
             notes.append(note("left_out", *left_out))
     rows = [
-        LeaderboardRow(r.model, r.metric, r.estimate, r.low, r.high, *verdicts.get(r.model, ()))
+        LeaderboardRow(
+            r.model,
+            r.metric,
+            r.estimate,
+            r.low,
+            r.high,
+            *verdicts.get(r.model, ()),
+            standard_error=r.standard_error,
+        )
         for r in sorted(scores, key=lambda row: (row.estimate is None, -(row.estimate or 0)))
     ]
     # A pair may share more splits than all do, and the top score may lose on those.

@@ -38,7 +38,7 @@ from ..evaluation import (
     time_of_training_rows,
     with_time,
 )
-from ..inference import Estimate, Inquiry, estimate, rule_for
+from ..inference import Estimate, Inquiry, estimate, variance_estimator_for
 from ..metrics import Metric, Scoring
 from ..model_selection import order_at_random, order_by_group, prefix
 from . import _notes
@@ -57,6 +57,7 @@ class LearningRow:
     gain: float | None = None
     gain_low: float | None = None
     gain_high: float | None = None
+    standard_error: float | None = None
 
 
 def learning_gain(
@@ -164,7 +165,7 @@ def learning_gain(
     whole.metric(chosen)  # fails before the fits
     rng = make_rng(0 if random_state is None else random_state)
     orders = list(_orders(whole, rng))
-    is_in_time = rule_for(whole.design, splits, target.periods).is_in_time
+    is_in_time = variance_estimator_for(whole.design, splits, target.periods).is_in_time
 
     fits: dict[str, ModelRecord] = {}
     options: dict[str, Any] = about_rows | {
@@ -206,7 +207,7 @@ def _orders(record: Record, rng: np.random.Generator) -> Iterator[Array]:
     """For each split, the order in which its training rows join the smaller sets."""
     target, splits = record.target, record.splits
     strata = None if target.classes is None else target.y
-    is_in_time = rule_for(record.design, splits, target.periods).is_in_time
+    is_in_time = variance_estimator_for(record.design, splits, target.periods).is_in_time
     time = time_of_training_rows(splits, target.periods) if is_in_time else None
     for train, _ in splits:
         if time is not None:
@@ -248,7 +249,7 @@ def gain_table(
             score = estimate(inquiry, evidence)
             gain = Estimate() if before is None else estimate(inquiry, evidence, before)
             numbers = score.value, *score.limits(level), gain.value, *gain.limits(level)
-            rows.append(LearningRow(name, size, *numbers))
+            rows.append(LearningRow(name, size, *numbers, score.standard_error))
             notes += [*_notes.about_scores(inquiry, evidence), score.reason, gain.reason]
             before = evidence
     return Table(rows, notes + _notes.about_metrics(inquiry, [metric]))

@@ -6,10 +6,11 @@ import numpy as np
 
 from .._sentences import Note, counted, listed, note
 from .._validation import Array
-from ..evaluation import LIKELIEST, Record, distinct_runs, inner_leak_note
-from ..inference import Evidence, Inquiry, Tested, folds_differ, neighbours_err_alike
+from ..evaluation import LIKELIEST, Record, Tested, distinct_runs, inner_leak_note
+from ..inference import Evidence, Inquiry
 from ..metrics import Batch, Metric
 from ._losses import Loss
+from ._neighbours import folds_differ, folds_follow_row_order, neighbours_err_alike
 
 #: A table leaves out each None, and each note that it has already.
 Notes = list[Note | None]
@@ -22,20 +23,20 @@ _FEW_ROWS = 30
 
 def scope(inquiry: Inquiry, level: float, what: str = "intervals") -> Note:
     """What the intervals are for, and what was taken as independent."""
-    if inquiry.rule.obstacle:
+    if inquiry.obstacle():
         return note("scope.no_intervals", design=inquiry.record.design)
     what = f"{100 * level:g}% {what}"
-    return note("scope.intervals", what=what, source=source(inquiry), estimand=inquiry.rule.subject)
+    return note("scope.intervals", what=what, source=source(inquiry), estimand=inquiry.estimand)
 
 
 def source(inquiry: Inquiry) -> str:
     """As in "30 hold-outs of 442 independent rows"."""
     record = inquiry.root.record
     tested, target = Tested.of_all(record), record.target
-    if inquiry.rule.is_in_time:
-        units = f"{counted(tested.n_units, target.unit_noun)} in time order"
+    if inquiry.is_in_time:
+        units = f"{counted(tested.n_clusters, target.cluster_noun)} in time order"
     else:
-        units = counted(tested.n_units, f"independent {target.unit_noun}")
+        units = counted(tested.n_clusters, f"independent {target.cluster_noun}")
     design = {"fitted": "one test set", "items": "the scores"}.get(
         record.design.kind, record.design
     )
@@ -68,13 +69,13 @@ def about_record(inquiry: Inquiry) -> Notes:
     has_runs = [name for name, model in models.items() if model.n_runs and not model.samples]
     if one_run := [name for name in has_runs if distinct_runs(inquiry.record, name).sum() == 1]:
         notes.append(note("runs.one", *one_run))
-    return [inquiry.rule.obstacle, *notes, row_order(inquiry)]
+    return [inquiry.obstacle(), *notes, row_order(inquiry)]
 
 
 def flaws(inquiry: Inquiry) -> Notes:
     """What spoils even an estimate that has no interval: a leak, a frozen part, a failed fit."""
     record, n_tested = inquiry.record, Tested.of_all(inquiry.record).n_rows
-    notes = [inquiry.rule.obstacle if record.design.leak else None]
+    notes = [inquiry.obstacle() if record.design.leak else None]
     if frozen := [name for name, model in record.models.items() if model.frozen]:
         notes.append(note("frozen", *frozen))
     for name, model in record.models.items():
@@ -89,9 +90,7 @@ def flaws(inquiry: Inquiry) -> Notes:
 
 
 def row_order(inquiry: Inquiry) -> Note | None:
-    target = inquiry.given.target
-    classes = None if target.classes is None else target.y
-    if target.units is not None or not inquiry.rule.follows_row_order(classes):
+    if not folds_follow_row_order(inquiry.record):
         return None
     if not folds_differ(inquiry.record):
         return note("row_order", evidence="")
@@ -102,13 +101,15 @@ def independent_units(inquiry: Inquiry) -> Notes:
     record = inquiry.root.record
     target, tested = record.target, Tested.of_all(record)
     rows = counted(tested.n_rows, "item" if target.scores else "tested row")
-    if not inquiry.rule.is_in_time:
-        groups = "" if target.groups is None else f"{counted(tested.n_units, 'group')}, of "
+    if not inquiry.is_in_time:
+        groups = "" if target.groups is None else f"{counted(tested.n_clusters, 'group')}, of "
         return [note("independence", design=record.design, units=groups + rows)]
     if target.time is None:
         units = counted(len(record.splits), "test window")
         return [note("independence.time", units=units, rows=rows)]
-    notes: Notes = [note("independence.time", units=counted(tested.n_units, "period"), rows=rows)]
+    notes: Notes = [
+        note("independence.time", units=counted(tested.n_clusters, "period"), rows=rows)
+    ]
     if target.groups is not None:
         notes.append(note("independence.panel", groups=counted(target.groups.max() + 1, "group")))
     return notes
@@ -116,7 +117,7 @@ def independent_units(inquiry: Inquiry) -> Notes:
 
 def _neighbours(inquiry: Inquiry) -> Note | None:
     target = inquiry.given.target
-    is_described = target.units is not None or inquiry.rule.is_in_time
+    is_described = target.clusters is not None or inquiry.is_in_time
     if is_described or not neighbours_err_alike(inquiry.given):
         return None
     return note("neighbours", noun=target.noun)
@@ -143,7 +144,7 @@ def missing_scores(inquiry: Inquiry, evidence: Evidence) -> Note | None:
     name, metric, measured = evidence.name, evidence.metric, evidence.measurement
     if unscored := inquiry.why_unscored(metric):
         return unscored
-    if inquiry.only_leans(name, metric):
+    if inquiry.ranks_only_fits(name, metric):
         return note("undefined.only_leans", name, metric=metric.name)
     of_splits = undefined_splits(name, metric, measured.scores, measured.undefined)
     if inquiry.whole is None or of_splits is None:
@@ -158,7 +159,7 @@ def about_scores(inquiry: Inquiry, evidence: Evidence) -> Notes:
         return notes
     if metric.kernel.is_log_loss and _is_certain_and_wrong(inquiry.record, name):
         notes.append(note("certain_and_wrong.log_loss", name, metric=metric.name))
-    if not inquiry.obstacle(name) and inquiry.is_tilted(evidence):
+    if not inquiry.obstacle(name) and inquiry.is_pushed_below_chance(evidence):
         notes.append(note("below_chance", name))
     return notes
 
@@ -185,7 +186,7 @@ def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
     notes += [note("scope.options", metric=m.name, options=m.options) for m in metrics if m.options]
     notes += averages(inquiry, metrics)
     ratios = [each.name for each in metrics if not (each.kernel.is_mean or inquiry.pools(each))]
-    if ratios and not inquiry.rule.is_one_test_set and _has_small_test_sets(inquiry.record):
+    if ratios and not inquiry.is_one_test_set and _has_small_test_sets(inquiry.record):
         notes.append(note("small_test_sets", metrics=", ".join(ratios)))
     if areas := [each.name for each in metrics if each.kernel.is_optimistic]:
         notes.append(note("optimistic", metrics=", ".join(areas)))
@@ -199,7 +200,7 @@ def about_metrics(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
 
 
 def averages(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
-    if inquiry.rule.is_one_test_set:
+    if inquiry.is_one_test_set:
         return []
     by_reason: dict[str | None, list[str]] = {}
     for metric in filter(inquiry.can_score, metrics):
@@ -209,7 +210,7 @@ def averages(inquiry: Inquiry, metrics: list[Metric]) -> Notes:
         for reason, names in by_reason.items()
     ]
     is_ranked = any(inquiry.pools(each) and not each.kernel.poolable for each in metrics)
-    return notes + [note("averaging.ranking")] * (is_ranked and not inquiry.rule.is_in_time)
+    return notes + [note("averaging.ranking")] * (is_ranked and not inquiry.is_in_time)
 
 
 def _about_classes(record: Record, metrics: list[Metric]) -> Notes:

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._sentences import note
 from .._validation import Array
-from ..evaluation import Evaluation, Record, chunks, measure, record_of
-from ..inference import Inquiry, Tested
+from ..evaluation import Evaluation, Record, Tested, chunks, measure, record_of
+from ..inference import Inquiry
 from ..metrics import Metric
 from . import _notes
 from ._notes import Notes
@@ -73,7 +73,7 @@ def point632(ev: Evaluation, scoring: Any) -> Table[Point632Row]:
     inquiry = Inquiry.of(record)
     if record.design.kind != "bootstrap":
         fix = "Evaluate unfitted models with cv=Bootstrap()."
-        if inquiry.rule.is_in_time:
+        if inquiry.is_in_time:
             fix = "A bootstrap of rows in time order would leak the future: use summarize."
         raise ValueError(f"point632 needs a bootstrap, but ev is from {record.design}. {fix}")
     if not any("full" in each.responses or each.failed.any() for each in record.models.values()):

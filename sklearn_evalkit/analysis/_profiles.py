@@ -61,7 +61,7 @@ def _levels_by_split(record: Record, name: str) -> list[Levels]:
     if not usable:
         raise ValueError(
             "No test set holds both classes, and the scores of different fits must not be pooled "
-            f"into one ranking. Evaluate with {Inquiry.of(record).rule.advice}."
+            f"into one ranking. Evaluate with {Inquiry.of(record).variance_estimator.advice}."
         )
     return usable
 
@@ -74,7 +74,7 @@ def cost_profiles(
     On one test set they are envelopes, and there is no table.
     """
     inquiry, names = Inquiry.of(record), record.fitted_names
-    if inquiry.rule.is_one_test_set:
+    if inquiry.is_one_test_set:
         return {name: _envelope_profile(inquiry, name, x, level) for name in names}, None
     study = CostStudy(inquiry, x)
     models = {name: study.costs(name) for name in names}
@@ -88,7 +88,7 @@ def cost_profiles(
 def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> CostProfile:
     record.model(a), record.model(b)
     inquiry = Inquiry.of(record)
-    if inquiry.rule.is_one_test_set:
+    if inquiry.is_one_test_set:
         first, second = (_envelope_profile(inquiry, name, x, None).cost for name in (a, b))
         return CostProfile(first - second, None, None)
     study = CostStudy(inquiry, x)
@@ -96,7 +96,7 @@ def cost_difference(record: Record, a: str, b: str, x: Array, level: float) -> C
 
 
 def _profile(curve: Estimate, level: float, thresholds: Array | None = None) -> CostProfile:
-    return CostProfile(curve.value, thresholds, curve.limits(level) if curve.guards else None)
+    return CostProfile(curve.value, thresholds, curve.limits(level) if curve.margins else None)
 
 
 def _envelope_profile(inquiry: Inquiry, name: str, x: Array, level: float | None) -> CostProfile:

@@ -25,7 +25,7 @@ from ..stats import (
 from ._layout import Layout
 from ._leaderboard import leaderboard
 from ._notes import Notes
-from ._rank_latex import Cell, Column, rank_tabular
+from ._rank_latex import RankCell, RankColumn, rank_tabular
 from ._summarize import estimate_of, summarize
 from ._table import Table
 
@@ -125,14 +125,14 @@ class RankTable(Table[RankRow]):
         for row in self:
             j = self.models.index(row.model)
             cells = [
-                Cell(sign * score, rank, limits.get((i, row.model)), (i, row.model) in tied)
+                RankCell(sign * score, rank, limits.get((i, row.model)), (i, row.model) in tied)
                 for i, (score, rank) in enumerate(
                     zip(self.scores[:, j], self._ranks[:, j], strict=True)
                 )
             ]
             is_tied = j != best and bool(set(row.groups) & set(self[0].groups))
             columns.append(
-                Column(row.model, cells, row.average_rank, row.groups, mark_ties and is_tied)
+                RankColumn(row.model, cells, row.average_rank, row.groups, mark_ties and is_tied)
             )
         if metric is None and self._settings and self._settings.metric:
             metric = self._settings.metric.removeprefix("neg_" if sign < 0 else "")

@@ -9,7 +9,7 @@ from ._markup import booktabs, latex_number, latex_text
 _DAGGER = r"$^\dagger$"
 
 
-class Cell(NamedTuple):
+class RankCell(NamedTuple):
     score: float
     rank: float
     interval: tuple[float, float] | None
@@ -17,16 +17,16 @@ class Cell(NamedTuple):
     is_marked: bool
 
 
-class Column(NamedTuple):
+class RankColumn(NamedTuple):
     model: str
-    cells: Sequence[Cell]
+    cells: Sequence[RankCell]
     average_rank: float
     groups: tuple[str, ...]
     is_marked: bool
 
 
 def rank_tabular(
-    columns: Sequence[Column],
+    columns: Sequence[RankColumn],
     data_sets: Sequence[str],
     title: str | None,
     digits: int,
@@ -35,13 +35,13 @@ def rank_tabular(
     def number(value: float) -> str:
         return latex_number(f"{value + 0.0:.{digits}f}")
 
-    def score(cell: Cell, best_rank: float) -> str:
+    def score(cell: RankCell, best_rank: float) -> str:
         text = number(cell.score)
         if cell.rank == best_rank:
             text = f"\\textbf{{{text}}}"
         return f"{_marked(text, cell.is_marked)} ({cell.rank:g})"
 
-    def limits(cell: Cell) -> str:
+    def limits(cell: RankCell) -> str:
         if cell.interval is None:
             return ""
         return f"{{\\scriptsize [{', '.join(map(number, cell.interval))}]}}"

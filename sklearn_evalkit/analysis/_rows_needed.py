@@ -11,9 +11,9 @@ from .._sentences import note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Distance, Estimate, Inquiry, Pilot, margin_at, width_at
-from ..metrics import STATISTICS, named_scorings
+from ..metrics import named_scorings
 from . import _notes
-from ._calibration import calibration_evidence, check_probabilities_stored, claims_in
+from ._calibration import CALIBRATION, calibration_evidence, check_probabilities_stored, claims_in
 from ._notes import Notes
 from ._table import Table
 
@@ -119,9 +119,9 @@ def rows_needed(
                 pilot, metric, "width" if difference is None else "difference", wanted
             )
             rows.append(_row(record, " minus ".join(names), metric, pilot, distance, wanted, notes))
-    if not inquiry.rule.is_one_test_set:
+    if not inquiry.is_one_test_set:
         notes.append(note("planning.training"))
-    if inquiry.rule.is_in_time:
+    if inquiry.is_in_time:
         notes.append(note("planning.periods", noun=noun))
     return Table(rows, notes)
 
@@ -162,7 +162,7 @@ def _pilot(
     inquiry: Inquiry, names: tuple[str, ...], scoring: Any, name: str, notes: Notes
 ) -> tuple[str, Pilot | Estimate]:
     record = inquiry.record
-    if record.target.scores or not (isinstance(scoring, str) and scoring in STATISTICS):
+    if record.target.scores or not (isinstance(scoring, str) and scoring in CALIBRATION):
         metric = record.metric(scoring, name)
         if inquiry.is_a_total(metric):
             raise ValueError(
@@ -181,8 +181,8 @@ def _pilot(
     claims = claims_in(inquiry, names[0])
     if claims is None:
         return name, Estimate()
-    evidence, point = calibration_evidence(claims, names[0]), STATISTICS.index(scoring)
-    if not math.isfinite(evidence.estimate[point]):
+    evidence, point = calibration_evidence(claims, names[0])[scoring]
+    if not (evidence.n_scores and math.isfinite(evidence.estimate[point])):
         return name, Estimate()
     return name, Pilot.of(claims.inquiry, evidence, point=point)
 

@@ -20,6 +20,7 @@ class SelectionRow:
     corrected_score: float | None
     low: float | None = None
     high: float | None = None
+    standard_error: float | None = None
 
 
 def select_best(
@@ -110,9 +111,11 @@ def select_best(
     ]
     if record.design.leak or any(model.frozen for model in record.models.values()):
         return Table([SelectionRow(name, score, None)], notes)
-    if candidates[best].tested.n_units < 2:
+    if candidates[best].tested.n_clusters < 2:
         return Table([SelectionRow(name, score, None)], [*notes, note("too_few.resamples")])
     optimism = regret(candidates, best, n_resamples, make_rng(random_state))
     own = estimate(inquiry, candidates[best]).lowered(optimism)
     notes += [note("reading.corrected", percent=100 * level), own.reason]
-    return Table([SelectionRow(name, score, own.value, *own.limits(level))], notes)
+    return Table(
+        [SelectionRow(name, score, own.value, *own.limits(level), own.standard_error)], notes
+    )

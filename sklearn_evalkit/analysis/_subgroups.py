@@ -25,6 +25,7 @@ class SubgroupGapRow:
     high: float | None
     pvalue: float | None
     differs: bool | None = None
+    standard_error: float | None = None
 
 
 class _Gap(NamedTuple):
@@ -124,10 +125,10 @@ def compare_subgroups(
     ]
     if metric.open_side:
         notes.append(note("extreme", metric=metric.name))
-    elif any(row.pvalue is None for row in rows) and not inquiry.rule.obstacle:
+    elif any(row.pvalue is None for row in rows) and not inquiry.obstacle():
         notes.append(note("too_few.rest", metric=metric.name, noun=record.target.noun))
     notes += _notes.about_record(inquiry)
-    notes += _notes.about_metrics(replace(inquiry, whole=inquiry), [metric])
+    notes += _notes.about_metrics(inquiry.as_subgroup(), [metric])
     return TrimmedTable(rows, notes)
 
 
@@ -145,4 +146,4 @@ def _row(found: _Gap, test: Test, alpha: float) -> SubgroupGapRow:
     if gap.pvalue is None or test.pvalue is None:
         return row
     differs = gap.is_positive(test.alpha) is not Verdict.NOT_KNOWN
-    return replace(row, pvalue=test.pvalue, differs=differs)
+    return replace(row, pvalue=test.pvalue, differs=differs, standard_error=gap.standard_error)

@@ -22,6 +22,7 @@ class SummaryRow:
     low: float | None = None
     high: float | None = None
     method: str | None = None
+    standard_error: float | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class SubgroupSummaryRow:
     low: float | None
     high: float | None
     method: str | None
+    standard_error: float | None = None
 
 
 def summarize(
@@ -174,4 +176,5 @@ def summary_of(inquiry: Inquiry, evidence: Evidence, level: float, notes: Notes)
     name, metric, result = evidence.name, evidence.metric, estimate(inquiry, evidence)
     notes += _notes.about_scores(inquiry, evidence)
     notes.append(None if inquiry.obstacle(name) else result.reason)
-    return SummaryRow(name, metric.name, result.value, *result.limits(level), result.method)
+    numbers = result.value, *result.limits(level)
+    return SummaryRow(name, metric.name, *numbers, result.method, result.standard_error)

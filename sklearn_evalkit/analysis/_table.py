@@ -130,12 +130,17 @@ class Table(Sequence[Row]):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The names of the rows' fields."""
+        """The names of the fields that are printed. Exports add any ``standard_error``."""
+        return tuple(name for name in self._exported if name != "standard_error")
+
+    @property
+    def _exported(self) -> tuple[str, ...]:
         first: Any = self._rows[0] if self._rows else self._row_type
         names = () if first is None else (field.name for field in fields(first))
         shown = [name for name in names if name not in self._unused]
+        shown.sort(key=lambda name: name == "standard_error")
         if "model_b" in shown and "metric" in shown:  # it is a last field, but tells rows apart
-            shown.insert(2, shown.pop())
+            shown.insert(2, shown.pop(shown.index("metric")))
         return tuple(shown)
 
     @property
@@ -169,12 +174,15 @@ class Table(Sequence[Row]):
     def __hash__(self) -> int:
         return hash((self._rows, self._notes))
 
-    def _values(self) -> list[list[Any]]:
-        columns = self.columns
+    def _values(self, columns: tuple[str, ...]) -> list[list[Any]]:
         return [[getattr(row, column) for column in columns] for row in self._rows]
 
     def _is_numeric(self) -> list[bool]:
-        columns = zip(*self._values(), strict=True) if self._rows else [()] * len(self.columns)
+        columns = (
+            zip(*self._values(self.columns), strict=True)
+            if self._rows
+            else [()] * len(self.columns)
+        )
         known = ([value for value in column if value is not None] for column in columns)
         return [bool(values) and all(map(_is_number, values)) for values in known]
 
@@ -186,7 +194,7 @@ class Table(Sequence[Row]):
             check_count(digits, "digits", minimum=0)
         if not self._rows:
             return []
-        columns = zip(self.columns, zip(*self._values(), strict=True), strict=True)
+        columns = zip(self.columns, zip(*self._values(self.columns), strict=True), strict=True)
         return list(zip(*(self._text_of(*column, digits) for column in columns), strict=True))
 
     def _tabulated(
@@ -276,15 +284,18 @@ class Table(Sequence[Row]):
 
         Each row and each note is an object. None, and a limit that is infinite, are ``null``.
         """
-        rows = [dict(zip(self.columns, map(_for_json, row), strict=True)) for row in self._values()]
+        columns = self._exported
+        rows = [
+            dict(zip(columns, map(_for_json, row), strict=True)) for row in self._values(columns)
+        ]
         notes = {"notes": [*map(asdict, self._notes)], "footer": self.footer}
-        whole = self._facts() | {"columns": self.columns, "rows": rows} | notes
+        whole = self._facts() | {"columns": columns, "rows": rows} | notes
         return json.dumps(whole, allow_nan=False)
 
     def to_frame(self) -> Any:
         """Return a pandas DataFrame, with the footer in ``attrs["footer"]``."""
         import pandas as pd
 
-        frame = pd.DataFrame(self._values(), columns=list(self.columns))
+        frame = pd.DataFrame(self._values(self._exported), columns=list(self._exported))
         frame.attrs["footer"] = self.footer
         return frame

@@ -1,6 +1,6 @@
 """From tests of pairs to a table of verdicts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .._sentences import Note, note
@@ -20,6 +20,7 @@ class ComparisonRow:
     pvalue: float | None
     winner: str | None
     method: str | None
+    standard_error: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class SubgroupComparisonRow:
     pvalue: float | None
     winner: str | None
     method: str | None
+    standard_error: float | None = field(default=None, kw_only=True)
     a_better: float | None = None
     equivalent: float | None = None
     b_better: float | None = None
@@ -96,7 +98,16 @@ def holm_tests(gaps: list[Estimate], alpha: float) -> list[Test]:
 
 def comparison_row(a: str, b: str, gap: Estimate, test: Test, level: float) -> ComparisonRow:
     winner = {Verdict.SHOWN: a, Verdict.RULED_OUT: b}.get(gap.is_positive(test.alpha))
-    return ComparisonRow(a, b, gap.value, *gap.limits(level), test.pvalue, winner, gap.method)
+    return ComparisonRow(
+        a,
+        b,
+        gap.value,
+        *gap.limits(level),
+        test.pvalue,
+        winner,
+        gap.method,
+        standard_error=gap.standard_error,
+    )
 
 
 def verdicts(

@@ -27,8 +27,6 @@ from ..inference import (
     AgainstTheRest,
     Estimate,
     Inquiry,
-    Search,
-    Segment,
     Verdict,
     estimate,
     exceeds,
@@ -38,6 +36,7 @@ from . import _notes
 from ._leaderboard import check_one_sided
 from ._losses import Loss
 from ._notes import Notes
+from ._screen import Search, Segment
 from ._table import Table
 
 MOST_COLUMNS, MOST_CONDITIONS = 100, 3000
@@ -59,6 +58,7 @@ class SegmentRow:
     low: float | None
     high: float | None
     rows: Array = field(compare=False, repr=False)
+    standard_error: float | None = None
 
 
 def weak_segments(
@@ -275,7 +275,7 @@ class _Finder:
         self._inquiry, self._model, self._columns = inquiry, model, columns
         self._tested, self._must_lose = tested, must_lose
         self._metric = inquiry.record.metric(_LOSS)  # it negates the loss
-        self._test = AgainstTheRest(inquiry, model, self._metric, is_a_search=True)
+        self._test = AgainstTheRest(inquiry, model, self._metric)
 
     def holds(self, segment: Segment) -> Array:
         parts = [self._columns[column].rows(condition) for column, condition in segment.parts]
@@ -304,7 +304,9 @@ class _Finder:
         high, low = (each and -each for each in gap.limits(1 - 2 * segment.alpha))
         text = " and ".join(self._columns[column].texts[each] for column, each in segment.parts)
         means = 0.0 - own.value, gap.value - own.value, -gap.value
-        return SegmentRow(text, int(holds.sum()), *means, low, high, self._tested[holds])
+        return SegmentRow(
+            text, int(holds.sum()), *means, low, high, self._tested[holds], gap.standard_error
+        )
 
     def what_could_hide(self, alpha: float, share: float, noun: str) -> Note:
         gap = self._least_gap(alpha, share)
@@ -325,7 +327,7 @@ class _Finder:
         losses = view.record.responses(self._model, "test")[_LOSS]
         all_rows = self._inquiry.measure(self._model, self._metric)
         own = view.measure(self._model, self._metric)
-        df = view.rule.most_df(own.tested.n_units)
+        df = view.variance_estimator.most_df(own.tested.n_clusters)
         if not own.n_scores or df < _LEAST_DF:
             return None
         mean, gap = -float(all_rows.estimate), 0.0
@@ -350,9 +352,9 @@ class _Finder:
     def _some_units(self, share: float) -> Array:
         """Whole groups or a stretch of time, in which a gap is the hardest to show."""
         target = self._inquiry.record.target
-        units = self._tested if target.units is None else target.units[self._tested]
+        units = self._tested if target.clusters is None else target.clusters[self._tested]
         distinct = np.unique(units)
-        if not self._inquiry.rule.is_in_time:
+        if not self._inquiry.is_in_time:
             distinct = np.random.default_rng(0).permutation(distinct)
         return self._tested[np.isin(units, distinct[-math.ceil(share * len(distinct)) :])]
 

@@ -25,6 +25,12 @@ from ._record import (
     chunks as chunks,
 )
 from ._responses import SCORE_METHODS as SCORE_METHODS
+from ._rest import Rest as Rest
+from ._scored import (
+    Scored as Scored,
+    doubles_with_the_rows as doubles_with_the_rows,
+    true_zeros as true_zeros,
+)
 from ._segments import (
     Conditions as Conditions,
     conditions_of as conditions_of,
@@ -40,7 +46,9 @@ from ._subgroups import (
     subgroups_of as subgroups_of,
 )
 from ._target import ItemScore as ItemScore
+from ._tested import Tested as Tested
 from ._view import (
+    RowView as RowView,
     distinct_runs as distinct_runs,
     distinct_splits as distinct_splits,
     prediction_view as prediction_view,

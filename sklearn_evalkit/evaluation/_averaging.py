@@ -36,7 +36,7 @@ class TestSets:
         design, sizes = self.design, self.splits.test.sizes
         if design.one_row_tests:
             return "each test set has one row" if kernel.poolable else None
-        is_by_chance = design.kind in ("hold_out", "bootstrap") and not self._has_large_units
+        is_by_chance = design.kind in ("hold_out", "bootstrap") and not self._has_large_clusters
         if len(sizes) == 1 or is_by_chance:
             return None
         if sizes[sizes > 0].std() > _ALIKE * sizes[sizes > 0].mean():
@@ -49,17 +49,17 @@ class TestSets:
         if not kernel.poolable:
             return self._why_rankings_are_pooled
         is_small = design.kind not in ("hold_out", "bootstrap") and self._are_small
-        units = f"{self.target.unit_noun}s" + " of a class" * (self.target.classes is not None)
+        units = f"{self.target.cluster_noun}s" + " of a class" * (self.target.classes is not None)
         return f"a test set holds few {units}" if is_small else None
 
     @property
-    def ranks_within_units(self) -> bool:
+    def ranks_within_clusters(self) -> bool:
         """Whether most pairs that a split's ranking compares lie within one group or period."""
         return len(self.splits) > 1 and not self.splits.is_fitted and self._pairs[0] > _MOST_PAIRS
 
     @cached_property
-    def _has_large_units(self) -> bool:
-        units = self.target.units
+    def _has_large_clusters(self) -> bool:
+        units = self.target.clusters
         return units is not None and bool(units.max() + 1 < len(units))
 
     @cached_property
@@ -71,7 +71,7 @@ class TestSets:
         """For each unit and class that meet in these rows: the unit, the class and their rows."""
         target = self.target
         k = 1 if target.classes is None else len(target.classes)
-        units = rows if target.units is None else target.units[rows]
+        units = rows if target.clusters is None else target.clusters[rows]
         cells = units.astype(np.int64) * k + (target.y[rows] if k > 1 else 0)
         cells, counts = np.unique(cells, return_counts=True)
         return cells // k, cells % k, counts
@@ -79,22 +79,22 @@ class TestSets:
     @cached_property
     def _are_small(self) -> bool:
         sampled, target = self._sampled, self.target
-        if target.units is None:  # spares a sort of many rows
-            n_units = np.mean([*map(len, sampled)])
+        if target.clusters is None:  # spares a sort of many rows
+            n_clusters = np.mean([*map(len, sampled)])
             labels = [target.y[rows] for rows in sampled]
         else:
             cells = [self._counts(rows) for rows in sampled]
-            n_units = np.mean([len(np.unique(units)) for units, _, _ in cells])
+            n_clusters = np.mean([len(np.unique(units)) for units, _, _ in cells])
             labels = [label for _, label, _ in cells]
-        if n_units < _FEW_UNITS or target.classes is None:
-            return bool(n_units < _FEW_UNITS)
+        if n_clusters < _FEW_UNITS or target.classes is None:
+            return bool(n_clusters < _FEW_UNITS)
         of_classes = np.bincount(np.concatenate(labels)) / len(sampled)
         return bool(of_classes[of_classes > 0].min() < _FEW_OF_A_CLASS)
 
     @cached_property
     def _pairs(self) -> tuple[float, float]:
         """Of the pairs of two classes, the share within a unit; and that of test sets with none."""
-        if not self._has_large_units:
+        if not self._has_large_clusters:
             return 0.0, 0.0
         within, in_all = np.zeros((2, len(self._sampled)))
         for place, rows in enumerate(self._sampled):
@@ -108,5 +108,5 @@ class TestSets:
     def _why_rankings_are_pooled(self) -> str | None:
         within, without_pairs = self._pairs
         if within > _SOME_PAIRS:
-            return f"a test set would mostly rank rows within {self.target.unit_noun}s"
+            return f"a test set would mostly rank rows within {self.target.cluster_noun}s"
         return "most test sets hold one class" if without_pairs > _MOST_PAIRS else None

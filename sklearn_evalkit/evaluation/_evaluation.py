@@ -103,7 +103,11 @@ class Evaluation(Constructors):
     def __repr__(self) -> str:
         target = self._record.target
         design = f"scores {list(target.scores)}" if target.scores else self.design
-        units = "" if target.units is None else f" in {target.units.max() + 1} {target.unit_noun}s"
+        units = (
+            ""
+            if target.clusters is None
+            else f" in {target.clusters.max() + 1} {target.cluster_noun}s"
+        )
         return f"<Evaluation of {self.names} on {len(target.y)} {target.noun}s{units}: {design}>"
 
     def __getstate__(self) -> bytes:

@@ -78,13 +78,13 @@ def measure_pooled(
         terms = np.zeros(len(record.splits.test.values))
         kept = np.repeat(chosen, record.splits.test.sizes)
         terms[kept] = _influence(record, kernel, measured.terms, rows, measured.sums[0])
-        units = rows if record.target.units is None else _groups(record, rows)
+        units = rows if record.target.clusters is None else _groups(record, rows)
         bias = float(np.mean(kernel.bias(batch, measured.sums, units)))
     return Measurement(scores, chosen & measured.undefined[0], measured.sums[0], terms, bias)
 
 
 def _groups(record: Record, rows: Array) -> Array | None:
-    return None if record.target.units is None else record.target.units.take(rows)
+    return None if record.target.clusters is None else record.target.clusters.take(rows)
 
 
 def _signed_values(metric: Metric, measured: Measured, batch: Batch) -> Array:

@@ -111,9 +111,9 @@ class Record:
     def test_sets(self) -> TestSets:
         return TestSets(self.target, self.splits, self.design)
 
-    def ranks_within_units(self, kernel: Kernel) -> bool:
+    def ranks_within_clusters(self, kernel: Kernel) -> bool:
         is_by_split = self.average == "splits" and not kernel.poolable
-        return is_by_split and self.test_sets.ranks_within_units
+        return is_by_split and self.test_sets.ranks_within_clusters
 
     def metrics(self, scoring: Any) -> list[Metric]:
         return [self.metric(each, name) for name, each in named_scorings(scoring).items()]
@@ -142,8 +142,8 @@ class Record:
             target.y, target.classes, target.pos_label, BIND_POSITIVE, is_weighted, target.order
         )
         self.check_responses(metric.name, metric.methods)
-        if self.ranks_within_units(metric.kernel):
-            metric = replace(metric, name=f"{metric.name} within {target.unit_noun}s")
+        if self.ranks_within_clusters(metric.kernel):
+            metric = replace(metric, name=f"{metric.name} within {target.cluster_noun}s")
         if not (metric.scores_labels and self.strays):
             return metric
         kernel = metric.kernel.with_strays()
@@ -240,6 +240,14 @@ class Record:
         """The models that did not fail everywhere."""
         return [name for name in self.models if self.usable(name).any()]
 
+    @cached_property
+    def are_labels(self) -> bool:
+        """Whether ``predict`` is right or wrong, as it also is where all values are 0 or 1."""
+        if self.target.classes is not None or self.target.scores:
+            return not self.target.scores
+        said = [self.responses(name, "test")["predict"] for name in self.fitted_names]
+        return all(((each == 0) | (each == 1)).all() for each in (self.target.y, *said))
+
     def having(self, methods: tuple[str, ...]) -> list[str]:
         """The fitted models that gave one of these responses throughout."""
         return [
@@ -252,7 +260,7 @@ class Record:
     @property
     def has_plain_rows(self) -> bool:
         """Whether the rows weigh alike, and no two share a group."""
-        weight, groups = self.target.weight, self.target.units
+        weight, groups = self.target.weight, self.target.clusters
         are_equal = weight is None or not np.ptp(weight)
         return are_equal and (groups is None or bool(groups.max() == len(groups) - 1))
 

@@ -7,8 +7,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from .._validation import Array, Column, check_spellings, column_names, spelling
-from ._subgroups import columns_of
+from .._validation import Array, Column, check_spellings, column_names, columns_of, spelling
 from ._target import ids_in
 
 #: Columns of these names serve as those arguments unasked.

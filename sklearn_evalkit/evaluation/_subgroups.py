@@ -1,18 +1,14 @@
 """From a user's ``by`` to the rows of each subgroup."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-import narwhals.stable.v2 as nw
 import numpy as np
 
-from .._validation import Array, Column, column_names, index_of
+from .._validation import Array, Column, columns_of, index_of
 from ._design import periods_of_rows
-
-if TYPE_CHECKING:
-    from ._record import Record
-    from ._target import Target
+from ._record import Record
+from ._target import Target
 
 MISSING = "(missing)"
 MOST_SUBGROUPS = 1000
@@ -34,34 +30,19 @@ class Subgroup(NamedTuple):
     is_of_predictions: bool = False
 
 
-def columns_of(given: Any, argument: str) -> dict[str | None, Any]:
-    """Those of a frame or a dict by name, or a lone one under None."""
-    keys = list(given) if isinstance(given, Mapping) else column_names(given)
-    if keys is None:
-        return {None: given}
-    if not keys or len(set(map(str, keys))) < len(keys):
-        raise ValueError(
-            f"{argument} must have one or more columns with distinct names; got {keys}."
-        )
-    if isinstance(given, Mapping):
-        return {str(key): given[key] for key in keys}
-    frame = nw.from_native(given, eager_only=True)
-    return {str(key): frame.get_column(key).to_native() for key in keys}
-
-
-def _named(by: Any, target: "Target") -> dict[str | None, Any]:
+def _named(by: Any, target: Target) -> dict[str | None, Any]:
     known = {*(target.kept or ()), HORIZON}
     is_list = isinstance(by, list | tuple) and 0 < len(by) <= len(known)
     names_columns = is_list and all(isinstance(each, str) and each in known for each in by)
     return columns_of(dict(zip(by, by, strict=True)) if names_columns else by, "by")
 
 
-def columns_by(by: Any, target: "Target") -> dict[str | None, Column]:
+def columns_by(by: Any, target: Target) -> dict[str | None, Column]:
     named = _named(by, target).items()
     return {name: _column(each, _argument(name), target).without_unused() for name, each in named}
 
 
-def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
+def subgroups_of(by: Any, record: Record) -> list[Subgroup]:
     """Those of each column in turn, in order, with the missing values last.
 
     A category that no row has is a subgroup too, with no rows.
@@ -81,7 +62,7 @@ def subgroups_of(by: Any, record: "Record") -> list[Subgroup]:
     return subgroups
 
 
-def _are_the_groups(column: Column, target: "Target") -> bool:
+def _are_the_groups(column: Column, target: Target) -> bool:
     """A measurement may differ from each group to the next, and is still no name of theirs."""
     groups, n_levels = target.groups, len(column.levels)
     if groups is None or n_levels != groups.max() + 1 or not 1 < n_levels < len(groups):
@@ -93,7 +74,7 @@ def _are_the_groups(column: Column, target: "Target") -> bool:
     return n_levels <= MOST_SUBGROUPS and np.array_equal(code_of_group[groups], column.codes)
 
 
-def _horizons(record: "Record") -> Column:
+def _horizons(record: Record) -> Column:
     """For each prediction, the periods from the last one that its fit was trained on."""
     splits = record.splits
     is_forward = not splits.is_fitted and record.design.leak in (None, "groups")
@@ -111,7 +92,7 @@ def _argument(name: str | None) -> str:
     return "by" if name is None else f"by[{name!r}]"
 
 
-def _column(given: Any, argument: str, target: "Target") -> Column:
+def _column(given: Any, argument: str, target: Target) -> Column:
     kept, n_rows = target.kept or {}, len(target.y)
     if isinstance(given, str):
         if given in kept:
@@ -140,7 +121,7 @@ def _column(given: Any, argument: str, target: "Target") -> Column:
     return column if order is None else replace(column, codes=column.codes[order])
 
 
-def order_of_items(given: Any, target: "Target") -> Array | None:
+def order_of_items(given: Any, target: Target) -> Array | None:
     """Each item's place in a named index. Items have no order of their own, and groupby sorts."""
     index = index_of(given)
     if not target.scores or index is None or index.name is None or not index.is_unique:

@@ -18,6 +18,7 @@ from .._validation import (
     check_time,
     check_weights,
     codes_in,
+    columns_of,
     encode,
     encode_groups,
     index_of,
@@ -26,7 +27,6 @@ from .._validation import (
     positive_index,
     read_only,
 )
-from ._subgroups import columns_of
 
 BIND_POSITIVE = "pos_label=... when making the Evaluation"
 
@@ -133,8 +133,8 @@ class Target:
         return np.arange(len(self.y)) if self.ids is None else self.ids
 
     @property
-    def units(self) -> Array | None:
-        """Each row's independent unit; None if it is its own."""
+    def clusters(self) -> Array | None:
+        """Each row's cluster; None if it is its own."""
         return self.groups if self.time is None else self.time.codes
 
     @property
@@ -142,8 +142,8 @@ class Target:
         return None if self.time is None else self.time.codes
 
     @property
-    def unit_noun(self) -> str:
-        return self.noun if self.units is None else "group" if self.time is None else "period"
+    def cluster_noun(self) -> str:
+        return self.noun if self.clusters is None else "group" if self.time is None else "period"
 
     @property
     def noun(self) -> str:

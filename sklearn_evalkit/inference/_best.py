@@ -12,13 +12,13 @@ from scipy.optimize import brentq
 from .._validation import Array
 from ..metrics import divide
 from ._estimate import Estimate
-from ._families import holm_level
 from ._infer import estimate
 from ._inquiry import Inquiry
+from ._multiple import holm_level
 from ._verdict import Verdict, exceeds
-from .units import Evidence
+from .influence import Evidence
 
-#: A model is set against this many rivals: those that the units' effects show to matter most.
+#: A model is set against this many rivals: those that the influence values show to matter most.
 _RIVALS = 2
 #: That of two differences from one model, if all the models vary alike and apart.
 _MOST_CORRELATION = 0.5
@@ -49,12 +49,12 @@ class Contest:
     def of(cls, inquiry: Inquiry, models: list[Evidence]) -> "Contest":
         """They must share a split. Each pair is tested on all that it shares, as in compare."""
         shared = inquiry.paired(*models)
-        effects = np.zeros((len(models), 1))
-        if len({s.tested.n_units for s in shared}) == 1:
-            effects = np.array([each.effects.by_unit for each in shared])
+        influence = np.zeros((len(models), 1))
+        if len({s.tested.n_clusters for s in shared}) == 1:
+            influence = np.array([each.influence.by_cluster for each in shared])
         return cls(
             np.array([each.estimate for each in shared]),
-            effects @ effects.T,
+            influence @ influence.T,
             lambda first, second: estimate(inquiry, models[first], models[second]),
             is_ragged=any(own is not each for own, each in zip(models, shared, strict=True)),
         )

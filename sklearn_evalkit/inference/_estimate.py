@@ -1,4 +1,4 @@
-"""The one result. Limits, p-value and the chances of a rope all come from the guard's distances."""
+"""The one result. Limits, p-value and a rope's chances all come from its margins."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from .._sentences import Note
 from .._validation import Array
 from ..stats import Posterior, critical_value
-from ._guard import Guard
+from ._limits import Margins
 from ._verdict import Verdict, exceeds
 
 # The tail beyond is 1e-197, which is as near to certainty as an estimate comes.
@@ -28,9 +28,9 @@ class Estimate:
     reason: Note | None = None
     method: str | None = None
     #: One, or one for each of two sets of rows. The second set is subtracted.
-    guards: tuple[Guard, ...] = ()
+    margins: tuple[Margins, ...] = ()
     bounds: tuple[Any, Any] = (-np.inf, np.inf)
-    #: A classic test's p-value on the same units. It replaces the guard's, or is the least allowed.
+    #: A classic test's p-value on the same clusters. It replaces our own, or is the least allowed.
     classic_pvalue: float | None = None
     least_pvalue: float = 0.0
     #: A classic test's statistic points against the difference.
@@ -39,7 +39,8 @@ class Estimate:
     open_side: int = 0
 
     def _distances(self, z: float) -> Array:
-        first, *subtracted = (guard.distances(z) for guard in self.guards)
+        """Two independent sets of rows are joined in squares (Newcombe, 1998)."""
+        first, *subtracted = (each.distances(z) for each in self.margins)
         return np.hypot(first, subtracted[0][::-1]) if subtracted else first
 
     @property
@@ -49,7 +50,7 @@ class Estimate:
     def limits(self, level: float) -> tuple[Any, Any]:
         if self.open_side:
             return (None, self.value) if self.open_side < 0 else (self.value, None)
-        if not self.guards:
+        if not self.margins:
             return None, None
         below, above = self._distances(critical_value(level))
         low = np.minimum(np.maximum(self.value - below, self.bounds[0]), self.value)
@@ -63,12 +64,13 @@ class Estimate:
 
     @property
     def standard_error(self) -> Any:
-        variances = [guard.spread.variance for guard in self.guards]
+        """None where there are no limits."""
+        variances = [each.variance.value for each in self.margins]
         return plain(np.sqrt(sum(variances))) if variances else None
 
     def is_positive(self, alpha: float) -> Verdict:
         """By a two-sided test. A classic test with no interval shows the sign alone."""
-        if self.guards or self.pvalue is None:
+        if self.margins or self.pvalue is None:
             return exceeds(*self.limits(1 - alpha), 0)
         sign = self.value if self.pvalue <= alpha and not self.is_contrary else None
         return exceeds(sign, sign, 0)
@@ -76,14 +78,14 @@ class Estimate:
     @cached_property
     def pvalue(self) -> float | None:
         """Two-sided, against 0."""
-        if self.classic_pvalue or not self.guards:
+        if self.classic_pvalue or not self.margins:
             return self.classic_pvalue
         own = 2 * self.tail(0.0, int(self.value < 0)) if self.value else 1.0
         return max(own, self.least_pvalue)
 
     def chances(self, rope: float) -> Posterior | None:
         """That the truth is above, within and below the rope."""
-        if not self.guards:
+        if not self.margins:
             return None
         above = self.tail(rope, 1) if rope >= self.value else 1 - self.tail(rope, 0)
         below = self.tail(-rope, 0) if -rope <= self.value else 1 - self.tail(-rope, 1)
@@ -99,6 +101,10 @@ class Estimate:
         if overshoot(z) > 0:
             z = brentq(overshoot, 0, z, xtol=1e-12) if overshoot(0) < 0 else 0.0
         return float(special.ndtr(-z))
+
+    def exact(self) -> "Estimate":
+        """Where one limit decides, or one far out, counts need limits that keep their level."""
+        return replace(self, margins=tuple(replace(each, is_exact=True) for each in self.margins))
 
     def lowered(self, amount: float) -> "Estimate":
         return replace(self, value=max(self.value - amount, self.bounds[0]))

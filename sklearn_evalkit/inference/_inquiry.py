@@ -1,43 +1,35 @@
-"""The way in: a record with the rule of its design. View, measure, infer."""
+"""The way in: a record with the variance estimator of its design. View, measure, infer."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import sub
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from .._sentences import Note, listed, note
+from .._sentences import Note, note
 from .._validation import Array
-from ..evaluation import Record, Subgroup, distinct_runs, prediction_view, row_views, without_copies
+from ..evaluation import (
+    Record,
+    Subgroup,
+    Tested,
+    distinct_runs,
+    doubles_with_the_rows,
+    prediction_view,
+    row_views,
+    true_zeros,
+    without_copies,
+)
 from ..metrics import Metric
-from .rules import Rule, rule_for, rule_within_a_group
-from .units import ClassShares, Evidence, Extremes, Tested, effect_of_leaning, leaning_of_splits
+from . import _constants as tuned
+from .influence import ClassShares, Evidence, prior_shifts, stratification_bias
+from .variance import VarianceEstimator, variance_estimator_for, within_a_group
 
 Known = TypeVar("Known")
-_TILT_WORTH_A_WORD = 0.05
-#: A ranking that the fits' leaning moves by more than this is of the splits, not of the model.
-_MOST_LEANING = 0.2
-
-
-def _doubles(record: Record, name: str, metric: Metric) -> bool:
-    """Whether the value changes by half when each row of a test set is there twice."""
-    metric.kernel.check_follows_rows(record.splits.test.sizes)
-    split, responses = int(record.usable(name).argmax()), record.responses(name, "test")
-    method, test = metric.method_among(responses, name), record.splits.test
-    places = np.arange(len(test.values))[test.span(split)]
-    once, twice = (
-        metric.kernel.measure(
-            record.batch(test.values[each], method, responses[method][each])
-        ).values[0]
-        for each in (places, np.tile(places, 2))
-    )
-    return bool(abs(twice) > 1.5 * abs(once))
-
-
-def _tested_zeros(record: Record) -> Array:
-    return np.flatnonzero((record.target.y == 0) & (Tested.of_all(record).times > 0))
+#: A smaller loss of accuracy to the splits is worth no note.
+_NOTABLE_BIAS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,38 +39,50 @@ class Inquiry:
     #: As it was given, and as it is measured: without copies, and perhaps of some rows only.
     given: Record
     record: Record
-    rule: Rule
+    variance_estimator: VarianceEstimator
     #: The inquiry into all the rows, if this is into a subgroup.
     whole: "Inquiry | None" = None
-    #: For a release, which one limit decides. A share gets exact limits, and models that agree on
-    #: every row are not taken for one: a new version often differs on rare rows only.
-    is_strict: bool = False
     _known: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, given: Record) -> "Inquiry":
         record = without_copies(given)
-        rule = rule_for(record.design, record.splits, record.target.periods)
-        return cls(given, record, rule)
+        return cls(
+            given,
+            record,
+            variance_estimator_for(record.design, record.splits, record.target.periods),
+        )
 
     def within(self, parts: list[Subgroup]) -> Iterator["Inquiry"]:
         """An inquiry into each of the subgroups of one column."""
-        first, record, rule = parts[0], self.record, self.rule
-        if first.is_a_group:  # there is no second group, so its rows are the units
+        first, record, estimator = parts[0], self.record, self.variance_estimator
+        if first.is_a_group:  # there is no second group, so its rows are the clusters
             record = replace(record, target=replace(record.target, groups=None))
-            rule = rule_within_a_group(rule)
+            estimator = within_a_group(estimator)
         views = row_views(record, [each.rows for each in parts])
         if first.is_of_predictions:
             views = (prediction_view(record, each.rows) for each in parts)
-        return (Inquiry(self.given, view, rule, self.root, self.is_strict) for view in views)
+        return (Inquiry(self.given, view, estimator, self.root) for view in views)
+
+    def as_subgroup(self) -> "Inquiry":
+        """All the rows, scored as a subgroup's are."""
+        return replace(self, whole=self.root)
+
+    @property
+    def is_one_test_set(self) -> bool:
+        return self.variance_estimator.is_one_test_set
+
+    @property
+    def is_in_time(self) -> bool:
+        return self.variance_estimator.is_in_time
+
+    @property
+    def estimand(self) -> str:
+        return self.variance_estimator.estimand
 
     @property
     def root(self) -> "Inquiry":
         return self.whole or self
-
-    @cached_property
-    def n_units(self) -> int:
-        return max(Tested.of_all(self.record).n_units, 2)
 
     def remembered(self, key: tuple[Any, ...], make: Callable[[], Known]) -> Known:
         """What every subgroup or pair would otherwise work out again."""
@@ -89,20 +93,16 @@ class Inquiry:
     def obstacle(self, *names: str) -> Note | None:
         """Why these models can have no interval and no test, if so."""
         frozen = [name for name in names if self.record.models[name].frozen]
-        return self.rule.obstacle or (note("frozen", *frozen) if frozen else None)
+        return self.variance_estimator.obstacle or (note("frozen", *frozen) if frozen else None)
 
     def why_unscored(self, metric: Metric) -> Note | None:
         """Why no model has a value of the metric on these rows, if so."""
         design = self.record.design
         if design.one_row_tests and not (metric.kernel.poolable or self.pools(metric)):
-            fields = {"design": design, "splits": self.rule.advice}
+            fields = {"design": design, "splits": self.variance_estimator.advice}
             return note("undefined.one_row", metric=metric.name, **fields)
-        if not metric.meets_zeros or not len(_tested_zeros(self.record)):
-            return None
-        record = self.root.record
-        zeros, n_rows = _tested_zeros(record), Tested.of_all(record).n_rows
-        rows = listed([*map(str, record.target.row_ids[zeros])])
-        return note("true_zeros", metric=metric.name, n=len(zeros), n_rows=n_rows, rows=rows)
+        has_zeros = metric.meets_zeros and true_zeros(self.record, metric)
+        return true_zeros(self.root.record, metric) if has_zeros else None
 
     def can_score(self, metric: Metric) -> bool:
         return self.why_unscored(metric) is None
@@ -118,7 +118,7 @@ class Inquiry:
 
     def why_pooled(self, metric: Metric) -> str | None:
         average, kernel = self.record.average, metric.kernel
-        if self.rule.is_one_test_set:
+        if self.is_one_test_set:
             return None
         if kernel.needs_all_rows:
             return "it is a fit that needs many rows"
@@ -136,12 +136,10 @@ class Inquiry:
         record = self.root.record.seen_by(metric)
         return metric.kernel.is_own and self.root.remembered(
             ("total", metric),
-            lambda: any(_doubles(record, name, metric) for name in record.fitted_names),
+            lambda: any(
+                doubles_with_the_rows(record, name, metric) for name in record.fitted_names
+            ),
         )
-
-    @cached_property
-    def _extremes(self) -> Extremes:
-        return Extremes(self.record)
 
     def measure(self, name: str, metric: Metric, splits: Array | None = None) -> Evidence:
         """On all the model's splits, or on those of them that are in ``splits``."""
@@ -155,29 +153,32 @@ class Inquiry:
             kernel = metric.kernel.for_subgroups()
             metric = root.remembered(("part", metric), partial(replace, metric, kernel=kernel))
         record = self.record.seen_by(metric)
-        chosen = chosen & (not self.only_leans(name, metric))
-        return Evidence(record, name, metric, chosen, pooled, root._extremes, is_total, is_part)
+        chosen = chosen & (not self.ranks_only_fits(name, metric))
+        scored = record, name, metric, chosen, pooled, is_part
+        return Evidence(*scored, are_labels=root.record.are_labels, is_total=is_total)
 
-    def _leaning(self, name: str, metric: Metric) -> Any:
+    def _bias_of_pooling(self, name: str, metric: Metric) -> Any:
         record, root = self.record.seen_by(metric), self.root
         is_ranking = not metric.kernel.poolable and record.target.classes is not None
-        if not (is_ranking and self.pools(metric)) or self.rule.is_in_time:
+        if (
+            not (is_ranking and self.pools(metric))
+            or self.is_in_time
+            or not record.usable(name).any()
+        ):
             return 0.0
-        if not (usable := record.usable(name)).any():
-            return 0.0
-        lean = root.remembered(("lean",), lambda: leaning_of_splits(root.record))
+        shifts = root.remembered(("shifts",), lambda: prior_shifts(root.record))
         return self.remembered(
-            ("lean", name, metric), lambda: effect_of_leaning(record, name, metric, usable, lean)
+            ("pooling", name, metric), lambda: stratification_bias(record, name, metric, shifts)
         )
 
-    def only_leans(self, name: str, metric: Metric) -> bool:
+    def ranks_only_fits(self, name: str, metric: Metric) -> bool:
         """Whether a pooled ranking would show little but how the fits differ."""
-        leaning = np.abs(self._leaning(name, metric)).mean()
-        return bool(leaning > _MOST_LEANING and not metric.kernel.is_own)
+        bias = np.abs(self._bias_of_pooling(name, metric)).mean()
+        return bool(bias > tuned.MOST_STRATIFICATION_BIAS and not metric.kernel.is_own)
 
     def paired(self, *sides: Evidence) -> list[Evidence]:
         """The same measurements, on the splits that all of them have. Runs are not paired."""
-        if self.rule.is_one_test_set:
+        if self.is_one_test_set:
             return list(sides)
         shared = np.all([side.tested.splits for side in sides], axis=0)
         return [
@@ -191,37 +192,52 @@ class Inquiry:
         return [next(paired) if side.n_scores else side for side in sides]
 
     @cached_property
-    def _doubt_of_class_shares(self) -> float:
-        """The standard error of their log-odds; 0 if the splits show it themselves."""
+    def _error_of_class_shares(self) -> float:
+        """The cluster-robust standard error of their log-odds; 0 if the splits show it."""
         target = self.record.target
-        if target.classes is None or not self.rule.hides_class_shares(target.y):
+        if target.classes is None or not self.variance_estimator.hides_class_shares(target.y):
             return 0.0
-        units = np.arange(len(target.y)) if target.units is None else target.units
-        share = float(np.clip(np.mean(target.y > 0), 1 / len(units), 1 - 1 / len(units)))
-        surplus = np.bincount(units, (target.y > 0) - share)
-        return math.sqrt(max(float(surplus @ surplus), 1)) / (len(units) * share * (1 - share))
+        n_rows = len(target.y)
+        clusters = np.arange(n_rows) if target.clusters is None else target.clusters
+        share = float(np.clip(np.mean(target.y > 0), 1 / n_rows, 1 - 1 / n_rows))
+        surplus = np.bincount(clusters, (target.y > 0) - share)
+        return math.sqrt(max(float(surplus @ surplus), 1)) / (n_rows * share * (1 - share))
 
     def _class_shares(self, name: str) -> ClassShares:
-        doubt = self.root._doubt_of_class_shares
-        return self.remembered(("shares", name), lambda: ClassShares(self.record, name, doubt))
+        error = self.root._error_of_class_shares
+        return self.remembered(("shares", name), lambda: ClassShares(self.record, name, error))
 
     def _follows_class_shares(self, evidence: Evidence) -> bool:
-        is_of_labels = evidence.metric.scores_labels and not self.rule.holds_fits
-        return is_of_labels and self.root._doubt_of_class_shares > 0
+        is_of_labels = evidence.metric.scores_labels and not self.variance_estimator.holds_fits
+        return is_of_labels and self.root._error_of_class_shares > 0
 
-    def is_tilted(self, evidence: Evidence) -> bool:
+    def is_pushed_below_chance(self, evidence: Evidence) -> bool:
         """Whether the splits make the model do much worse than guessing."""
-        return (
-            self._follows_class_shares(evidence)
-            and self.root._class_shares(evidence.name).tilt > _TILT_WORTH_A_WORD
-        )
+        shares = self.root._class_shares(evidence.name)
+        return self._follows_class_shares(evidence) and shares.lost_accuracy > _NOTABLE_BIAS
 
-    def variance_of_class_shares(self, sides: list[Evidence]) -> Any:
-        """What they add to the rule's variance, unseen by the splits."""
+    def variances_of_threshold(self, sides: list[Evidence]) -> tuple[float, tuple[float, float]]:
+        """T and H: how the class shares and the training rows move the threshold."""
+        classes, estimator = self.record.target.classes, self.variance_estimator
+        has_threshold = classes is not None and len(classes) == 2 and sides[0].metric.scores_labels
+        if not (has_threshold and estimator.are_random_splits):
+            return 0.0, (0.0, 0.0)
+        parts = [self.remembered(("threshold", s), partial(self._threshold, s)) for s in sides]
+        shift, flags = (reduce(sub, each) for each in zip(*parts, strict=True))
+        # The splits of one sample differ in few training rows, and fresh samples in all of them.
+        between, error = np.divide(
+            flags.variance_between_fits(), self.record.design.test_train_ratio
+        )
+        return shift**2, (between, error)
+
+    def _threshold(self, side: Evidence) -> tuple[float, Any]:
+        shares = self._class_shares(side.name)
+        return shares.shift_of(side), shares.flags(side)
+
+    def stratification_bias(self, sides: list[Evidence]) -> Any:
+        """How far the estimate may be off, since each fit lacks the classes of its test rows."""
         if not self._follows_class_shares(sides[0]):
-            leanings = [self._leaning(side.name, side.metric) for side in sides]
-            return np.square(leanings[0] - sum(leanings[1:]))
-        shifts = [self._class_shares(side.name).shift_of(side) for side in sides]
-        tilted = [side for side in sides if self.root._class_shares(side.name).tilt]
-        tilts = [self._class_shares(side.name).tilt_of(side) for side in tilted]
-        return (shifts[0] - sum(shifts[1:])) ** 2 + max(tilts, default=0.0) ** 2
+            biases = [self._bias_of_pooling(side.name, side.metric) for side in sides]
+            return biases[0] - sum(biases[1:])
+        biased = [side for side in sides if self.root._class_shares(side.name).lost_accuracy]
+        return max((self._class_shares(s.name).stratification_bias(s) for s in biased), default=0.0)

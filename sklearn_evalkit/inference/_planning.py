@@ -11,19 +11,17 @@ from scipy.optimize import brentq
 
 from ..metrics import divide
 from ..stats import critical_value
+from . import _constants as tuned
 from ._estimate import Estimate
-from ._guard import Guard
-from ._infer import estimate, parts_of_units
+from ._infer import estimate
 from ._inquiry import Inquiry
-from ._spread import Spread
-from .units import Evidence, Units
+from ._limits import Margins
+from .influence import Evidence
+from .variance import Variance, added
 
-#: Random bundles make a variance good to a tenth or worse, so several deals are averaged.
+#: Budgets: random groups make a variance good to a tenth only, so several deals are averaged.
 _DEALS, _DEALS_OF_A_FUNCTION = 10, 3
-#: Effects are measured from the pilot's own estimates, which their fourth moments do not show.
-_REFITTED = 3
-_ROUNDING = 1e-28
-_LEAST_UNITS, _MOST_GROWTH = 4, 1e9
+_LEAST_CLUSTERS, _MOST_GROWTH = 4, 1e9
 
 #: From a pilot and a growth of its rows to a distance that falls as they grow.
 Distance = Callable[["Pilot", float], float]
@@ -36,9 +34,9 @@ class Pilot:
     beyond_rows: Any
     #: The degrees of freedom of the other part. Heavy tails and rare errors leave few.
     df: float
-    n_units: int
-    #: Then so is a study's, which has no more degrees of freedom than bundles.
-    is_bundled: bool
+    n_clusters: int
+    #: Its clusters were dealt into random groups, and a study's would be too.
+    is_grouped: bool
     #: Which of several statistics is meant.
     point: Any = ()
 
@@ -46,64 +44,49 @@ class Pilot:
     def of(cls, inquiry: Inquiry, *sides: Evidence, point: Any = ()) -> "Pilot | Estimate":
         """The bare estimate if it has no limits."""
         result = estimate(inquiry, *sides)
-        if not result.guards:
+        if not result.margins:
             return result
-        units, (guard,) = Units(*inquiry.paired(*sides)), result.guards
-        parts = parts_of_units(inquiry, units, is_difference=len(sides) > 1)
-        n_deals, is_bundled = 1, len(parts.effects) < parts.n_units
-        if is_bundled:
+        (margins,), parts = result.margins, result.margins[0].components
+        if parts is None:  # they are one model
+            return cls(result, 0.0, 1.0, sides[0].tested.n_clusters, False)
+        n_groups, n_deals = len(parts.influence), 1
+        if is_grouped := n_groups < parts.n_clusters:
             n_deals = _DEALS_OF_A_FUNCTION if sides[0].metric.kernel.is_own else _DEALS
         others = (
             estimate(inquiry, *(replace(s, deal=i) for s in sides)) for i in range(1, n_deals)
         )
-        variances = [each.guards[0].spread.variance for each in (result, *others) if each.guards]
-        spread = Spread(np.mean(variances, axis=0), guard.spread.df)
-        squares = np.square(parts.effects[(slice(None), *np.atleast_1d(point).astype(int))])
-        unsure = len(squares) * squares.var()
-        df = min(float(divide(2 * squares.sum() ** 2, unsure, 1.0)), float(np.min(spread.df)))
-        if is_bundled:  # more deals lessen the luck of the bundles, but not the units' heavy tails
-            of_tails = max(1 / max(df, 1) - 1 / len(squares), 0)
-            df = 1 / (of_tails + 1 / parts.n_units + 1 / (len(squares) * n_deals))
-        if not guard.shape.row_size:
-            df /= _REFITTED
+        values = [each.margins[0].variance.value for each in (result, *others) if each.margins]
+        variance = Variance(np.mean(values, axis=0), margins.variance.df)
+        # Satterthwaite's degrees of freedom of a sum of squares, from their own spread.
+        squares = np.square(parts.influence[(slice(None), *np.atleast_1d(point).astype(int))])
+        df = float(divide(2 * squares.sum() ** 2, n_groups * squares.var(), 1.0))
+        df = min(df, float(np.min(variance.df)))
+        if is_grouped:  # more deals lessen the luck of the groups, but not the heavy tails
+            of_tails = max(1 / max(df, 1) - 1 / n_groups, 0)
+            df = 1 / (of_tails + 1 / parts.n_clusters + 1 / (n_groups * n_deals))
         return cls(
-            replace(result, guards=(replace(guard, spread=spread),)),
-            np.minimum(inquiry.rule.beyond_rows(parts), spread.variance),
-            max(df, 1),
-            parts.n_units,
-            is_bundled,
+            replace(result, margins=(replace(margins, variance=variance),)),
+            np.minimum(inquiry.variance_estimator.beyond_rows(parts), variance.value),
+            max(df if margins.step else df / tuned.PILOT_DF, 1),
+            parts.n_clusters,
+            is_grouped,
             point,
         )
 
     @property
     def shows_variation(self) -> bool:
-        (guard,) = self.result.guards
-        return bool(np.asarray(guard.shape.squares)[self.point] > _ROUNDING)
+        return bool(np.asarray(self.result.standard_error)[self.point] > 0)
 
-    def grown(self, factor: float, least_variance: Any = 0.0) -> Guard:
-        (guard,) = self.result.guards
-        spread, shape = guard.spread, guard.shape
-        of_rows = np.maximum(spread.variance - self.beyond_rows, least_variance) / factor
-        variance = of_rows + self.beyond_rows
-        # The rest is known only as well as the runs or splits showed it.
-        share = divide(self.beyond_rows, variance)
-        df_of_rest = np.minimum(spread.df, self.n_units - 1)
-        df_of_rows = spread.df * factor
-        if self.is_bundled:
-            df_of_rows = np.minimum(spread.df, self.n_units * factor)
-        df = 1 / (share**2 / df_of_rest + (1 - share) ** 2 / np.maximum(df_of_rows, 1))
-        shape = shape._replace(
-            squares=shape.squares / factor,
-            cubes=shape.cubes / factor**2,
-            largest=shape.largest / max(factor, math.sqrt(factor)),  # few rows lack the extremes
-            q=min(shape.q / factor, 0.5),
-            slope=shape.slope / factor,
-            dilution=shape.dilution / factor,
-            fade=shape.fade**factor,
-            bias=shape.bias / factor,
-            least_error=shape.least_error / math.sqrt(factor),
+    def grown(self, factor: float, least_variance: Any = 0.0) -> Margins:
+        (margins,) = self.result.margins
+        now = margins.variance
+        of_rows = np.maximum(now.value - self.beyond_rows, least_variance) / factor
+        df_of_rows = (
+            np.minimum(now.df, self.n_clusters * factor) if self.is_grouped else now.df * factor
         )
-        return replace(guard, spread=Spread(variance, df), shape=shape)
+        # The rest is known only as well as the runs or splits showed it.
+        rest = Variance(self.beyond_rows, np.minimum(now.df, self.n_clusters - 1))
+        return margins.grown(factor, added(Variance(of_rows, np.maximum(df_of_rows, 1)), rest))
 
     def growth(self, distance: Distance, wanted: float) -> float | None:
         """By what factor the rows must grow for that distance to be so small, if any will do."""
@@ -111,28 +94,28 @@ class Pilot:
         def excess(log_factor: float) -> float:
             return distance(self, math.exp(log_factor)) - wanted
 
-        least, most = math.log(min(_LEAST_UNITS / self.n_units, 1)), math.log(_MOST_GROWTH)
+        least, most = math.log(min(_LEAST_CLUSTERS / self.n_clusters, 1)), math.log(_MOST_GROWTH)
         if not excess(most) < 0:
             return None
         return math.exp(least if excess(least) <= 0 else brentq(excess, least, most, xtol=1e-7))
 
     def extremes(self, level: float) -> list["Pilot"]:
         """The same with the least and the greatest variance that these rows allow."""
-        (guard,) = self.result.guards
-        of_rows, pilots = guard.spread.variance - self.beyond_rows, []
+        (margins,) = self.result.margins
+        of_rows, pilots = margins.variance.value - self.beyond_rows, []
         for tail in ((1 - level) / 2, (1 + level) / 2):
             variance = self.beyond_rows + of_rows * self.df / special.chdtri(self.df, tail)
-            spread = guard.spread._replace(variance=variance)
-            # Wilson's limits would ignore that variance.
-            changed = replace(guard, spread=spread, may_be_binomial=False)
-            pilots.append(replace(self, result=replace(self.result, guards=(changed,))))
+            changed = replace(
+                margins, variance=Variance(variance, margins.variance.df), least_trials=0
+            )
+            pilots.append(replace(self, result=replace(self.result, margins=(changed,))))
         return pilots
 
 
 def width_at(level: float) -> Distance:
     def width(pilot: Pilot, factor: float) -> float:
         bare = Estimate(
-            pilot.result.value, guards=(pilot.grown(factor),), bounds=pilot.result.bounds
+            pilot.result.value, margins=(pilot.grown(factor),), bounds=pilot.result.bounds
         )
         low, high = bare.limits(level)
         return float(np.asarray(high - low)[pilot.point])
@@ -147,10 +130,9 @@ def margin_at(
 
     def margin(pilot: Pilot, factor: float) -> float:
         # Where rows are right or wrong, a true difference needs at least so many that differ.
-        shape = pilot.result.guards[0].shape
-        guard = pilot.grown(factor, difference * shape.slope.min() * shape.row_size)
-        distances = guard.distances(critical_value(level))
+        margins = pilot.grown(factor, difference * pilot.result.margins[0].step)
+        distances = margins.distances(critical_value(level))
         distance = distances.mean() if side is None else distances[side]
-        return float(distance + special.ndtri(power) * guard.spread.error)
+        return float(distance + special.ndtri(power) * margins.variance.standard_error)
 
     return margin

@@ -7,37 +7,33 @@ from typing import NamedTuple
 import numpy as np
 
 from .._validation import Array
-from ..evaluation import Subgroup, with_responses
-from ..metrics import Metric
+from ..evaluation import Rest, Subgroup, with_responses
+from ..metrics import Metric, divide
 from ..stats import noise_of, unless_noise
 from ._estimate import Estimate
-from ._guard import Guard
-from ._infer import guard_of
+from ._infer import margins_of
 from ._inquiry import Inquiry
-from ._spread import Spread, widest
-from .units import Evidence, Rest, Units
+from ._limits import Margins
+from .influence import Contrast, Evidence
+from .variance import widest
 
 
 class _Side(NamedTuple):
     value: float | None = None
-    guard: Guard | None = None
+    margins: Margins | None = None
     bounds: tuple[float, float] = (-np.inf, np.inf)
 
 
 class AgainstTheRest:
     """Tests one model's score in subgroups. What all the rows show is measured once."""
 
-    def __init__(
-        self, inquiry: Inquiry, name: str, metric: Metric, *, is_a_search: bool = False
-    ) -> None:
-        are_trials = metric.kernel.is_pass_or_fail and inquiry.record.has_plain_rows
-        self._is_far_out = is_a_search and are_trials
+    def __init__(self, inquiry: Inquiry, name: str, metric: Metric) -> None:
         # The rest is most of the rows, once for each subgroup, so only what is read is copied.
         stored = inquiry.record.responses(name, "test")
         read = (*metric.methods, "predict_proba") if metric.scores_labels else metric.methods
         scored = {method: stored[method] for method in read if method in stored}
         record = with_responses(inquiry.record, name, **scored)
-        self._inquiry = replace(inquiry, record=record, whole=inquiry)
+        self._inquiry = replace(inquiry.as_subgroup(), record=record)
         self._name, self._metric, self._rows = name, metric, np.arange(record.splits.n_rows)
         self._all_rows = self._inquiry.measure(name, metric)
         self._rest = Rest(self._all_rows)
@@ -70,43 +66,42 @@ class AgainstTheRest:
 
     @cached_property
     def _whole(self) -> _Side:
-        return self._side(self._inquiry, self._all_rows)
-
-    @cached_property
-    def _variance_a_unit(self) -> Spread:
-        lasting = Units(self._all_rows).parts(is_difference=True).lasting
-        return Spread(max(lasting.variance, 0) * self._all_rows.tested.n_units, lasting.df)
+        return self._unfloored(self._inquiry, self._all_rows)
 
     def _side_of(self, subgroup: Subgroup) -> _Side:
         (inquiry,) = self._inquiry.within([subgroup])
         return self._side(inquiry, inquiry.measure(self._name, self._metric))
 
-    def _side(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
+    def _unfloored(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
         if not evidence.is_defined:
             return _Side()
-        units, n_units = Units(evidence), evidence.tested.n_units
-        is_testable = n_units > 1 and not (inquiry.obstacle(self._name) or self._metric.open_side)
-        guard = guard_of(inquiry, units, is_difference=True) if is_testable else None
-        if guard is None:
+        contrast, is_untested = (
+            Contrast(evidence),
+            inquiry.obstacle(self._name) or self._metric.open_side,
+        )
+        if evidence.tested.n_clusters < 2 or is_untested or evidence.rests_on_extremes:
             return _Side(float(evidence.estimate))
-        # Many subgroups are tested at levels too small for Wilson's short side. And if the rows
-        # are like the others, as the test supposes, they vary as much as those do.
-        if_alike, spread = self._variance_a_unit.times(1 / n_units), guard.spread
-        if self._is_far_out and guard.shape.squares > if_alike.variance:
-            # A share's variance falls on the way to the others' share. Halfway is still more
-            # cautious than the likelihood ratio, and a search needs the power.
-            spread = spread.times((1 + if_alike.variance / guard.shape.squares) / 2)
-        spread = widest(spread, if_alike)
-        guard = replace(guard, spread=spread, may_be_binomial=False)
-        return _Side(float(evidence.estimate), guard, units.bounds)
+        return _Side(float(evidence.estimate), margins_of(inquiry, contrast), contrast.bounds)
+
+    def _side(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
+        """If its rows are like the others, as the test supposes, they vary as much as those do."""
+        side, whole = self._unfloored(inquiry, evidence), self._whole.margins
+        if side.margins is None or whole is None or whole.components is None:
+            return side
+        times_fewer = self._all_rows.tested.n_clusters / evidence.tested.n_clusters
+        at_its_level = divide(side.margins.unit_variance, whole.unit_variance)
+        if_alike = whole.components.test_rows.times(times_fewer * at_its_level)
+        variance = widest(side.margins.variance, if_alike)
+        return side._replace(margins=replace(side.margins, variance=variance))
 
 
 def _gap(own: _Side, rest: _Side) -> Estimate:
     if own.value is None or rest.value is None:
         return Estimate()
     gap = unless_noise(own.value - rest.value, noise_of(*np.array([[own.value], [rest.value]])))
-    if own.guard is None or rest.guard is None:
+    if own.margins is None or rest.margins is None:
         return Estimate(gap)
     bounds = own.bounds[0] - rest.bounds[1], own.bounds[1] - rest.bounds[0]
-    result = Estimate(gap, guards=(own.guard, rest.guard), bounds=bounds)
+    # Many subgroups are tested at levels that are too small for Wilson's limits.
+    result = Estimate(gap, margins=(own.margins, rest.margins), bounds=bounds).exact()
     return result if result.has_width else Estimate(gap)

@@ -35,12 +35,12 @@ from ._kernels import (
 )
 from ._kernels._calibration import (
     STATISTICS as STATISTICS,
-    SUREST as SUREST,
     CalibrationStatistics as CalibrationStatistics,
     ReliabilityCurve as ReliabilityCurve,
     claims_of as claims_of,
     probability_grid as probability_grid,
 )
+from ._kernels._calibration_line import SUREST as SUREST, CalibrationLine as CalibrationLine
 from ._kernels._curve_of_decisions import (
     HeldOutCostCurve as HeldOutCostCurve,
     NetBenefitCurve as NetBenefitCurve,

@@ -15,14 +15,14 @@ MOST_PANELS = 120
 _MOST_ENTRIES_INSIDE = 3
 
 
-class Grid(NamedTuple):
+class Panels(NamedTuple):
     """Panels in reading order."""
 
     total: int
     n_columns: int
 
     @classmethod
-    def of(cls, total: int) -> "Grid":
+    def of(cls, total: int) -> "Panels":
         return cls(total, 1 if total == 1 else 2 if total <= 8 else 3)
 
     @property
@@ -63,7 +63,7 @@ class Display:
         self._in_view = ax.get_xbound() if is_on_x else (), ax.get_ybound() if is_on_y else ()
         return ax
 
-    def _open_panels(self, ax: Any, grid: Grid, height: float | None = None) -> list[Any]:
+    def _open_panels(self, ax: Any, grid: Panels, height: float | None = None) -> list[Any]:
         """Panels ``height`` inches tall that tile ``ax_``, which stays as their invisible frame."""
         if grid.total > MOST_PANELS:
             raise ValueError(

@@ -10,7 +10,7 @@ from ..analysis import Confusion, confusions
 from ..evaluation import Evaluation, record_of
 from ..metrics import NO_CLASS
 from . import _canvas as canvas
-from ._base import WIDTH, Display, Grid
+from ._base import WIDTH, Display, Panels
 from ._canvas import Names, Style, literal, unless_single, width_of
 from ._test_set import FromTestSet
 
@@ -103,7 +103,7 @@ class ConfusionDisplay(FromTestSet, Display):
         labels = _short_labels([*self.classes, NO_CLASS][:k])
         longest = max(map(width_of, labels))
         fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
-        grid = Grid(total, 2 if fits_twice else 1)
+        grid = Panels(total, 2 if fits_twice else 1)
         across = k * grid.n_columns
         if include_values is None:
             include_values = across <= _MOST_WITH_NUMBERS

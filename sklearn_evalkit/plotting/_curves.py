@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis import Curve
 from ..evaluation import Evaluation, record_of
 from . import _canvas as canvas
-from ._base import Display, Grid
+from ._base import Display, Panels
 from ._canvas import Names, Style, Styles, literal, one_each, unless_single
 from ._test_set import FromTestSet
 
@@ -80,7 +80,7 @@ class CurvesDisplay(FromTestSet, Display):
         if plot_band is None:
             plot_band = len(shown) <= canvas.MOST_BANDS
         parts = list(dict.fromkeys(curve.part for curve in self.curves))
-        grid, bands = Grid.of(len(parts)), []
+        grid, bands = Panels.of(len(parts)), []
         keys: dict[str, Any] = {}
         panels = self._open_panels(ax, grid, 4.8 if grid.total == 1 else None)
         for position, (panel, part) in enumerate(zip(panels, parts, strict=True)):
@@ -118,7 +118,7 @@ class CurvesDisplay(FromTestSet, Display):
             style = {"marker": "o"} | style | {"markevery": None}
         return panel.plot(curve.x, curve.y, **style)[0]
 
-    def _label(self, panel: Any, part: str | None, position: int, grid: Grid) -> None:
+    def _label(self, panel: Any, part: str | None, position: int, grid: Panels) -> None:
         size = "medium" if grid.n_columns < 3 else "small"
         if part is not None:
             panel.set_title(literal(self._title(part), grid.characters), fontsize=size)
@@ -145,12 +145,12 @@ class CurvesDisplay(FromTestSet, Display):
     def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
         raise NotImplementedError
 
-    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Panels) -> None:
         """Set the limits, and add whatever else goes with the curves and their lines."""
         raise NotImplementedError
 
 
-def _scaled(style: dict[str, Any], grid: Grid) -> dict[str, Any]:
+def _scaled(style: dict[str, Any], grid: Panels) -> dict[str, Any]:
     """Small panels take thinner lines, and fewer and smaller markers."""
     if grid.total == 1:
         return style

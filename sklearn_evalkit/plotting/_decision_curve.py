@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..analysis import Curve, decision_curves
 from ..evaluation import Evaluation
-from ._base import Grid
+from ._base import Panels
 from ._canvas import Style, ink
 from ._curves import CurvesDisplay
 
@@ -134,7 +134,7 @@ class DecisionCurveDisplay(CurvesDisplay):
         label = "No difference" if self._is_difference else "Treat none"
         self._draw_chance(panel.axhline, 0, style=style, label=label)
 
-    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Panels) -> None:
         """All panels share one scale, which the wide bands near a threshold of 1 do not set."""
         values = np.concatenate([curve.y for curve in self.curves])
         panel.margins(x=0)

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from ..analysis import Curve, reliability_curves
 from ..evaluation import Evaluation
-from ._base import Grid
+from ._base import Panels
 from ._canvas import FROM_0_TO_1, Style, ink
 from ._curves import CurvesDisplay
 
@@ -107,7 +107,7 @@ class ReliabilityDisplay(CurvesDisplay):
         look = {"color": "0.5", "label": "Perfect calibration"}
         self._draw_chance(panel.plot, *[FROM_0_TO_1] * 2, style=style, **look)
 
-    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Panels) -> None:
         histograms = [(c.histogram, line) for c, line in drawn if c.histogram is not None]
         tallest = max((shares.max() for (_, shares), _ in histograms), default=1)
         for (edges, shares), line in histograms:

@@ -8,7 +8,7 @@ import numpy as np
 from ..analysis import Residuals, residuals
 from ..evaluation import Evaluation
 from . import _canvas as canvas
-from ._base import Display, Grid
+from ._base import Display, Panels
 from ._canvas import Names, Style, Styles, literal, one_each, unless_single
 from ._edges import View
 from ._rows import check_row_count
@@ -114,7 +114,7 @@ class ResidualDisplay(FromTestSet, Display):
         shown = list(dict.fromkeys(each.model for each in self.residuals))
         names, (places, _) = canvas.renamed(shown, name), canvas.places(shown, self.models)
         styles = one_each(curve_kwargs, len(shown), "curve_kwargs")
-        grid = Grid(len(self.residuals), min(len(self.residuals), 2))
+        grid = Panels(len(self.residuals), min(len(self.residuals), 2))
         width = 28 if grid.total == 1 else 18
         labels = [[literal(c, width) for c in each.categories or ()] for each in self.residuals]
         most = max(len(own) * (1 + max(c.count("\n") for c in own)) if own else 0 for own in labels)

@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis import Curve, roc_curves
 from ..evaluation import Evaluation
 from . import _canvas as canvas
-from ._base import Grid
+from ._base import Panels
 from ._canvas import Style
 from ._curves import CurvesDisplay
 
@@ -113,7 +113,7 @@ class RocDisplay(CurvesDisplay):
     def _draw_references(self, panel: Any, curves: list[Curve], style: Style | None) -> None:
         self._draw_chance(panel.plot, *[canvas.FROM_0_TO_1] * 2, style=style, color="0.5")
 
-    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Grid) -> None:
+    def _frame(self, panel: Any, drawn: list[tuple[Curve, Any]], grid: Panels) -> None:
         panel.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         for curve, line in drawn:  # the hits that come before any false alarm
             panel.plot([0, 0], [0, curve.y[0]], color=line.get_color(), lw=line.get_linewidth())

@@ -7,7 +7,7 @@ from ..analysis import summarize
 from ..evaluation import Evaluation, record_of
 from ..metrics import several_scorings
 from . import _canvas as canvas
-from ._base import Display, Grid
+from ._base import Display, Panels
 from ._canvas import Names, Styles, literal, one_each
 from ._rows import (
     LABEL_WIDTH,
@@ -112,7 +112,7 @@ class ScoreDisplay(FromTestSet, Display):
             return rows.position(shown.index(row.model))
 
         metrics = list(dict.fromkeys(row.metric for row in self.table))
-        panels = self._open_panels(ax, Grid(len(metrics), 1), 0.65 + max(rows.inches, 0.4))
+        panels = self._open_panels(ax, Panels(len(metrics), 1), 0.65 + max(rows.inches, 0.4))
         marks = []
         for panel, metric in zip(panels, metrics, strict=True):
             for model, place, style in zip(shown, places, chosen, strict=True):

@@ -25,7 +25,7 @@ from ..metrics import (
     threshold_trace,
 )
 from . import _canvas as canvas
-from ._base import Display, Grid
+from ._base import Display, Panels
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
 from ._ranked_set import estimator_scores
 from ._threshold_axes import METRIC_STYLES, cost_axis, draw_precision_recall, mark_least_cost
@@ -209,7 +209,7 @@ class ThresholdDisplay(Display):
         self, ax: Any, names: list[Any], places: list[int], styles: list[Any], plot_flagged: bool
     ) -> list[Any]:
         """A panel for each model, in its colour. Returns the legend's entries."""
-        grid = Grid(len(names), min(len(names), 2))
+        grid = Panels(len(names), min(len(names), 2))
         flagged = self.flagged if plot_flagged else None
         every = (self.precision, self.recall, self.f1, self.cost, flagged)
         metrics = {

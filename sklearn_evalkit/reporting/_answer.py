@@ -7,7 +7,7 @@ from ._page import Section
 from ._standing import Duel, Standing
 from ._subject import Subject
 from ._trivial import Trivial
-from ._words import Estimate, all_named, named, number, p_equals, with_interval
+from ._words import Interval, all_named, named, number, p_equals, with_interval
 
 LEAK = "The test rows leak into training, so these scores cannot be trusted."
 _FEW_SPLITS = 10
@@ -148,7 +148,7 @@ def _after_picking(section: Section, standing: Standing, what: str) -> str:
     (row,) = section.ask(select_best, standing.view, measure.scoring, random_state=0)
     if row.corrected_score is None or row.model != standing.top:
         return ""
-    expected = measure.shown(Estimate(row.corrected_score, row.low, row.high))
+    expected = measure.shown(Interval(row.corrected_score, row.low, row.high))
     if number(expected.value, standing.decimals) == number(
         standing.scores[row.model].value, standing.decimals
     ):

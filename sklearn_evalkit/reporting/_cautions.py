@@ -6,7 +6,7 @@ import numpy as np
 
 from .._sentences import merged
 from ..analysis import Loss, about_record
-from ..inference import Tested
+from ..evaluation import Tested
 from ._answer import same_in_words
 from ._standing import say_the_same
 from ._subject import MOST_EXAMINED, Subject

@@ -11,11 +11,11 @@ from ..inference import Inquiry
 from ..metrics import make_cost_scorer
 from ._answer import LEAK, Answer, without_a_winner
 from ._measures import measure_of
-from ._page import Argument, Cell, Column, Section, Tabular, estimate_cells, text_column
+from ._page import Argument, PageCell, PageColumn, Section, Tabular, estimate_cells, text_column
 from ._rules import Rules
 from ._standing import Duel, Standing
 from ._subject import Subject
-from ._words import DASH, Estimate, joined, named, number, percent, plain_number, with_interval
+from ._words import DASH, Interval, joined, named, number, percent, plain_number, with_interval
 
 _MOST_CLASSES_PRINTED = 12
 
@@ -54,16 +54,16 @@ def answer_by_cost(subject: Subject) -> tuple[Subject, list[str], Section, Answe
     return subject, list(dict.fromkeys([*cheaper, *record.fitted_names])), section, answer
 
 
-def _cost_cell(rules: Rules, true: int, decided: int) -> Cell:
+def _cost_cell(rules: Rules, true: int, decided: int) -> PageCell:
     if (of_rows := rules.costs.by_row.get((true, decided))) is None:
         cost = float(rules.costs.matrix[true, decided])
-        return Cell(plain_number(cost), estimate=Estimate(cost))
+        return PageCell(plain_number(cost), estimate=Interval(cost))
     of_rows = (
         of_rows[is_true] if (is_true := rules.subject.record.target.y == true).any() else of_rows
     )
     mean, least, most = (float(f"{each(of_rows):.3g}") for each in (np.mean, np.min, np.max))
     detail = f"on average; by row {plain_number(least)} to {plain_number(most)}"
-    return Cell(plain_number(mean), detail, estimate=Estimate(mean))
+    return PageCell(plain_number(mean), detail, estimate=Interval(mean))
 
 
 def _print_costs(section: Section, rules: Rules) -> None:
@@ -73,7 +73,9 @@ def _print_costs(section: Section, rules: Rules) -> None:
         section.say(f"The given costs, for {len(labels):,} classes, run from {least} to {most}.")
         return
     columns = [text_column("True class", labels)] + [
-        Column(Cell(f"Decide {label}"), [_cost_cell(rules, i, j) for i in range(len(labels))])
+        PageColumn(
+            PageCell(f"Decide {label}"), [_cost_cell(rules, i, j) for i in range(len(labels))]
+        )
         for j, label in enumerate(labels)
     ]
     section.blocks.append(
@@ -84,18 +86,20 @@ def _print_costs(section: Section, rules: Rules) -> None:
 def _table(rules: Rules, standing: Standing) -> Tabular:
     names, decimals = list(standing.scores), standing.decimals
     own = [rules.by_name[name] for name in names]
-    cells = [Cell(r.model or "No model", r.short, model=r.model) for r in own]
+    cells = [PageCell(r.model or "No model", r.short, model=r.model) for r in own]
     extra = estimate_cells([duel.lead for duel in standing.duels], standing.decimals_of_leads)
     columns = [
-        Column(Cell("Model", "and rule"), cells, is_numeric=False),
-        Column(Cell("Cost a row"), estimate_cells([*standing.scores.values()], decimals)),
-        Column(Cell("Above the lowest"), [Cell(DASH), *extra]),
-        Column(Cell("Verdict"), [Cell("lowest"), *(d.verdict for d in standing.duels)], False),
+        PageColumn(PageCell("Model", "and rule"), cells, is_numeric=False),
+        PageColumn(PageCell("Cost a row"), estimate_cells([*standing.scores.values()], decimals)),
+        PageColumn(PageCell("Above the lowest"), [PageCell(DASH), *extra]),
+        PageColumn(
+            PageCell("Verdict"), [PageCell("lowest"), *(d.verdict for d in standing.duels)], False
+        ),
     ]
     if rules.flagged is not None:
         shares = [rules.share_flagged(name) for name in names]
-        flagged = [Cell(percent(each), estimate=Estimate(each)) for each in shares]
-        columns.insert(2, Column(Cell("Flagged"), flagged))
+        flagged = [PageCell(percent(each), estimate=Interval(each)) for each in shares]
+        columns.insert(2, PageColumn(PageCell("Flagged"), flagged))
     caption = (
         f"{rules.subject.with_intervals('The mean cost of a row')}. By cost, a row gets the class "
         "of least expected cost under the model's probabilities. The gaps and verdicts allow for "

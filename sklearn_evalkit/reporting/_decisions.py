@@ -6,7 +6,7 @@ import numpy as np
 
 from ..plotting import CostCurve, DecisionCurveDisplay
 from ._figures import add_figure, drawing
-from ._page import Cell, Column, Section, Tabular, number_column, text_column
+from ._page import PageCell, PageColumn, Section, Tabular, number_column, text_column
 from ._probabilities import to_draw
 from ._subject import MOST_EXAMINED, Subject
 from ._words import joined, named, rounded
@@ -71,7 +71,7 @@ def _mark_given_costs(section: Section, subject: Subject, names: list[str]) -> N
 
 def _add_cost_curves(section: Section, subject: Subject, names: list[str]) -> None:
     how_to_read = "The lowest curve is the cheapest model at that cost of a miss"
-    if subject.inquiry.rule.is_one_test_set:
+    if subject.inquiry.is_one_test_set:
         how_to_read += ", though each is flattered by thresholds chosen on the test rows"
     display = add_figure(
         section,
@@ -92,20 +92,20 @@ def _add_cost_curves(section: Section, subject: Subject, names: list[str]) -> No
         kept = sorted(rows, key=lambda row: (not row.resolved, row.start / row.stop))[:_MOST_RANGES]
         caption += f" The {len(rows) - len(kept)} least telling of {len(rows)} ranges are left out."
         rows = [row for row in rows if row in kept]
-    verdicts = [Cell(_VERDICTS[row.resolved], is_strong=bool(row.resolved)) for row in rows]
+    verdicts = [PageCell(_VERDICTS[row.resolved], is_strong=bool(row.resolved)) for row in rows]
     columns = [
         text_column(
             "Cost of a miss", [f"{_ratio(row.start)} to {_ratio(row.stop)}" for row in rows]
         ),
-        Column(
-            Cell("Lowest cost"),
-            [Cell(row.model, model=row.model if row.model in names else None) for row in rows],
+        PageColumn(
+            PageCell("Lowest cost"),
+            [PageCell(row.model, model=row.model if row.model in names else None) for row in rows],
             is_numeric=False,
         ),
         number_column(
             "Threshold", [row.threshold for row in rows], partial(rounded, significant=2)
         ),
-        Column(Cell("Verdict"), verdicts, is_numeric=False),
+        PageColumn(PageCell("Verdict"), verdicts, is_numeric=False),
     ]
     section.blocks.append(Tabular(caption, columns))
 

@@ -3,10 +3,10 @@
 from ..analysis import summarize_classes
 from ..plotting import ConfusionDisplay, ResidualDisplay
 from ._figures import add_figure, drawing
-from ._page import Cell, Column, Section, Tabular, count_column, estimate_cells, text_column
+from ._page import PageCell, PageColumn, Section, Tabular, count_column, estimate_cells, text_column
 from ._probabilities import models_with
 from ._subject import Subject
-from ._words import Estimate, decimals_for, joined, named
+from ._words import Interval, decimals_for, joined, named
 
 _MOST_PANELS = 4
 # With more classes than this, one matrix fills the page's width.
@@ -44,7 +44,7 @@ def classes(subject: Subject, ranked: list[str]) -> Section:
 
 def _tabulate_classes(section: Section, subject: Subject, name: str) -> None:
     table = section.ask(summarize_classes, subject.view([name]))
-    known = {(row.label, row.metric): Estimate(row.estimate, row.low, row.high) for row in table}
+    known = {(row.label, row.metric): Interval(row.estimate, row.low, row.high) for row in table}
     rows = [row for row in table if row.metric == "recall"]
     caption = (
         subject.with_intervals(f"How {named(name)} does on each class")
@@ -62,7 +62,7 @@ def _tabulate_classes(section: Section, subject: Subject, name: str) -> None:
     decimals = decimals_for(known.values(), 2)
     for metric, heading in _CLASS_METRICS.items():
         cells = estimate_cells([known[row.label, metric] for row in rows], decimals)
-        columns.append(Column(Cell(heading), cells))
+        columns.append(PageColumn(PageCell(heading), cells))
     section.blocks.append(Tabular(caption, columns))
 
 

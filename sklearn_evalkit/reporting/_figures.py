@@ -16,7 +16,7 @@ class Marker(NamedTuple):
 
 def add_figure(section: Section, draw: Callable[[], Any], how_to_read: str, shows: str) -> Any:
     """``draw`` returns a display that it has plotted, and so does this."""
-    from ._sheet import in_own_look, source_of  # it needs matplotlib
+    from ._svg import in_own_look, source_of  # it needs matplotlib
 
     display = in_own_look(draw)
     section.blocks.append(Figure(source_of(display.figure_), how_to_read, shows))
@@ -42,7 +42,7 @@ def markers(names: Sequence[str]) -> dict[str, Marker]:
     """Each model's marker in the figures, for the tables."""
     from matplotlib.markers import MarkerStyle
 
-    from ._sheet import in_own_look
+    from ._svg import in_own_look
 
     by_name = {}
     for position, name in enumerate(names):

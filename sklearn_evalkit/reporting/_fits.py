@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ._page import Cell, Column, Section, Tabular, model_column, number_column, text_column
+from ._page import PageCell, PageColumn, Section, Tabular, model_column, number_column, text_column
 from ._subject import Subject
 from ._words import rounded
 
@@ -40,11 +40,11 @@ def _add_searches(section: Section, subject: Subject, ranked: list[str]) -> None
         ]
         ((commonest, count),) = Counter(choices).most_common(1)
         settings.append(commonest)
-        counts.append(Cell(f"{count} of {len(choices)}"))
+        counts.append(PageCell(f"{count} of {len(choices)}"))
     columns = [
         model_column(names),
         text_column("Settings", settings),
-        Column(Cell("Fits"), counts, False),
+        PageColumn(PageCell("Fits"), counts, False),
     ]
     section.blocks.append(Tabular("What each search chose most often.", columns))
     section.calls.append("ev.best_params")

@@ -8,8 +8,8 @@ from ..analysis import default_scorings
 from ..evaluation import Evaluation, Record, record_of
 from ..inference import Inquiry
 from ..metrics import Metric, Scoring, named_scorings
-from ._page import Argument, Cell
-from ._words import Estimate
+from ._page import Argument, PageCell
+from ._words import Interval
 
 _RESPONSES: dict[tuple[str, ...], str] = {
     ("predict",): "predictions",
@@ -50,10 +50,10 @@ class Measure:
         return "lower is better" if self.is_loss else "higher is better"
 
     @property
-    def heading(self) -> Cell:
-        return Cell(self.label, "lower is better" if self.is_loss else "")
+    def heading(self) -> PageCell:
+        return PageCell(self.label, "lower is better" if self.is_loss else "")
 
-    def shown(self, estimate: Estimate) -> Estimate:
+    def shown(self, estimate: Interval) -> Interval:
         return estimate.negated() if self.is_loss else estimate
 
 
@@ -70,9 +70,9 @@ def named_measure(ev: Evaluation, scoring: str) -> Measure:
 
 
 def _under_its_true_name(measure: Measure, record: Record) -> Measure:
-    if not record.ranks_within_units(measure.metric.kernel):
+    if not record.ranks_within_clusters(measure.metric.kernel):
         return measure
-    return replace(measure, label=f"{measure.label} within {record.target.unit_noun}s")
+    return replace(measure, label=f"{measure.label} within {record.target.cluster_noun}s")
 
 
 def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Measure:
@@ -120,7 +120,7 @@ def _default_measures(ev: Evaluation, inquiry: Inquiry) -> list[Measure]:
     ]
     measures = [each for each in measures if inquiry.can_score(each.metric)]
     for lead in sorted(measures, key=lambda each: -len(each.models)):
-        is_for_all = not any(inquiry.only_leans(name, lead.metric) for name in lead.models)
+        is_for_all = not any(inquiry.ranks_only_fits(name, lead.metric) for name in lead.models)
         if is_for_all and inquiry.measure(lead.models[0], lead.metric).n_scores:
             return [lead, *(each for each in measures if each is not lead)]
     raise ValueError("No default metric can score these predictions. Pass scoring.")

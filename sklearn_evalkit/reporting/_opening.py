@@ -48,10 +48,10 @@ def titled(name: str) -> str:
 
 
 def _units(subject: Subject) -> str:
-    rule, target = subject.inquiry.rule, subject.record.target
-    if rule.obstacle:
+    inquiry, target = subject.inquiry, subject.record.target
+    if inquiry.obstacle():
         return ""
-    words = f"The intervals are for {rule.subject}."
+    words = f"The intervals are for {inquiry.estimand}."
     if target.time is not None:
         n_periods = len(np.unique(target.time.codes[subject.record.splits.times_tested > 0]))
         return (
@@ -70,8 +70,8 @@ def facts(subject: Subject) -> list[str]:
     """For the line under the title."""
     ev, target = subject.ev, subject.record.target
     rows = counted(len(target.y), ("" if target.weight is None else "weighted ") + target.noun)
-    if target.units is not None:
-        rows += f" in {counted(target.units.max() + 1, target.unit_noun)}"
+    if target.clusters is not None:
+        rows += f" in {counted(target.clusters.max() + 1, target.cluster_noun)}"
     if target.scores:
         return [counted(len(ev.names), "model"), rows]
     task = "regression" if ev.classes is None else f"{len(ev.classes):,} classes"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from ._words import Estimate, decimals_for, limits, number
+from ._words import Interval, decimals_for, limits, number
 
 Answer = TypeVar("Answer")
 
@@ -20,7 +20,7 @@ class Argument(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cell:
+class PageCell:
     text: str
     #: In small type under the text: an interval, as a rule.
     detail: str = ""
@@ -28,7 +28,7 @@ class Cell:
     #: The model whose marker it gets.
     model: str | None = None
     #: The numbers behind the text, for sorting and for a spreadsheet.
-    estimate: Estimate | None = None
+    estimate: Interval | None = None
 
     @property
     def data(self) -> dict[str, str]:
@@ -38,45 +38,47 @@ class Cell:
         return {key: f"{each:.10g}" for key, each in known if each is not None and isfinite(each)}
 
 
-def model_cell(name: str) -> Cell:
-    return Cell(name, model=name)
+def model_cell(name: str) -> PageCell:
+    return PageCell(name, model=name)
 
 
-def estimate_cells(estimates: Sequence[Estimate], decimals: int | None = None) -> list[Cell]:
+def estimate_cells(estimates: Sequence[Interval], decimals: int | None = None) -> list[PageCell]:
     """A column, with the same decimals throughout."""
     if decimals is None:
         decimals = decimals_for(estimates)
-    return [Cell(number(e.value, decimals), limits(e, decimals), estimate=e) for e in estimates]
+    return [PageCell(number(e.value, decimals), limits(e, decimals), estimate=e) for e in estimates]
 
 
 @dataclass(frozen=True)
-class Column:
-    heading: Cell
-    cells: Sequence[Cell]
+class PageColumn:
+    heading: PageCell
+    cells: Sequence[PageCell]
     is_numeric: bool = True
 
 
-def text_column(heading: str, texts: Sequence[str]) -> Column:
-    return Column(Cell(heading), [*map(Cell, texts)], is_numeric=False)
+def text_column(heading: str, texts: Sequence[str]) -> PageColumn:
+    return PageColumn(PageCell(heading), [*map(PageCell, texts)], is_numeric=False)
 
 
-def number_column(heading: str, values: Sequence[Any], written: Callable[[Any], str]) -> Column:
-    return Column(Cell(heading), [Cell(written(each), estimate=Estimate(each)) for each in values])
+def number_column(heading: str, values: Sequence[Any], written: Callable[[Any], str]) -> PageColumn:
+    return PageColumn(
+        PageCell(heading), [PageCell(written(each), estimate=Interval(each)) for each in values]
+    )
 
 
-def count_column(heading: str, counts: Sequence[int]) -> Column:
+def count_column(heading: str, counts: Sequence[int]) -> PageColumn:
     return number_column(heading, counts, "{:,}".format)
 
 
-def model_column(names: Sequence[str], heading: str = "Model") -> Column:
-    return Column(Cell(heading), [*map(model_cell, names)], is_numeric=False)
+def model_column(names: Sequence[str], heading: str = "Model") -> PageColumn:
+    return PageColumn(PageCell(heading), [*map(model_cell, names)], is_numeric=False)
 
 
 @dataclass(frozen=True)
 class Tabular:
     kind: ClassVar[str] = "table"
     caption: str
-    columns: Sequence[Column]
+    columns: Sequence[PageColumn]
 
 
 @dataclass(frozen=True)

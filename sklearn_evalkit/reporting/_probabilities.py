@@ -7,9 +7,9 @@ import numpy as np
 from ..analysis import calibration
 from ..plotting import MOST_BANDS, ReliabilityDisplay, RocDisplay
 from ._figures import add_figure, drawing
-from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column
+from ._page import PageCell, PageColumn, Section, Tabular, estimate_cells, model_column
 from ._subject import ALPHA, MOST_EXAMINED, Subject
-from ._words import Estimate, all_named, joined, named, percent
+from ._words import Interval, all_named, joined, named, percent
 
 # More curves than this cannot be followed through one figure.
 _MOST_CURVES = 5
@@ -88,7 +88,7 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
     level = math.ceil(1e5 * (1 - ALPHA / (2 * len(names)))) / 1e5
     view = subject.view([name for name in subject.ev.names if name in names])
     table = section.ask(calibration, view, confidence_level=level)
-    known = {(r.model, r.metric): Estimate(r.estimate, r.low, r.high) for r in table}
+    known = {(r.model, r.metric): Interval(r.estimate, r.low, r.high) for r in table}
     slopes = [known[name, "slope"] for name in names]
     intercepts = [known[name, "intercept"] for name in names]
     readings = []
@@ -110,16 +110,16 @@ def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) 
             faulty.setdefault(words, []).append(name)
         is_tested = slope.low is not None and intercept.low is not None
         fallback = "no clear fault" if is_tested else "not tested"
-        readings.append(Cell(words or fallback, is_strong=bool(words)))
+        readings.append(PageCell(words or fallback, is_strong=bool(words)))
     assert subject.ev.classes is not None
     whose = "the predicted class"
     if len(subject.ev.classes) == 2:
         whose = f"class {named(subject.record.target.positive_label())}"
     columns = [
         model_column(names),
-        Column(Cell("Slope", "1 is right"), estimate_cells(slopes, 2)),
-        Column(Cell("Intercept", "0 is right"), estimate_cells(intercepts, 2)),
-        Column(Cell("Probabilities"), readings, is_numeric=False),
+        PageColumn(PageCell("Slope", "1 is right"), estimate_cells(slopes, 2)),
+        PageColumn(PageCell("Intercept", "0 is right"), estimate_cells(intercepts, 2)),
+        PageColumn(PageCell("Probabilities"), readings, is_numeric=False),
     ]
     caption = f"Whether the probabilities of {whose} are right."
     if any(slope.low is not None for slope in slopes):
@@ -153,7 +153,7 @@ def _certain_and_wrong(subject: Subject, name: str, is_extreme: bool) -> str:
     return ""
 
 
-def _fault(estimate: Estimate, right: float, *, below: str, above: str) -> str:
+def _fault(estimate: Interval, right: float, *, below: str, above: str) -> str:
     value, low, high = estimate
     if value is None or low is None or high is None:
         return ""

@@ -174,7 +174,7 @@ def report(
         calls={section.title: section.calls for section in sections if section.calls},
         markers=markers(ev.names),
         design=subject.inquiry.record.design,
-        obstacle=subject.inquiry.rule.obstacle,
+        obstacle=subject.inquiry.obstacle(),
         has_costs=bool(subject.costs),
         has_time=subject.record.target.time is not None,
         versions=_versions(),

@@ -7,12 +7,11 @@ import numpy as np
 
 from .._validation import Array, as_list
 from ..analysis import consensus, hard_rows, subgroup_text
-from ..evaluation import Features, order_of_items
-from ..inference import Tested
+from ..evaluation import Features, Tested, order_of_items
 from ..metrics import NO_CLASS
-from ._page import Cell, Column, Section, Tabular, estimate_cells, model_cell, text_column
+from ._page import PageCell, PageColumn, Section, Tabular, estimate_cells, model_cell, text_column
 from ._subject import Subject
-from ._words import DASH, Estimate
+from ._words import DASH, Interval
 
 _MOST_MODELS, _MOST_COLUMNS, _LONGEST_TEXT = 3, 30, 200
 _LOSSES = {"brier": "Brier loss", "zero_one": "Share wrong", "absolute": "Absolute error"}
@@ -28,10 +27,10 @@ def hardest(subject: Subject, ranked: list[str]) -> Section:
         ids = as_list(target.row_ids[rows])
         columns = [text_column("Position" if target.ids is None else "Id", [*map(_text, ids)])]
         if not target.scores:
-            losses = estimate_cells([Estimate(row.loss) for row in table])
+            losses = estimate_cells([Interval(row.loss) for row in table])
             columns += [
-                Column(Cell(heading), losses),
-                _values(subject, Cell("True"), target.decode(target.y[rows])),
+                PageColumn(PageCell(heading), losses),
+                _values(subject, PageCell("True"), target.decode(target.y[rows])),
             ]
         columns += [_said(subject, name, rows, loss) for name in names]
         to_check = (
@@ -71,14 +70,14 @@ def _text(value: Any) -> str:
     return text if len(text) <= _LONGEST_TEXT else textwrap.wrap(text, _LONGEST_TEXT)[0] + " ..."
 
 
-def _values(subject: Subject, heading: Cell, values: Array) -> Column:
+def _values(subject: Subject, heading: PageCell, values: Array) -> PageColumn:
     if subject.ev.classes is None:
-        return Column(heading, estimate_cells([*map(Estimate, values.tolist())]))
-    cells = [Cell(NO_CLASS if each is None else str(each)) for each in values.tolist()]
-    return Column(heading, cells, is_numeric=False)
+        return PageColumn(heading, estimate_cells([*map(Interval, values.tolist())]))
+    cells = [PageCell(NO_CLASS if each is None else str(each)) for each in values.tolist()]
+    return PageColumn(heading, cells, is_numeric=False)
 
 
-def _said(subject: Subject, name: str, rows: Array, loss: Any) -> Column:
+def _said(subject: Subject, name: str, rows: Array, loss: Any) -> PageColumn:
     record = subject.record
     times = Tested(record, record.usable(name)).times
     if record.target.scores:
@@ -87,15 +86,15 @@ def _said(subject: Subject, name: str, rows: Array, loss: Any) -> Column:
     said = consensus(record, {name: (times > 0) / np.maximum(times, 1)}, rows[is_known])
     column = _values(subject, model_cell(name), said)
     known = iter(column.cells)
-    cells = [next(known) if each else Cell(DASH) for each in is_known]
-    return Column(column.heading, cells, column.is_numeric)
+    cells = [next(known) if each else PageCell(DASH) for each in is_known]
+    return PageColumn(column.heading, cells, column.is_numeric)
 
 
-def _feature(features: Features, position: int, rows: Array) -> Column:
-    column, heading = features.column(position, rows), Cell(features.label(position))
+def _feature(features: Features, position: int, rows: Array) -> PageColumn:
+    column, heading = features.column(position, rows), PageCell(features.label(position))
     values = [None if code < 0 else column.levels[code] for code in column.codes]
     if column.levels.dtype.kind not in "iuf":
-        return Column(heading, [Cell(_text(each)) for each in values], is_numeric=False)
-    numbers = [Estimate(None if each is None else float(each)) for each in values]
+        return PageColumn(heading, [PageCell(_text(each)) for each in values], is_numeric=False)
+    numbers = [Interval(None if each is None else float(each)) for each in values]
     is_whole = column.levels.dtype.kind in "iu" or not (column.levels % 1).any()
-    return Column(heading, estimate_cells(numbers, 0 if is_whole else None))
+    return PageColumn(heading, estimate_cells(numbers, 0 if is_whole else None))

@@ -6,8 +6,7 @@ import numpy as np
 
 from .._validation import CodedCosts, check_costs
 from ..analysis import one_pass
-from ..evaluation import Evaluation, Record, record_of, with_constant
-from ..inference import Tested
+from ..evaluation import Evaluation, Record, Tested, record_of, with_constant
 from ._page import Argument
 from ._standing import say_the_same
 from ._subject import Subject
@@ -17,7 +16,7 @@ _BY_COST = " (by cost)"
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     #: None for the constant decision.
     model: str | None
     #: As a table's cell, and within a sentence.
@@ -32,7 +31,7 @@ class Rules:
     costs: CodedCosts
     #: Its models are the keys of ``by_name``.
     ev: Evaluation
-    by_name: dict[str, Rule]
+    by_name: dict[str, DecisionRule]
     #: Of two classes, the code of the one that is flagged.
     flagged: int | None
 
@@ -47,14 +46,16 @@ class Rules:
         models, by_name = {}, {}
         for name in subject.having("predict"):
             models[name] = record.models[name]
-            by_name[name] = Rule(name, "as it predicts", f"{named(name)}, as it predicts")
+            by_name[name] = DecisionRule(name, "as it predicts", f"{named(name)}, as it predicts")
         for name in subject.having("predict_proba"):
             decided = subject.ev.select(name).decide(**subject.costs)
             key = _unused(name + _BY_COST, [*record.models, *models])
             pair = record_of(decided.rename({name: key}).merge(subject.ev.select(name)))
             if not say_the_same(pair, name, key, ("predict",)):
                 models[key] = pair.models[key]
-                by_name[key] = Rule(name, "by cost", f"{named(name)}, deciding by cost", True)
+                by_name[key] = DecisionRule(
+                    name, "by cost", f"{named(name)}, deciding by cost", True
+                )
         if not models:
             raise ValueError("cost_matrix needs labels or probabilities, and no model has any.")
         best = int(means.argmin())
@@ -65,7 +66,11 @@ class Rules:
         key = _unused(f"always {label}", [*record.models, *models])
         ev = Evaluation(with_constant(record, key, best, among=models))
         return cls(
-            subject, costs, ev, {key: Rule(None, f"always {label}", words)} | by_name, flagged
+            subject,
+            costs,
+            ev,
+            {key: DecisionRule(None, f"always {label}", words)} | by_name,
+            flagged,
         )
 
     @property

@@ -9,10 +9,18 @@ from ..plotting import ComparisonDisplay, ScoreDisplay
 from ._cautions import HEADINGS
 from ._figures import add_figure
 from ._measures import Measure
-from ._page import Cell, Column, Section, Tabular, estimate_cells, model_column, number_column
+from ._page import (
+    PageCell,
+    PageColumn,
+    Section,
+    Tabular,
+    estimate_cells,
+    model_column,
+    number_column,
+)
 from ._standing import Standing
 from ._subject import Subject
-from ._words import Estimate, joined, named, pvalue, rounded
+from ._words import Interval, joined, named, pvalue, rounded
 
 #: The kinds of note that the opening has, or that are not true of the page.
 _TOLD_ELSEWHERE = {*HEADINGS, "independence", "mean_of_splits", "negated", "own_decisions", "runs"}
@@ -33,7 +41,7 @@ def summaries(section: Section, subject: Subject) -> list[Any]:
 def draw_scores(subject: Subject, measure: Measure, rows: list[Any]) -> ScoreDisplay:
     shown = []
     for row in rows:
-        value, low, high = measure.shown(Estimate(row.estimate, row.low, row.high))
+        value, low, high = measure.shown(Interval(row.estimate, row.low, row.high))
         label = f"{measure.label} ({measure.direction})"
         shown.append(replace(row, metric=label, estimate=value, low=low, high=high))
     return ScoreDisplay(table=shown, models=subject.ev.names).plot()
@@ -43,9 +51,9 @@ def fill_scores(section: Section, subject: Subject, ranked: list[str], tables: l
     names = list(dict.fromkeys([*ranked, *subject.ev.names]))
     columns, notes = [model_column(names)], []
     for measure, table in zip(subject.measures, tables, strict=True):
-        known = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in table}
-        cells = estimate_cells([known.get(name, Estimate(None)) for name in names])
-        columns.append(Column(measure.heading, cells))
+        known = {r.model: measure.shown(Interval(r.estimate, r.low, r.high)) for r in table}
+        cells = estimate_cells([known.get(name, Interval(None)) for name in names])
+        columns.append(PageColumn(measure.heading, cells))
         section.notes.append(subject.left_out(measure.models, measure.needs))
         notes += table.notes[1:]  # the first says what the intervals are for, as the opening does
     told = _TOLD_ELSEWHERE | ({"decisions"} if subject.costs else set())
@@ -60,7 +68,7 @@ def fill_scores(section: Section, subject: Subject, ranked: list[str], tables: l
     rows = [by_name[name] for name in names if name in by_name]
     if len(rows) < 2:
         return
-    in_words = [f"{r.model} {rounded(lead.shown(Estimate(r.estimate)).value)}" for r in rows]
+    in_words = [f"{r.model} {rounded(lead.shown(Interval(r.estimate)).value)}" for r in rows]
     with section.attempt("The figure of the scores"):
         add_figure(
             section,
@@ -78,9 +86,11 @@ def fill_differences(section: Section, standing: Standing) -> None:
         return
     columns = [
         model_column([duel.second for duel in duels], "Against"),
-        Column(Cell("Lead"), estimate_cells([d.lead for d in duels], standing.decimals_of_leads)),
+        PageColumn(
+            PageCell("Lead"), estimate_cells([d.lead for d in duels], standing.decimals_of_leads)
+        ),
         number_column("p-value", [duel.pvalue for duel in duels], pvalue),
-        Column(Cell("That model"), [duel.verdict for duel in duels], is_numeric=False),
+        PageColumn(PageCell("That model"), [duel.verdict for duel in duels], is_numeric=False),
     ]
     caption = f"How much better {named(standing.top)} scores than another by {measure.label}."
     if len(duels) > 1:

@@ -7,8 +7,8 @@ from ..metrics import get_scorer
 from ._measures import Measure
 from ._page import (
     Argument,
-    Cell,
-    Column,
+    PageCell,
+    PageColumn,
     Section,
     Tabular,
     count_column,
@@ -16,7 +16,7 @@ from ._page import (
     text_column,
 )
 from ._subject import Subject
-from ._words import Estimate, counted, decimals_for, named, number
+from ._words import Interval, counted, decimals_for, named, number
 
 
 def segments(subject: Subject, ranked: list[str]) -> Section:
@@ -41,15 +41,15 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
                 f"a search of the columns finds no weak segment for {named(top)}"
             )
             return section
-        values = [Estimate(value) for row in table for value in (row.loss, row.rest)]
+        values = [Interval(value) for row in table for value in (row.loss, row.rest)]
         cells, decimals = estimate_cells(values), decimals_for(values)
-        gaps = [Estimate(row.gap, row.low, row.high) for row in table]
+        gaps = [Interval(row.gap, row.low, row.high) for row in table]
         columns = [
             text_column("Segment", [row.segment for row in table]),
             count_column(f"{subject.noun.title()}s", [row.n for row in table]),
-            Column(Cell("There"), cells[::2]),
-            Column(Cell("Elsewhere"), cells[1::2]),
-            Column(Cell("Gap"), estimate_cells(gaps, decimals)),
+            PageColumn(PageCell("There"), cells[::2]),
+            PageColumn(PageCell("Elsewhere"), cells[1::2]),
+            PageColumn(PageCell("Gap"), estimate_cells(gaps, decimals)),
         ]
         caption = (
             f"Where the {what} of {named(top)} is surely higher than elsewhere. The intervals "

@@ -9,9 +9,9 @@ from ..analysis import against_the_leader, compare, leaderboard, rounded_up, row
 from ..evaluation import Record, record_of
 from ..inference import Inquiry
 from ._measures import Measure
-from ._page import Argument, Cell, Section
+from ._page import Argument, PageCell, Section
 from ._subject import ALPHA
-from ._words import Estimate, counted, decimals_for, named, rounded
+from ._words import Interval, counted, decimals_for, named, rounded
 
 #: Past so many times the data at hand, a number of rows is no plan.
 _MOST_GROWTH = 100
@@ -24,19 +24,21 @@ class Duel:
     first: str
     second: str
     #: How much better the first is, on the splits that both have.
-    lead: Estimate
+    lead: Interval
     pvalue: float | None
     winner: str | None
     #: It is not shown to trail any model.
     could_be_best: bool
 
     @property
-    def verdict(self) -> Cell:
+    def verdict(self) -> PageCell:
         if self.pvalue is None:
-            return Cell("is not tested")
+            return PageCell("is not tested")
         if self.winner is not None:
-            return Cell("is worse" if self.winner == self.first else "is better", is_strong=True)
-        return Cell("could be best" if self.could_be_best else "trails another")
+            return PageCell(
+                "is worse" if self.winner == self.first else "is better", is_strong=True
+            )
+        return PageCell("could be best" if self.could_be_best else "trails another")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Standing:
     measure: Measure
     view: Argument
     #: As the page shows them, from the best down. A model without a score is missing.
-    scores: dict[str, Estimate]
+    scores: dict[str, Interval]
     duels: list[Duel]
 
     @classmethod
@@ -52,7 +54,7 @@ class Standing:
         """``table`` is the summary of this measure."""
         rows = [row for row in table if row.estimate is not None]
         rows.sort(key=lambda row: -row.estimate)
-        scores = {r.model: measure.shown(Estimate(r.estimate, r.low, r.high)) for r in rows}
+        scores = {r.model: measure.shown(Interval(r.estimate, r.low, r.high)) for r in rows}
         if len(scores) < 2:
             return cls(measure, view, scores, [])
         # Half of alpha makes each verdict agree with a two-sided interval.
@@ -62,7 +64,7 @@ class Standing:
             Duel(
                 r.model_a,
                 r.model_b,
-                Estimate(r.difference, r.low, r.high),
+                Interval(r.difference, r.low, r.high),
                 r.pvalue,
                 r.winner,
                 could,

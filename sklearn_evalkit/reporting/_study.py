@@ -10,8 +10,8 @@ from ._figures import add_figure
 from ._measures import Measure
 from ._page import (
     Argument,
-    Cell,
-    Column,
+    PageCell,
+    PageColumn,
     Section,
     Tabular,
     count_column,
@@ -20,7 +20,7 @@ from ._page import (
 )
 from ._scores import draw_scores
 from ._subject import ALPHA, Subject
-from ._words import Estimate, all_named, counted, decimals_for, joined, named, number, p_equals
+from ._words import Interval, all_named, counted, decimals_for, joined, named, number, p_equals
 
 #: Up to the first number, subgroups keep their order. Past the second, only the worst are shown.
 _FEW, _MOST_SHOWN = 12, 30
@@ -96,8 +96,8 @@ class Study:
                     self.weak.append(_Weakness(name, position, column, urgency, words))
 
     def _in_words(self, measure: Measure, row: Any, gap: Any) -> str:
-        own, rest = (measure.shown(Estimate(row.estimate - each)) for each in (0, gap.difference))
-        decimals = max(decimals_for([own, rest], 2), decimals_for([Estimate(gap.difference)], 1))
+        own, rest = (measure.shown(Interval(row.estimate - each)) for each in (0, gap.difference))
+        decimals = max(decimals_for([own, rest], 2), decimals_for([Interval(gap.difference)], 1))
         meaning = _MEANINGS.get(measure.label, "").format(named(self.subject.positive))
         return (
             f"the {measure.label} of {named(row.model)}{meaning} is {number(own.value, decimals)}, "
@@ -148,8 +148,8 @@ class Study:
         for column in [column for model, column in self.scores if model == name]:
             rows = [self.scores[name, column][i] for i in shown]
             values, title = (
-                [Estimate(r.estimate, r.low, r.high) for r in rows],
-                Cell("Calibration", "1 is right"),
+                [Interval(r.estimate, r.low, r.high) for r in rows],
+                PageCell("Calibration", "1 is right"),
             )
             if column < len(self.measures):
                 measure = self.measures[column]
@@ -160,7 +160,7 @@ class Study:
             cells = [
                 replace(c, is_strong=(i, column) in weak) for i, c in zip(shown, cells, strict=True)
             ]
-            columns.append(Column(title, cells))
+            columns.append(PageColumn(title, cells))
         caption = self.subject.with_intervals(f"How {named(name)} does in each {heading.lower()}")
         caption += "."
         if weak:

@@ -119,7 +119,7 @@ class Subject:
         return section
 
     def with_intervals(self, caption: str) -> str:
-        return caption if self.inquiry.rule.obstacle else f"{caption}, with 95% intervals"
+        return caption if self.inquiry.obstacle() else f"{caption}, with 95% intervals"
 
     def view(self, names: Sequence[str]) -> Argument:
         if self.n_splits is not None:

@@ -6,22 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis import compare, summarize
-from ..evaluation import Evaluation, record_of, with_constant
-from ..inference import Tested
+from ..evaluation import Evaluation, Tested, record_of, with_constant
 from ._measures import named_measure
 from ._page import Section
 from ._subject import MOST_EXAMINED, Subject
-from ._words import Estimate, all_named, decimals_for, named, number, with_interval
+from ._words import Interval, all_named, decimals_for, named, number, with_interval
 
 #: A score that is surely within this of chance is no better. One so far below it is no accident.
 _SLIGHT = 0.1
 
 
-class _Look(NamedTuple):
+class _Score(NamedTuple):
     """One model's score, beside that of guessing."""
 
     label: str
-    score: Estimate
+    score: Interval
     chance: float
 
     @property
@@ -94,7 +93,7 @@ def against_doing_nothing(section: Section, subject: Subject, ranked: list[str])
     return found
 
 
-def _headline(names: list[str], looks: list[_Look], nothing: str, can_swap: bool) -> str:
+def _headline(names: list[str], looks: list[_Score], nothing: str, can_swap: bool) -> str:
     who = f"{named(names[0])} is" if len(names) == 1 else "Every model is"
     if all(look.is_far_worse for look in looks):
         return f"{who} worse than {nothing}{', as if the classes were swapped' * can_swap}."
@@ -128,17 +127,17 @@ def _look(
     scoring: str,
     chance: float,
     **options: Any,
-) -> dict[str, _Look]:
+) -> dict[str, _Score]:
     view = subject.view(names)
     label, table = (
         named_measure(view.value, scoring).label,
         section.ask(summarize, view, scoring, **options),
     )
     rows = [row for row in table if row.estimate is not None]
-    return {r.model: _Look(label, Estimate(r.estimate, r.low, r.high), chance) for r in rows}
+    return {r.model: _Score(label, Interval(r.estimate, r.low, r.high), chance) for r in rows}
 
 
-def _of_classes(section: Section, subject: Subject, names: list[str]) -> dict[str, _Look] | None:
+def _of_classes(section: Section, subject: Subject, names: list[str]) -> dict[str, _Score] | None:
     """The models that beat guessing neither by their labels nor by their ranking."""
     record, looks = subject.record, {}
     n_classes = np.count_nonzero(np.bincount(record.target.y, Tested.of_all(record).times))
@@ -153,7 +152,7 @@ def _of_classes(section: Section, subject: Subject, names: list[str]) -> dict[st
     return {name: looks[name] for name in names if name in looks and not looks[name].beats_chance}
 
 
-def _of_values(section: Section, subject: Subject, names: list[str]) -> dict[str, _Look]:
+def _of_values(section: Section, subject: Subject, names: list[str]) -> dict[str, _Score]:
     """Outliers can hide a gain in squared error, and a model may aim at another loss."""
     looks = _look(section, subject, names, "r2", 0, average="rows")
     looks = {name: look for name, look in looks.items() if not look.beats_chance}

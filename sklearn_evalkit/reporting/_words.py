@@ -19,17 +19,17 @@ _BEFORE_NAME, _AFTER_NAME = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOL
 _NAME = re.compile(f"{_BEFORE_NAME}(.*?){_AFTER_NAME}", re.DOTALL)
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     value: float | None
     low: float | None = None
     high: float | None = None
 
-    def negated(self) -> "Estimate":
+    def negated(self) -> "Interval":
         value, low, high = (None if each is None else -each for each in self)
-        return Estimate(value, high, low)
+        return Interval(value, high, low)
 
 
-def decimals_for(estimates: Iterable[Estimate], significant: int = 3) -> int:
+def decimals_for(estimates: Iterable[Interval], significant: int = 3) -> int:
     """Enough for a typical one of a column, and to keep its limits apart."""
     known = [each for each in estimates if each.value is not None]
     sizes = [max(abs(number) for number in each if number is not None) for each in known]
@@ -51,7 +51,7 @@ def number(value: float | None, decimals: int) -> str:
 
 
 def rounded(value: float | None, significant: int = 3) -> str:
-    return number(value, decimals_for([Estimate(value)], significant))
+    return number(value, decimals_for([Interval(value)], significant))
 
 
 def plain_number(value: float) -> str:
@@ -66,13 +66,13 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.05 else f"{share:.0%}"
 
 
-def limits(estimate: Estimate, decimals: int) -> str:
+def limits(estimate: Interval, decimals: int) -> str:
     if estimate.low is None or estimate.high is None:
         return ""
     return f"{number(estimate.low, decimals)}{_SPACE}to {number(estimate.high, decimals)}"
 
 
-def with_interval(estimate: Estimate, decimals: int) -> str:
+def with_interval(estimate: Interval, decimals: int) -> str:
     value, interval = number(estimate.value, decimals), limits(estimate, decimals)
     return f"{value} (95% interval {interval})" if interval else value
 

@@ -18,10 +18,10 @@ def chunk_sizes(n_resamples: int, elements_each: int) -> Iterator[int]:
         yield min(most, n_resamples - done)
 
 
-def draw_counts(n_units: int, n_resamples: int, rng: np.random.Generator) -> Array:
+def draw_counts(n_clusters: int, n_resamples: int, rng: np.random.Generator) -> Array:
     """How often each unit is drawn in each resample."""
-    drawn = rng.integers(n_units, size=(n_resamples, n_units))
-    drawn += n_units * np.arange(n_resamples)[:, None]
+    drawn = rng.integers(n_clusters, size=(n_resamples, n_clusters))
+    drawn += n_clusters * np.arange(n_resamples)[:, None]
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
 
 

@@ -7,7 +7,7 @@ from sklearn.metrics import make_scorer, zero_one_loss
 from sklearn.neighbors import KNeighborsClassifier
 
 import sklearn_evalkit as ek
-from tests.helpers import binary, close, fixed, of_the_rule, two_models
+from tests.helpers import binary, close, fixed, two_models, variance_of
 
 N = 120
 rng = np.random.default_rng(0)
@@ -23,7 +23,7 @@ def test_the_default_by_hand():
     from_scores, from_rows = by_fold.var(ddof=1) * (1 / 6 + 1 / 5), 1.5 * gains.var(ddof=1) / N
     df = (from_scores + from_rows) ** 2 / (from_scores**2 / 5 + from_rows**2 / (N - 1))
     expected = gains.mean(), np.sqrt((from_scores + from_rows) / 2), df
-    assert of_the_rule(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE) == close(expected)
+    assert variance_of(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE) == close(expected)
 
 
 def test_limits_p_value_and_rope_are_one_result():
@@ -39,7 +39,7 @@ def test_models_that_err_on_opposite_classes():
     y = np.tile(np.arange(20) < 11, 6)
     ev = fixed(y, FOLDS, yes=np.ones(N), no=np.zeros(N))
     (row,) = ek.compare(ev, "accuracy")
-    assert of_the_rule(ev, "accuracy") == close((0.1, stats.sem(2.0 * y - 1), N - 1))
+    assert variance_of(ev, "accuracy") == close((0.1, stats.sem(2.0 * y - 1), N - 1))
     assert row.winner is None
     assert 0.01 < ek.compare(ev, "accuracy", method="corrected_t")[0].pvalue < 0.05
 
@@ -47,7 +47,7 @@ def test_models_that_err_on_opposite_classes():
 def test_one_pass_gives_recall_its_whole_floor():
     y, a = np.tile(np.arange(20) < 10, 6), np.tile(np.arange(20) < 6, 6)
     ev = fixed(y, FOLDS, "predict_proba", a=1.0 * a, b=1.0 * y)
-    assert of_the_rule(ev, "recall") == close((-0.4, np.sqrt(3) * stats.sem(a[y]), 59))
+    assert variance_of(ev, "recall") == close((-0.4, np.sqrt(3) * stats.sem(a[y]), 59))
 
 
 def test_holm_baseline_and_words():
@@ -98,7 +98,7 @@ def test_a_single_split():
     df = min(sum(Y[20:] == 0), sum(Y[20:] == 1)) - 1
     assert row.pvalue == close(2 * stats.t.sf(abs(expected.statistic), df))
     values = fixed(0 * A + 9, ONE, classes=None, a=A, b=B)
-    gap, error, df = of_the_rule(values, MAE)
+    gap, error, df = variance_of(values, MAE)
     assert (gap / error, df) == close((stats.ttest_rel(A[20:], B[20:]).statistic, 99))
     # On a constant target the percentage error is the absolute one, rescaled, but it is replayed.
     exact, (resampled,) = (
@@ -114,7 +114,7 @@ def test_leave_one_out_pairs_use_the_rows_that_both_have():
     predictions = {"a": {"predict": list(A[:, None])}, "b": {"predict": [None, *B[1:, None]]}}
     ev = ek.Evaluation.from_predictions(0 * A, ms.LeaveOneOut().split(A), predictions)
     gains = (np.abs(B) - np.abs(A))[1:]
-    assert of_the_rule(ev, MAE) == close((gains.mean(), np.sqrt(2) * stats.sem(gains), N - 2))
+    assert variance_of(ev, MAE) == close((gains.mean(), np.sqrt(2) * stats.sem(gains), N - 2))
 
 
 @pytest.mark.parametrize(

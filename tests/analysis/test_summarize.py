@@ -8,8 +8,8 @@ from sklearn.metrics import f1_score
 from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
-from sklearn_evalkit.inference import rule_for
-from tests.helpers import binary, close, fixed, of_the_rule
+from sklearn_evalkit.inference import variance_estimator_for
+from tests.helpers import binary, close, fixed, variance_of
 
 N = 120
 rng = np.random.default_rng(0)
@@ -35,8 +35,8 @@ def loss_spread(mean, variance, df):
 
 
 def of_scores(ev, scores):
-    rule = rule_for(ev.design, ev.splits)
-    return tuple(rule.spread_of_scores(scores, np.ones(len(scores), dtype=bool)))
+    rule = variance_estimator_for(ev.design, ev.splits)
+    return tuple(rule.of_scores(scores, np.ones(len(scores), dtype=bool)))
 
 
 def limits(table):
@@ -59,7 +59,7 @@ def test_variance_of_each_design_s_scores(cv, factor):
     ev, losses = unstable(cv)
     assert of_scores(ev, losses) == close((factor * losses.var(ddof=1), len(losses) - 1))
     if ev.design.n_repeats == 1:  # no row is tested twice, so this is the whole interval
-        assert of_the_rule(ev, MSE) == loss_spread(losses.mean(), *of_scores(ev, losses))
+        assert variance_of(ev, MSE) == loss_spread(losses.mean(), *of_scores(ev, losses))
 
 
 def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
@@ -77,7 +77,7 @@ def alike_folds(values):
 
 def test_the_floor():
     errors, folds = alike_folds(ERRORS[:30])
-    assert of_the_rule(fixed(errors, folds, classes=None, m=0 * errors), MSE) == loss_spread(
+    assert variance_of(fixed(errors, folds, classes=None, m=0 * errors), MSE) == loss_spread(
         np.mean(errors**2), 1.5 * np.var(errors**2, ddof=1) / N, N - 1
     )
 
@@ -86,7 +86,7 @@ def test_the_floor_counts_groups_and_never_weight():
     errors, folds = alike_folds(ERRORS[:10].repeat(3))
     options = {"groups": np.arange(N) // 3, "sample_weight": np.full(N, 1000)}
     ev = fixed(errors, folds, classes=None, options=options, m=0 * errors)
-    assert of_the_rule(ev, MSE) == loss_spread(
+    assert variance_of(ev, MSE) == loss_spread(
         np.mean(errors**2), 1.5 * np.var(errors[::3] ** 2, ddof=1) / 40, 39
     )
 
@@ -114,7 +114,7 @@ def test_f1_and_auc_near_one():
 def test_leave_one_out_pools_rows_but_never_rankings():
     ev = fixed(ERRORS, ms.LeaveOneOut().split(ERRORS), classes=None, m=0 * ERRORS)
     table = ek.summarize(ev, [MSE, "neg_median_absolute_error"])
-    assert of_the_rule(ev, MSE) == loss_spread(
+    assert variance_of(ev, MSE) == loss_spread(
         np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
     )
     assert table[1].estimate == close(-np.median(np.abs(ERRORS)))

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import sklearn_evalkit as ek
 from sklearn_evalkit import _progress
-from tests.helpers import Terminal, binary, close, fixed, of_the_rule, regression, two_models
+from tests.helpers import Terminal, binary, close, fixed, regression, two_models, variance_of
 
 HOLD_OUTS = ms.ShuffleSplit(12, test_size=1 / 3, random_state=0)
 CLASSES = ek.evaluate(two_models(), *binary(200), cv=HOLD_OUTS)
@@ -120,7 +120,7 @@ def test_many_rows_are_drawn_in_bundles():
     y = np.random.default_rng(0).normal(size=12_000)
     ev = ek.Evaluation.from_test_set(y, {"m": {"predict": 0 * y}})
     expected = 2 * 1.96 * stats.sem(y**2)
-    assert of_the_rule(ev, "neg_mean_squared_error")[1] == close(stats.sem(y**2))
+    assert variance_of(ev, "neg_mean_squared_error")[1] == close(stats.sem(y**2))
     assert width(ek.summarize(ev, MSE)) == close(expected, 0.15)
 
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import sklearn_evalkit as ek
-from tests.helpers import binary, close, fixed, of_the_rule
+from tests.helpers import binary, close, fixed, variance_of
 
 N = 200
 A, B = np.random.default_rng(0).normal(size=(2, N))
@@ -131,7 +131,7 @@ def test_short_or_overlapping_windows_allow_for_autocorrelation(length, step, n_
     ev = fixed(np.zeros(N), splits, classes=None, a=np.full(N, 2), b=slow)
     (row,) = ek.compare(ev, MAE)
     assert row.method == "diebold-mariano"
-    gap, error, df = of_the_rule(ev, MAE)
+    gap, error, df = variance_of(ev, MAE)
     assert stats.t.interval(0.95, df, gap, error) == close(
         diebold_mariano(series, n_waves).interval(0.95)
     )

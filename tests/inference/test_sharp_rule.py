@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn import model_selection as ms
 
 import sklearn_evalkit as ek
-from tests.helpers import close, fixed, of_the_rule
+from tests.helpers import close, fixed, variance_of
 
 N = 90
 MAE = "neg_mean_absolute_error"
@@ -54,8 +54,8 @@ def standard_error(table, n_means, a, c):
 def test_by_hand(cv, n_means, constants, lasting_share):
     table, ev = losses_of(cv, lasting_share)
     mean = np.nanmean(table, axis=1).mean()
-    assert of_the_rule(ev, MAE) == close((9 - mean, *standard_error(table, n_means, *constants)))
-    assert of_the_rule(ev, MAE, "a") == close((-mean, *standard_error(table, n_means, 2, 2)))
+    assert variance_of(ev, MAE) == close((9 - mean, *standard_error(table, n_means, *constants)))
+    assert variance_of(ev, MAE, "a") == close((-mean, *standard_error(table, n_means, 2, 2)))
 
 
 Y = np.arange(600) % 2
@@ -67,7 +67,7 @@ def from_class_shares(method, said):
     """What recall's standard error has beyond that of a model whose probabilities never move."""
     labels = 1.0 * (said > 0.5)
     moving, still = (
-        of_the_rule(fixed(Y, FOLDS, *given[:1], m=given[1]), "recall")[1]
+        variance_of(fixed(Y, FOLDS, *given[:1], m=given[1]), "recall")[1]
         for given in ((method, said), ("predict_proba", labels))
     )
     return np.sqrt(moving**2 - still**2)
@@ -90,7 +90,7 @@ def test_votes_move_with_them_too():
 def test_a_plain_bootstrap_shows_the_class_shares_itself():
     weak = expit(0.1 * (Y - 0.5) + 0.2 * np.random.default_rng(0).normal(size=600))
     plain, stratified = (
-        of_the_rule(fixed(Y, cv.split(Y, Y), "predict_proba", m=weak), "recall")[1]
+        variance_of(fixed(Y, cv.split(Y, Y), "predict_proba", m=weak), "recall")[1]
         for cv in (ek.Bootstrap(10, stratify=each, random_state=0) for each in (False, True))
     )
     assert stratified > 2 * plain
@@ -107,7 +107,7 @@ def test_rows_that_sway_a_whole_fit_widen_recall_and_leave_accuracy():
     def errors(sway):
         said = [1.0 * (score[test] > sway * rng.normal()) for _, test in splits]
         ev = ek.Evaluation.from_predictions(Y, splits, {"m": {"predict_proba": said}})
-        return np.array([of_the_rule(ev, each)[1] for each in ("recall", "accuracy")])
+        return np.array([variance_of(ev, each)[1] for each in ("recall", "accuracy")])
 
     recall, accuracy = errors(0.25) / errors(0)
     assert recall > 1.6

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sklearn_evalkit as ek
-from tests.helpers import close, of_the_rule
+from tests.helpers import close, variance_of
 
 N = 80
 rng = np.random.default_rng(0)
@@ -44,7 +44,7 @@ def test_a_difference_by_hand():
         raised = between / runs * (runs + 3) / (runs - 1)
         upper, doubt = upper + raised, doubt + raised**2 / (runs - 1)
     table = ek.compare(of_losses(**LOSSES), MAE)
-    assert of_the_rule(of_losses(**LOSSES), MAE) == close(
+    assert variance_of(of_losses(**LOSSES), MAE) == close(
         (gaps.mean(), np.sqrt(variance), upper**2 / doubt)
     )
     assert "training procedure" in table.footer

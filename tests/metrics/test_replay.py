@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit, TimeSeries
 
 import sklearn_evalkit as ek
 from sklearn_evalkit.metrics._kernels import Batch, Scoring
-from tests.helpers import close, fixed, of_the_rule
+from tests.helpers import close, fixed, variance_of
 
 Y, PREDICTED = np.array([0, 1, 1, 0, 1, 0, 1, 1]), np.array([0, 1, 0, 1, 1, 0, 1, 0])
 WEIGHT = np.arange(1.0, 9)
@@ -112,7 +112,7 @@ def test_a_query_s_rows_stay_together():
     scorer = make_scorer(top_is_relevant, response_method="decision_function", query=query)
     ev = ek.Evaluation.from_test_set(ROWS % 2, {"m": {"decision_function": score}}, groups=query)
     hits = score.reshape(20, 6).argmax(axis=1) % 2
-    assert of_the_rule(ev, scorer)[:2] == (close(hits.mean()), close(stats.sem(hits), 0.05))
+    assert variance_of(ev, scorer)[:2] == (close(hits.mean()), close(stats.sem(hits), 0.05))
 
 
 def test_a_keyword_for_the_test_rows_alone_is_refused():

@@ -13,5 +13,5 @@ def no_figures(monkeypatch):
     def grey_markers(names):
         return dict.fromkeys(names, _figures.Marker("grey", "0,0"))
 
-    monkeypatch.setattr("sklearn_evalkit.reporting._sheet.in_own_look", refuse)
+    monkeypatch.setattr("sklearn_evalkit.reporting._svg.in_own_look", refuse)
     monkeypatch.setattr("sklearn_evalkit.reporting._report.markers", grey_markers)

@@ -41,7 +41,7 @@ def test_with_costs_the_answer_is_in_money_and_the_page_follows_it():
     assert "Differences" not in page.sections
 
 
-def test_the_change_may_be_only_of_the_rule():
+def test_the_change_may_be_only_variance_of():
     opening = str(report(risks(m=LOG_ODDS), cost_matrix=FIVE_TO_ONE, baseline="m"))
     saving = cost_of(LOG_ODDS > 0) - cost_of(expit(LOG_ODDS) > 1 / 6)
     assert f"used now, letting it decide by cost saves {saving:.0f} " in opening

@@ -18,7 +18,7 @@ from sklearn.svm import LinearSVC
 from sklearn_evalkit import Evaluation, analysis, evaluate, make_cost_scorer, plotting
 from sklearn_evalkit._sentences import merged, note
 from sklearn_evalkit.reporting import _errors, report
-from sklearn_evalkit.reporting._words import Estimate, decimals_for, number
+from sklearn_evalkit.reporting._words import Interval, decimals_for, number
 from tests.reporting.browser import CHROMIUM, chromium
 from tests.reporting.pages import Page, of_labels, of_values, true_log_odds
 
@@ -238,12 +238,12 @@ def test_the_import_needs_neither():
 @pytest.mark.parametrize(
     ("estimate", "text"),
     [
-        (Estimate(0.87654, 0.8, 0.9), "0.877"),
-        (Estimate(0.87654, 0.8762, 0.8769), "0.8765"),
-        (Estimate(-12345.6), "\N{MINUS SIGN}12,346"),
-        (Estimate(-0.0001, -0.5, 0.5), "0.000"),
-        (Estimate(1.234e-12), "1.23e\N{MINUS SIGN}12"),
-        (Estimate(np.inf), "\N{INFINITY}"),
+        (Interval(0.87654, 0.8, 0.9), "0.877"),
+        (Interval(0.87654, 0.8762, 0.8769), "0.8765"),
+        (Interval(-12345.6), "\N{MINUS SIGN}12,346"),
+        (Interval(-0.0001, -0.5, 0.5), "0.000"),
+        (Interval(1.234e-12), "1.23e\N{MINUS SIGN}12"),
+        (Interval(np.inf), "\N{INFINITY}"),
     ],
 )
 def test_numbers_keep_the_digits_that_matter(estimate, text):

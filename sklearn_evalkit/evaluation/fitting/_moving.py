@@ -60,7 +60,7 @@ class Moves:
         """For each repeat, the test responses of all the fits."""
         splits, classes = self._plan.splits, self._plan.data.classes
         unit, pool = self._units(positions)
-        n_units, weight = unit.max() + 1, self._plan.bare.target.weight
+        n_clusters, weight = unit.max() + 1, self._plan.bare.target.weight
         shares = (
             np.ones(1)
             if weight is None
@@ -69,8 +69,8 @@ class Moves:
 
         def draw() -> Array:
             if np.ptp(shares):  # as if the rows were repeated
-                return np.asarray(rng.choice(pool, n_units, p=shares / shares.sum()))
-            return np.resize(rng.permutation(pool), n_units)
+                return np.asarray(rng.choice(pool, n_clusters, p=shares / shares.sum()))
+            return np.resize(rng.permutation(pool), n_clusters)
 
         if splits.is_fitted:
             splits = Splits.fitted(splits.n_rows, len(self._fits))

@@ -128,6 +128,10 @@ class Kernel(ABC):
     finds_a_cut_off = False
     #: A probability of 0 for the true class would make it infinite, but for a clip.
     is_log_loss = False
+    #: A row that is surely wrong moves it by a bounded amount.
+    has_worst_rows = True
+    #: Its thresholds were chosen on other tested rows, so each row also acts on the others.
+    is_cross_fitted = False
     #: It is the user's function, which may be a total, and fail on few rows.
     is_own = False
     #: It is the mean of grades that are all 0 or 1.

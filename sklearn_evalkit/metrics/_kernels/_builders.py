@@ -11,7 +11,7 @@ from .._risk import brier_losses, brier_scale
 from . import _confusion as confusion, _losses as losses
 from ._base import Kernel
 from ._confusion import Averaged, ConfusionKernel, OfClass, Ratio
-from ._declaration import Builder, Task
+from ._declaration import Builder, KernelRequest
 from ._losses import PointwiseKernel
 from ._multiclass_auc import MulticlassAucKernel
 from ._payoffs import CostKernel, NetBenefitKernel
@@ -22,29 +22,29 @@ def without_options(build: Builder) -> Builder:
     return lambda task: None if task.options else build(task)
 
 
-def _share_of_rows(task: Task, ratio: Ratio) -> Kernel:
+def _share_of_rows(task: KernelRequest, ratio: Ratio) -> Kernel:
     return ConfusionKernel(
         task.n_classes, OfClass(ratio, None), per_row=True, is_mean=True, classic_test="mcnemar"
     )
 
 
 @without_options
-def accuracy(task: Task) -> Kernel:
+def accuracy(task: KernelRequest) -> Kernel:
     return _share_of_rows(task, confusion.recall)
 
 
 @without_options
-def error_rate(task: Task) -> Kernel:
+def error_rate(task: KernelRequest) -> Kernel:
     return _share_of_rows(task, confusion.miss_rate)
 
 
 @without_options
-def balanced_accuracy(task: Task) -> Kernel:
+def balanced_accuracy(task: KernelRequest) -> Kernel:
     return ConfusionKernel(task.n_classes, Averaged(confusion.recall, "present"))
 
 
 @without_options
-def matthews(task: Task) -> Kernel:
+def matthews(task: KernelRequest) -> Kernel:
     return ConfusionKernel(task.n_classes, confusion.matthews, bounds=(-1.0, 1.0))
 
 
@@ -58,12 +58,12 @@ def ratio(of_margins: Ratio) -> Builder:
     return lambda task: _by_average(task, of_margins)
 
 
-def f_score(task: Task) -> Kernel | None:
+def f_score(task: KernelRequest) -> Kernel | None:
     beta = task.options.get("beta", 1)
     return _by_average(task, confusion.recall if beta == np.inf else confusion.f_score(beta))
 
 
-def _by_average(task: Task, ratio: Ratio) -> Kernel | None:
+def _by_average(task: KernelRequest, ratio: Ratio) -> Kernel | None:
     if not task.has_only("average", "beta", "zero_division"):
         return None
     if task.options.get("zero_division", 0) not in (0, "warn"):
@@ -81,7 +81,7 @@ def _by_average(task: Task, ratio: Ratio) -> Kernel | None:
 
 
 def cost(argument: str) -> Builder:
-    def build(task: Task) -> Kernel:
+    def build(task: KernelRequest) -> Kernel:
         costs = check_costs(task.options.get(argument), task.options.get("labels"), by_row=True)
         return CostKernel(costs.for_data(task.classes, len(task.y)))
 
@@ -89,14 +89,14 @@ def cost(argument: str) -> Builder:
 
 
 def ranking(kernel: Callable[[int], Kernel]) -> Builder:
-    def build(task: Task) -> Kernel | None:
+    def build(task: KernelRequest) -> Kernel | None:
         is_plain = task.n_classes == 2 and task.has_only("multi_class", "average")
         return kernel(task.positive) if is_plain else None
 
     return build
 
 
-def roc_auc(task: Task) -> Kernel | None:
+def roc_auc(task: KernelRequest) -> Kernel | None:
     if task.n_classes == 2:
         return ranking(RocAucKernel)(task)
     scheme, average = task.options.get("multi_class", "raise"), task.options.get("average", "macro")
@@ -111,7 +111,7 @@ def roc_auc(task: Task) -> Kernel | None:
     return None
 
 
-def _two_classes(task: Task) -> None:
+def _two_classes(task: KernelRequest) -> None:
     if task.n_classes > 2:
         raise ValueError(
             f"This scoring needs two classes, but there are {task.n_classes}. Compare one class "
@@ -120,7 +120,7 @@ def _two_classes(task: Task) -> None:
 
 
 def operating_point(kernel: Callable[[int, float], Kernel], option: str) -> Builder:
-    def build(task: Task) -> Kernel | None:
+    def build(task: KernelRequest) -> Kernel | None:
         _two_classes(task)
         least = check_fraction(task.options.get(option, 0.9), option, closed=True)
         return kernel(task.positive, least) if task.has_only(option) else None
@@ -129,7 +129,7 @@ def operating_point(kernel: Callable[[int, float], Kernel], option: str) -> Buil
 
 
 def at_top(kernel: Callable[[int, float], Kernel]) -> Builder:
-    def build(task: Task) -> Kernel | None:
+    def build(task: KernelRequest) -> Kernel | None:
         _two_classes(task)
         top = check_top(task.options.get("top", 0.1))
         return kernel(task.positive, top) if task.has_only("top") else None
@@ -137,7 +137,7 @@ def at_top(kernel: Callable[[int, float], Kernel]) -> Builder:
     return build
 
 
-def net_benefit(task: Task) -> Kernel | None:
+def net_benefit(task: KernelRequest) -> Kernel | None:
     _two_classes(task)
     threshold = check_fraction(task.options.get("threshold", 0.5), "threshold", closed=True)
     if threshold == 1 or not task.has_only("threshold"):
@@ -145,18 +145,18 @@ def net_benefit(task: Task) -> Kernel | None:
     return NetBenefitKernel(task.positive, threshold)
 
 
-def _names_only_the_classes(task: Task) -> bool:
+def _names_only_the_classes(task: KernelRequest) -> bool:
     classes = task.classes.tolist()
     return task.has_only("labels") and np.array_equal(task.options.get("labels", classes), classes)
 
 
-def log_loss(task: Task) -> Kernel | None:
+def log_loss(task: KernelRequest) -> Kernel | None:
     if not _names_only_the_classes(task):
         return None
     return PointwiseKernel(losses.log_loss, losses.class_by_class(losses.log_loss))
 
 
-def brier(task: Task) -> Kernel | None:
+def brier(task: KernelRequest) -> Kernel | None:
     if not _names_only_the_classes(task):
         return None
     worst = 2 * brier_scale(task.n_classes)
@@ -164,31 +164,31 @@ def brier(task: Task) -> Kernel | None:
 
 
 @without_options
-def r2(task: Task) -> Kernel:
+def r2(task: KernelRequest) -> Kernel:
     return losses.R2Kernel(float(task.y.mean()))
 
 
 @without_options
-def squared_error(task: Task) -> Kernel:
+def squared_error(task: KernelRequest) -> Kernel:
     return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance)
 
 
 @without_options
-def root_squared_error(task: Task) -> Kernel:
+def root_squared_error(task: KernelRequest) -> Kernel:
     return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance, root=True)
 
 
 @without_options
-def absolute_error(task: Task) -> Kernel:
+def absolute_error(task: KernelRequest) -> Kernel:
     return PointwiseKernel(losses.absolute_error, losses.absolute_error_by_chance)
 
 
 @without_options
-def relative_error(task: Task) -> Kernel:
+def relative_error(task: KernelRequest) -> Kernel:
     return PointwiseKernel(losses.relative_error, losses.relative_error_by_chance)
 
 
-def pinball(task: Task) -> Kernel | None:
+def pinball(task: KernelRequest) -> Kernel | None:
     if not task.has_only("alpha"):
         return None
     alpha = check_fraction(task.options.get("alpha", 0.5), "alpha", closed=True)

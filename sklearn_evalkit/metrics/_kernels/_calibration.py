@@ -1,4 +1,4 @@
-"""Whether probabilities are right: the isotonic curve, and five statistics."""
+"""Whether probabilities are right: the isotonic curve, and three statistics."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,9 @@ from ..._validation import Array, row_blocks
 from .._levels import divide, rising_totals
 from .._ordering import search
 from ._base import Batch, Measured
-from ._calibration_line import calibration_intercept, calibration_slope
 from ._curve_base import CurveKernel
 
-STATISTICS = ("intercept", "slope", "observed_expected", "miscalibration", "discrimination")
-#: No log-odds count as surer than this. A float32 cannot tell more near 1, and 0 and 1 have none.
-SUREST = 2.0**-23
+STATISTICS = ("observed_expected", "miscalibration", "discrimination")
 _MOST_BINS = 200
 _SAMPLE_FOR_BINS = 50_000
 _DRAWS_BY_CHANCE = 40
@@ -117,17 +114,13 @@ class CalibrationStatistics(_Calibration):
 
     shape = (len(STATISTICS),)
     decides = False
-    bounds = (np.array([-np.inf, -np.inf, 0, 0, 0]), np.array([np.inf, np.inf, np.inf, 1, 0.25]))  # type: ignore[assignment]
+    bounds = (np.zeros(3), np.array([np.inf, 1, 0.25]))  # type: ignore[assignment]
 
     def of_levels(self, probability: Array, totals: Array) -> Array:
         positives, rows = totals[..., 0, :].sum(axis=-1), totals.sum(axis=-2)
         share = divide(positives, rows.sum(axis=-1), np.nan)
         recalibrated = _brier(isotonic_shares(totals), totals)
-        believed = probability.clip(SUREST, 1 - SUREST)
-        log_odds = np.log(believed / (1 - believed))
         statistics = [
-            calibration_intercept(log_odds, totals),
-            calibration_slope(log_odds, totals),
             divide(positives, rows @ probability, np.nan),
             np.maximum(_brier(probability, totals) - recalibrated, 0),
             np.maximum(share * (1 - share) - recalibrated, 0),

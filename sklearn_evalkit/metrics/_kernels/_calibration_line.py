@@ -1,90 +1,109 @@
-"""Logistic regression of the outcome on the claimed log-odds, for many resamples at once.
+"""The calibration slope and intercept: a logistic regression of outcomes on claimed log-odds."""
 
-The log-odds rise, and the totals have the shape (..., 2, levels), with the positives first.
-"""
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 from ..._validation import Array, row_blocks
-from .._levels import divide
+from ._base import Batch, Cells, Measured, SmoothKernel
+from ._calibration import claims_of
 
+#: No log-odds count as surer than this. A float32 cannot tell more near 1, and 0 and 1 have none.
+SUREST = 2.0**-23
 _MOST_STEPS = 200
 # Newton's steps shrink as squares, so after one this small the error is near rounding.
 _LAST_STEP = 1e-6
-_LONGEST_STEP = 4.0
-# On more levels than this, a fit to runs of them first gives a start that needs two steps.
-_RUNS = 2000
+# A fit to so many of the rows gives a start from which two steps are enough.
+_ROWS_TO_START = 20_000
+_FURTHEST_INTERCEPT = 100.0
 
 
-def _in_runs(log_odds: Array, totals: Array) -> tuple[Array, Array]:
-    starts = np.arange(0, len(log_odds), len(log_odds) // _RUNS + 1)
-    means = np.add.reduceat(log_odds, starts) / np.diff(starts, append=len(log_odds))
-    return means, np.add.reduceat(totals, starts, axis=-1)
+@dataclass(frozen=True)
+class CalibrationLine(SmoothKernel):
+    """Cox's (1958) slope, or the intercept with the slope held at 1."""
+
+    positive: int | None
+    is_slope: bool
+    bounds = (-np.inf, np.inf)
+    needs_all_rows = True
+    has_worst_rows = False
+
+    def measure(self, batch: Batch) -> Measured:
+        came_true, probability = claims_of(batch.y, batch.response, self.positive)
+        log_odds, weight = logit(probability.clip(SUREST, 1 - SUREST)), batch.weight_or_ones
+        fit = _slope if self.is_slope else _intercept
+        values, terms = np.full(len(batch.sizes), np.nan), np.zeros(len(log_odds))
+        for test_set, rows in enumerate(batch.slices):
+            if found := fit(came_true[rows], log_odds[rows], weight[rows]):
+                values[test_set], terms[rows] = found
+        return Measured(values, np.isnan(values), np.zeros(len(values)), terms)
+
+    def influence(self, terms: Array, y: Array, sums: Array) -> Array:
+        return terms
+
+    def cells(self, batch: Batch) -> Cells:
+        raise TypeError("The calibration line has a formula for its influence.")
+
+    def no_information(self, batch: Batch) -> float:
+        raise TypeError("The calibration line has no single value by chance.")
 
 
-def _moments(intercept: Array, slope: Array, log_odds: Array, totals: Array) -> Array:
-    """The likelihood's two derivatives in the line, and the three entries of its curvature."""
-    sums = np.zeros((5, *intercept.shape))
-    for block in row_blocks(len(log_odds)):
-        x, positives = log_odds[block], totals[..., 0, block]
-        with np.errstate(over="ignore"):  # NumPy's exp is vectorised, and SciPy's expit is not
-            fitted = 1 / (1 + np.exp(-intercept[..., None] - slope[..., None] * x))
-        expected = (positives + totals[..., 1, block]) * fitted
-        residual, curvature = positives - expected, expected * (1 - fitted)
-        sums[:2] += residual.sum(axis=-1), residual @ x
-        sums[2:] += curvature.sum(axis=-1), curvature @ x, curvature @ x**2
-    return sums
+def _intercept(y: Array, x: Array, weight: Array) -> tuple[float, Array] | None:
+    """With each row's influence: its residual over the mean information. None with one class."""
+    if not (weight @ y and weight @ ~y):
+        return None
+    if len(y) > _ROWS_TO_START and (line := _newton(y, x, weight, slope=1.0)) is not None:
+        intercept = line[0]
+    else:
+        ends = -_FURTHEST_INTERCEPT, _FURTHEST_INTERCEPT
+        intercept = brentq(lambda a: weight @ (y - expit(a + x)), *ends, xtol=1e-13)
+    fitted = expit(intercept + x)
+    return intercept, (y - fitted) / np.average(fitted * (1 - fitted), weights=weight)
 
 
-def calibration_intercept(log_odds: Array, totals: Array) -> Array:
-    """With the slope held at 1. NaN without both classes."""
-    is_defined = totals.any(axis=-1).all(axis=-1)
-    intercept = np.zeros(is_defined.shape)
-    if len(log_odds) > _RUNS:
-        intercept = np.nan_to_num(calibration_intercept(*_in_runs(log_odds, totals)))
-    # The root stays bracketed, and a step that would leave the bracket halves it.
-    low, high = np.full(is_defined.shape, -np.inf), np.full(is_defined.shape, np.inf)
+def _slope(y: Array, x: Array, weight: Array) -> tuple[float, Array] | None:
+    """With each row's influence, from the sandwich (Huber, 1967).
+
+    None unless the classes overlap: a constant or a separating probability has no slope.
+    """
+    positives, negatives = x[y & (weight > 0)], x[~y & (weight > 0)]
+    if not (len(positives) and len(negatives)):
+        return None
+    if positives.min() >= negatives.max() or negatives.min() >= positives.max():
+        return None
+    if (line := _newton(y, x, weight)) is None:
+        return None
+    fitted = expit(line[0] + line[1] * x)
+    information = weight * fitted * (1 - fitted)
+    centred = x - information @ x / information.sum()
+    return line[1], (y - fitted) * centred * weight.sum() / (information @ centred**2)
+
+
+def _newton(y: Array, x: Array, weight: Array, slope: float | None = None) -> Array | None:
+    """The intercept and the slope of greatest likelihood, or None if the steps do not settle."""
+    line = np.array([0.0, slope or 0.0])  # a flat start is safe, however extreme the log-odds
+    if (every := len(y) // _ROWS_TO_START) > 1:
+        start = _newton(y[::every], x[::every], weight[::every], slope)
+        line = line if start is None else start
     for _ in range(_MOST_STEPS):
-        shortfall, _, curvature, _, _ = _moments(intercept, np.ones(()), log_odds, totals)
-        shortfall, curvature = shortfall * is_defined, curvature + 1e-300
-        low, high = (
-            np.where(shortfall > 0, intercept, low),
-            np.where(shortfall < 0, intercept, high),
-        )
-        step = np.clip(shortfall, -_LONGEST_STEP * curvature, _LONGEST_STEP * curvature) / curvature
-        step = np.clip(step, 0.9 * (low - intercept), 0.9 * (high - intercept))
-        intercept = intercept + step
-        if np.abs(step).max() < _LAST_STEP:
-            break
-    return np.where(is_defined & (np.abs(step) < _LAST_STEP), intercept, np.nan)
-
-
-def calibration_slope(log_odds: Array, totals: Array) -> Array:
-    """NaN unless the classes overlap: a constant or a separating probability has no slope."""
-    return np.asarray(_line(log_odds, totals)[1])
-
-
-def _classes_overlap(log_odds: Array, totals: Array) -> Array:
-    filled = totals > 0
-    lowest, highest = (
-        log_odds[filled.argmax(axis=-1)],
-        log_odds[::-1][filled[..., ::-1].argmax(axis=-1)],
-    )
-    return np.asarray((filled.any(axis=-1) & (lowest < highest[..., ::-1])).all(axis=-1))
-
-
-def _line(log_odds: Array, totals: Array) -> Array:
-    is_defined = _classes_overlap(log_odds, totals)
-    line = np.zeros((2, *is_defined.shape))  # a flat start is safe, however extreme the log-odds
-    if len(log_odds) > _RUNS:
-        line = np.nan_to_num(_line(*_in_runs(log_odds, totals)))
-    for _ in range(_MOST_STEPS):
-        r0, r1, c0, c1, c2 = _moments(line[0], line[1], log_odds, totals)
-        step = divide(
-            np.array([c2 * r0 - c1 * r1, c0 * r1 - c1 * r0]), (c0 * c2 - c1**2) * is_defined
-        )
+        moments = [_moments(line, y[b], x[b], weight[b]) for b in row_blocks(len(y))]
+        r0, r1, c0, c1, c2 = np.sum(moments, axis=0)
+        if not (determinant := c0 if slope else c0 * c2 - c1**2) > 0:
+            return None
+        step = np.array([r0, 0] if slope else [c2 * r0 - c1 * r1, c0 * r1 - c1 * r0]) / determinant
         line = line + step
-        is_settled = (np.abs(step) < _LAST_STEP * (1 + np.abs(line))).all(axis=0)
-        if is_settled.all():
-            break
-    return np.where(is_defined & is_settled, line, np.nan)
+        if (np.abs(step) < _LAST_STEP * (1 + np.abs(line))).all():
+            return np.asarray(line)
+    return None
+
+
+def _moments(line: Array, y: Array, x: Array, weight: Array) -> Array:
+    """The likelihood's two derivatives in the line, and the three entries of its curvature."""
+    with np.errstate(over="ignore"):  # NumPy's exp is vectorised, and SciPy's expit is not
+        fitted = 1 / (1 + np.exp(-line[0] - line[1] * x))
+    residual, curvature = weight * (y - fitted), weight * fitted * (1 - fitted)
+    return np.array(
+        [residual.sum(), residual @ x, curvature.sum(), curvature @ x, curvature @ x**2]
+    )

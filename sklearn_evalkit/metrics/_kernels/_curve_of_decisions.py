@@ -58,7 +58,7 @@ class HeldOutCostCurve(CurveKernel):
     x: Array
     #: Of all the test sets together.
     pooled: Array
-    is_mean = True
+    is_mean = is_cross_fitted = True
 
     def classify(self, batch: Batch) -> tuple[Array, Array]:
         return batch.y == self.positive, batch.response

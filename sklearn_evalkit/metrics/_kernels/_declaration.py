@@ -30,7 +30,7 @@ class Takes(Enum):
 
 
 @dataclass(frozen=True)
-class Task:
+class KernelRequest:
     """What a kernel is built for."""
 
     #: The scorer's keyword arguments, without the positive class.
@@ -51,7 +51,7 @@ class Task:
 
 
 #: It gives None for options that are new to it, and the function itself is then replayed.
-Builder = Callable[[Task], Kernel | None]
+Builder = Callable[[KernelRequest], Kernel | None]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Declaration:
             return None
         no_classes = np.zeros(0)
         return self.kernel(
-            Task(options, methods, y, no_classes if classes is None else classes, positive)
+            KernelRequest(options, methods, y, no_classes if classes is None else classes, positive)
         )
 
     def bounds_for(self, options: dict[str, Any]) -> tuple[float, float]:

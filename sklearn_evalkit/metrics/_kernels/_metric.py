@@ -25,7 +25,7 @@ from ._binding import (
 from ._catalogue import declaration_of
 from ._declaration import Declaration, Takes
 from ._names import look_up
-from ._probes import divides_by_zero, open_side
+from ._probes import bounds_of_values, divides_by_zero, open_side
 from ._replay import ReplayKernel, length_of
 from ._traps import check_direction, reads_order, traps_of, unmet_requests
 
@@ -189,8 +189,13 @@ class Scoring:
         if order is not None and reads_order(parts):
             parts = replace(parts, kwargs=parts.kwargs | {"labels": order})
             scorer = replace_metric(scorer, parts.metric, parts.kwargs)
-        kernel = declared and declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
-        kernel = kernel or replayed(self.name, scorer, classes, len(y))
+        kernel = None
+        if declared is not None:
+            kernel = declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
+        if kernel is None:
+            kernel = replayed(self.name, scorer, classes, len(y))
+            if declared is None and classes is None:
+                kernel = replace(kernel, bounds=bounds_of_values(kernel, y))
         cautions = traps_of(
             self.name,
             parts,

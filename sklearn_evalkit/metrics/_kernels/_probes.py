@@ -64,6 +64,18 @@ def direction(kernel: Kernel, method: str, y: Array, classes: Array | None) -> i
     return 0 if any(sign * (other - perfect) > 1e-12 for other in others) else sign
 
 
+def bounds_of_values(kernel: Kernel, y: Array) -> tuple[float, float]:
+    """A regression's metric is bounded by the value of perfect predictions, if that is 0 or 1."""
+    rows = np.linspace(0, len(y) - 1, _MADE_UP_ROWS).astype(np.intp)
+    perfect, way = (
+        _value(kernel, y[rows], "predict", y[rows], rows),
+        direction(kernel, "predict", y, None),
+    )
+    if perfect not in (0, 1) or not way:
+        return -np.inf, np.inf
+    return (-np.inf, perfect) if way > 0 else (perfect, np.inf)
+
+
 def open_side(kernel: Kernel, y: Array) -> int:
     """1 if a regression's metric is a maximum over the rows, -1 if a minimum, and else 0.
 

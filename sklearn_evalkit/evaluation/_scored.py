@@ -1,4 +1,4 @@
-"""One model's scores under one metric."""
+"""One model's scores under one metric, on some splits of a record or a view."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,35 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from ..._validation import Array
-from ...evaluation import Measurement, Record, measure, measure_pooled
-from ...metrics import Batch, Metric, reads_only_extremes
-from ...stats import noise_of
-from ._effects import Effects, effects_of_halves, effects_of_influence
-from ._reach import Extremes, Reach, reach_of
+from .._sentences import Note, listed, note
+from .._validation import Array
+from ..metrics import Batch, Metric, reads_only_extremes
+from ._measure import Measurement, measure, measure_pooled
+from ._record import Record
 from ._tested import Tested
-
-#: How many test sets show what an unseen row would do, if they can be pooled and if not.
-_POOLED_FOR_REACH, _APART_FOR_REACH = 10, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
-    """On some splits of a record or a view."""
-
+class Scored:
     record: Record
     name: str
     metric: Metric
     splits: Array
     #: All the predictions are scored as one test set.
     pooled: bool
-    extremes: Extremes
-    #: The metric grows with the number of rows.
-    is_total: bool = False
     #: A subgroup often lacks a class, and a conventional 0 would then count against the model.
     skips_undefined: bool = False
-    #: Which of the seeded ways to deal many units into bundles.
-    deal: int = 0
 
     @cached_property
     def measurement(self) -> Measurement:
@@ -71,26 +60,8 @@ class Evidence:
         return scores[0] if self.pooled else scores.mean(axis=0)
 
     @property
-    def noise(self) -> Any:
-        """The size below which a difference from its estimate is rounding."""
-        return noise_of(self.measurement.scores[self.tested.splits]).mean(axis=0)
-
-    @cached_property
-    def scores(self) -> Array:
-        """Those that exist, with the scorer's sign. Of a pooled score, each split's part in it."""
-        scores: Array = self.measurement.scores[self.tested.splits]
-        parts = self.effects.by_split if self.pooled else None
-        return scores if parts is None else scores + len(scores) * parts
-
-    @property
     def method(self) -> str:
         return self.metric.method_among(self.record.responses(self.name, "test"), self.name)
-
-    @property
-    def is_right_or_wrong(self) -> bool:
-        are_labels = self.method == "predict" and self.extremes.are_labels
-        # A curve weighs the two kinds of error differently at each point.
-        return (are_labels and not self.metric.kernel.shape) or self.metric.kernel.is_pass_or_fail
 
     @cached_property
     def rests_on_extremes(self) -> bool:
@@ -105,27 +76,26 @@ class Evidence:
         splits = (tested or self.tested).splits
         return self.record.batch_of_splits(self.name, self.method, splits, pooled=pooled)[1]
 
-    @cached_property
-    def rightness(self) -> Array:
-        """The share of each row's labels that are right."""
-        tested = self.tested
-        rows, batch = self.record.batch_of_splits(
-            self.name, self.method, tested.splits, pooled=True
-        )
-        n_right = np.bincount(rows, batch.response == batch.y, len(tested.times))
-        return np.asarray(n_right / np.maximum(tested.times, 1))
 
-    @cached_property
-    def reach(self) -> Reach:
-        pooled = self.pooled or (self.metric.kernel.poolable and not self.is_total)
-        most = _POOLED_FOR_REACH if pooled else _APART_FOR_REACH
-        batch = self.batch(self.tested if self.pooled else self.tested.thinned(most), pooled=pooled)
-        unseen = self.extremes.unseen_rows(self.name, self.metric.kernel, batch, self.tested)
-        return reach_of(self.metric, batch, unseen, self.tested, is_defined=self.is_defined)
+def doubles_with_the_rows(record: Record, name: str, metric: Metric) -> bool:
+    """Whether the value changes by half when each row of a test set is there twice."""
+    metric.kernel.check_follows_rows(record.splits.test.sizes)
+    split, responses = int(record.usable(name).argmax()), record.responses(name, "test")
+    method, test = metric.method_among(responses, name), record.splits.test
+    places = np.arange(len(test.values))[test.span(split)]
+    once, twice = (
+        metric.kernel.measure(
+            record.batch(test.values[each], method, responses[method][each])
+        ).values[0]
+        for each in (places, np.tile(places, 2))
+    )
+    return bool(abs(twice) > 1.5 * abs(once))
 
-    @cached_property
-    def effects(self) -> Effects:
-        influence = self.measurement.influence
-        return (
-            effects_of_halves(self) if influence is None else effects_of_influence(self, influence)
-        )
+
+def true_zeros(record: Record, metric: Metric) -> Note | None:
+    """Names the tested rows whose true value is 0, if there are any."""
+    tested = Tested.of_all(record)
+    zeros = np.flatnonzero((record.target.y == 0) & (tested.times > 0))
+    rows = listed([*map(str, record.target.row_ids[zeros])])
+    found = note("true_zeros", metric=metric.name, n=len(zeros), n_rows=tested.n_rows, rows=rows)
+    return found if len(zeros) else None

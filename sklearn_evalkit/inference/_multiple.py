@@ -6,7 +6,7 @@ from scipy import special
 from .._validation import Array
 from ..metrics import divide
 from ..stats import holm
-from .units import Evidence
+from .influence import Evidence
 
 _MULTIPLIER_DRAWS = 2000
 _ROUNDING = 1e-12
@@ -28,9 +28,10 @@ def simultaneous_level(curves: list[Evidence], weights: Array, level: float) -> 
     """The level at which pointwise bands of a contrast hold at all its points together.
 
     The contrast is the sum of the curves, times ``weights`` of shape (curves, points). The largest
-    of its standardised errors is simulated by giving each unit a Gaussian multiplier.
+    of its standardised errors is simulated by giving each cluster a Gaussian multiplier
+    (Chernozhukov, Chetverikov and Kato, 2013).
     """
-    errors = np.sum([each.effects.by_unit for each in curves] * weights[:, None], axis=0)
+    errors = np.sum([each.influence.by_cluster for each in curves] * weights[:, None], axis=0)
     errors = errors[:, np.any(weights, axis=0)]
     if not errors.size:
         return level

@@ -8,15 +8,12 @@ import numpy as np
 from scipy.special import expit, logit, ndtri
 
 from ..._validation import Array
-from ...evaluation import Record
+from ...evaluation import Record, Tested
 from ...metrics import count_cells, divide
+from .. import _constants as tuned
 from ._evidence import Evidence
-from ._tested import Tested
+from ._values import Influence, of_terms
 
-# A smaller shift of the log-odds changes too few labels to show a slope.
-_LEAST_SHIFT = 0.3
-# Even without a signal, a fit's log-odds spread by this many standard errors of the class shares.
-_LEAST_SPREAD = 3
 _ROUNDING = 1e-9
 
 
@@ -27,7 +24,7 @@ class ClassShares:
     record: Record
     name: str
     #: The standard error of the log-odds of the classes, in a sample of the data set's size.
-    doubt: float
+    standard_error: float
 
     @cached_property
     def _tested(self) -> Tested:
@@ -48,42 +45,59 @@ class ClassShares:
         return true, said, weight
 
     @cached_property
-    def _flux(self) -> Array:
-        """The rows of each of two classes that change their label, for each unit of log-odds."""
+    def _density(self) -> Array:
+        """The rows of each of two classes that change their label, for each unit of log-odds.
+
+        It is the slope of the labels, smoothed by a logistic curve: a kernel estimate of the
+        density of the log-odds at the threshold.
+        """
         true, flagged, weight = self._labels
         to_rows = divide(self._tested.n_rows, self._tested.weight)
         if "predict_proba" not in self.record.responses(self.name, "test"):
             counts = count_cells(2 * true + flagged, weight, 4).reshape(2, 2) * to_rows
-            return self._flux_of_labels(counts)
+            return self._density_of_labels(counts)
         probability, cut = self._stored("predict_proba")[1][:, 1], 0.5
         if (((probability > cut) != flagged) & (probability != cut)).any():
             cut = float(np.quantile(probability, 1 - flagged.mean()))
-        # Votes come in steps, so the shift must pass the nearest step on each side.
-        nearest = (
-            (probability * (probability < cut)).max(),
-            np.maximum(probability, probability <= cut).min(),
-        )
         centre = logit(np.clip(cut, _ROUNDING, 1 - _ROUNDING))
-        shift = max(self.doubt, _LEAST_SHIFT, 2 * np.abs(logit(nearest) - centre).min())
-        lowest, highest = expit([centre - shift, centre + shift])
-        changes = np.flatnonzero((lowest < probability) & (probability <= highest))
-        counts = np.bincount(true[changes], None if weight is None else weight[changes], 2)
-        return np.asarray(counts * to_rows / (2 * shift))
+        lowest, highest = expit(
+            centre + np.array([-8, 8]) * tuned.SMOOTHING
+        )  # the rest add nothing
+        near = np.flatnonzero((lowest < probability) & (probability < highest))
+        smoothed = expit((logit(probability[near]) - centre) / tuned.SMOOTHING)
+        slopes = (
+            smoothed * (1 - smoothed) / tuned.SMOOTHING * (1 if weight is None else weight[near])
+        )
+        return np.asarray(np.bincount(true[near], slopes, 2) * to_rows)
 
-    def _flux_of_labels(self, counts: Array) -> Array:
+    def _density_of_labels(self, counts: Array) -> Array:
         """That of normal log-odds with these error rates. As many rows of each class cross."""
         sizes = counts.sum(axis=1)
-        unit = self._tested.n_rows / max(self._tested.n_units, 1)
-        z = ndtri((counts[:, 1] + unit / 2) / (sizes + unit))
+        cluster = self._tested.n_rows / max(self._tested.n_clusters, 1)
+        z = ndtri((counts[:, 1] + cluster / 2) / (sizes + cluster))
         density = sizes * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
-        return np.full(2, density.min() / max(z[1] - z[0], _LEAST_SPREAD * self.doubt))
+        return np.full(
+            2, density.min() / max(z[1] - z[0], tuned.LEAST_SPREAD * self.standard_error)
+        )
 
     def shift_of(self, evidence: Evidence) -> float:
-        """How far the score moves when the shares of two classes move by one standard error."""
-        classes, step = self.record.target.classes, evidence.reach.step
-        if classes is None or len(classes) > 2:
-            return 0.0
-        return float(self.doubt * self._flux @ (step[:, 1] - step[:, 0]))
+        """How far the score moves when the shares of the classes move by one standard error."""
+        return float(self.standard_error * self._density @ _if_flagged(evidence))
+
+    def flags(self, evidence: Evidence) -> Influence:
+        """The part of the score that is due to how many rows are flagged, of whichever class.
+
+        At a threshold, about as many rows of each class change their label.
+        """
+        tested, target, test = evidence.tested, self.record.target, self.record.splits.test
+        true = target.y.take(test.values)
+        weight = tested.splits.repeat(test.sizes) * (
+            1.0 if target.weight is None else target.weight.take(test.values)
+        )
+        flagged = self.record.responses(self.name, "test")["predict"] == 1
+        rates = divide(np.bincount(true, weight * flagged, 2), np.bincount(true, weight, 2))
+        terms = weight * (flagged - rates.take(true)) * _if_flagged(evidence).mean()
+        return of_terms(terms, tested, tested.weight / tested.n_rows)
 
     @cached_property
     def _shortfall(self) -> float:
@@ -94,11 +108,12 @@ class ClassShares:
         return float(chance - np.count_nonzero(true == predicted)) / len(true)
 
     @cached_property
-    def tilt(self) -> float:
+    def lost_accuracy(self) -> float:
         """As much of that shortfall as the splits could have caused.
 
         The rows in a test set are missing from its training set, whose class shares therefore
-        lean against them. A model that follows those shares does worse than guessing.
+        lean against them. A model that follows those shares does worse than guessing. That is the
+        stratification bias of Parker, Günter and Bedo (2007).
         """
         if self._shortfall <= _ROUNDING:
             return 0.0
@@ -109,11 +124,17 @@ class ClassShares:
         surplus = counts - counts.sum(axis=1, keepdims=True) * shares
         return min(float(np.abs(surplus).max(axis=1).sum()) / len(true), self._shortfall)
 
-    def tilt_of(self, evidence: Evidence) -> float:
+    def stratification_bias(self, evidence: Evidence) -> float:
         """How far below its true value the splits may have pushed the score."""
-        if self.tilt <= _ROUNDING:
+        if self.lost_accuracy <= _ROUNDING:
             return 0.0
         metric = evidence.metric
         chance = metric.sign * metric.kernel.no_information(evidence.batch())
         shortfall = abs(chance - float(evidence.estimate))
-        return shortfall * self.tilt / self._shortfall if math.isfinite(shortfall) else 0.0
+        return shortfall * self.lost_accuracy / self._shortfall if math.isfinite(shortfall) else 0.0
+
+
+def _if_flagged(evidence: Evidence) -> Array:
+    """The change in the score when one row of each of two classes turns positive."""
+    assert evidence.sensitivity is not None
+    return np.asarray(evidence.sensitivity.step[:, 1] - evidence.sensitivity.step[:, 0])

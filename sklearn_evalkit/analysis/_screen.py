@@ -9,12 +9,9 @@ from scipy import special
 
 from .._validation import Array
 from ..evaluation import Conditions
+from ..inference import tuned
 from ..metrics import divide
 
-#: Of alpha, for segments of one condition. Pairs are far more, and have the rest.
-_SHARE_OF_SINGLES = 0.2
-#: A second condition must add this much to the squared statistic, or the simpler segment leads.
-_PRICE_OF_A_CONDITION = 6.0
 _MOST_CANDIDATES, _BLOCK = 10, 2**16
 
 
@@ -40,8 +37,8 @@ class Search:
         for places, sizes in self._sizes:
             counts[len(places) - 1] += int(self._are_sizeable(sizes).sum())
         self.n_segments = sum(counts)
-        share = _SHARE_OF_SINGLES if counts[1] else 1.0
-        #: Bonferroni's, for one condition and for two.
+        share = 0.5 if counts[1] else 1.0
+        #: Bonferroni's, for one condition and for two. Each kind has half of alpha.
         self.alphas = alpha * share / max(counts[0], 1), alpha * (1 - share) / max(counts[1], 1)
 
     def _are_sizeable(self, sizes: Array) -> Array:
@@ -75,6 +72,6 @@ class Search:
                     conditions = [int(each[k]) for each, k in zip(coarse, at, strict=True)]
                 else:
                     conditions = at.tolist()
-                merit = z[tuple(at)] ** 2 - _PRICE_OF_A_CONDITION * len(places)
+                merit = z[tuple(at)] ** 2 - tuned.PRICE_OF_A_CONDITION * len(places)
                 found.append((-merit, Segment(tuple(zip(places, conditions, strict=True)), alpha)))
         return [segment for _, segment in sorted(found)[:_MOST_CANDIDATES]]

@@ -1,4 +1,4 @@
-"""How far the fits' leaning moves a ranking of all their scores together.
+"""The stratification bias of a ranking that pools several fits (Parker, Günter and Bedo, 2007).
 
 The classes of a test set are missing from its training set, so its fit scores them lower. A model
 that knows only the class shares then ranks nearly every pair of rows from two splits wrongly.
@@ -13,7 +13,7 @@ from ...metrics import Metric, divide
 _DIGITS = 9
 
 
-def leaning_of_splits(record: Record) -> Array:
+def prior_shifts(record: Record) -> Array:
     """By split and class: the log of its share of all the rows over that of the training rows."""
     y, k = record.target.y, len(np.asarray(record.target.classes))
     counts = np.array([np.bincount(y[train], minlength=k) for train, _ in record.splits]).clip(0.5)
@@ -21,15 +21,17 @@ def leaning_of_splits(record: Record) -> Array:
     return np.asarray(np.log(shares.mean(axis=0) / shares))
 
 
-def effect_of_leaning(
-    record: Record, name: str, metric: Metric, splits: Array, lean: Array
-) -> Array:
-    """The change in the pooled score if it is undone; 0 unless the fits are seen to lean."""
+def stratification_bias(record: Record, name: str, metric: Metric, shifts: Array) -> Array:
+    """The change in the pooled score once each fit's class shares are evened out.
+
+    It is 0 unless that brings the splits' mean scores closer together.
+    """
+    splits = record.usable(name)
     method, sizes = (
         metric.method_among(record.responses(name, "test"), name),
         record.splits.test.sizes,
     )
-    scores, shift = record.responses(name, "test")[method], lean.repeat(sizes, axis=0)
+    scores, shift = record.responses(name, "test")[method], shifts.repeat(sizes, axis=0)
     if method == "predict_proba":
         level = scores * np.exp(shift)
         level = divide(level, level.sum(axis=1, keepdims=True))

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..._validation import Array
-from ...metrics import divide
-from ._evidence import Evidence
+from .._validation import Array
+from ..metrics import divide
+from ._scored import Scored
 
-# Leaving out so small a share of the rows changes the doubt of a gap by under a thousandth.
+# Leaving out so small a share of the rows changes the variance of a gap by under a thousandth.
 _SLIVER, _OF_A_CLASS = 0.02, 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Rest:
-    all_rows: Evidence
+    all_rows: Scored
 
-    def score_without(self, own: Evidence, rows: Array) -> float | None:
+    def score_without(self, own: Scored, rows: Array) -> float | None:
         """None unless those rows are a sliver, and the metric's sums allow a subtraction."""
         whole, kernel = self.all_rows, own.metric.kernel
         if not own.n_scores or not self._is_a_sliver(own):
@@ -31,7 +31,7 @@ class Rest:
             return float(own.metric.sign * kernel.pooled(sums))
         return None
 
-    def _is_a_sliver(self, own: Evidence) -> bool:
+    def _is_a_sliver(self, own: Scored) -> bool:
         shares = divide(_amounts(own), self._amounts)
         return bool(shares[:2].max() < _SLIVER and shares.max() < _OF_A_CLASS)
 
@@ -55,7 +55,7 @@ class Rest:
         by_row = sparse.csr_array((amounts, (np.tile(rows, 2), np.append(cell, cell + 2))), shape)
         return by_row, by_row.sum(axis=0).reshape(-1, 4).T
 
-    def _auc_without(self, own: Evidence, rows: Array) -> float | None:
+    def _auc_without(self, own: Scored, rows: Array) -> float | None:
         """Pairs in order: all, less those with a row inside, which counts some of them twice."""
         by_row, (positives, negatives, wins, _) = self._placements
         inside = by_row[rows].sum(axis=0).reshape(-1, 4).T
@@ -69,9 +69,9 @@ class Rest:
         return float(own.metric.sign * scores.mean())
 
 
-def _amounts(evidence: Evidence) -> Array:
+def _amounts(scored: Scored) -> Array:
     """The rows, the weight, and that of each of two classes, since one may be rare."""
-    tested, target = evidence.tested, evidence.record.target
+    tested, target = scored.tested, scored.record.target
     amounts = [tested.n_rows, tested.weight]
     if target.classes is not None and len(target.classes) == 2:
         amounts += np.bincount(target.y, tested.mass, 2).tolist()

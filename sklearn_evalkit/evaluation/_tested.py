@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._validation import Array
-from ...evaluation import Record
-from ...metrics import evenly_spaced
+from .._validation import Array
+from ..metrics import evenly_spaced
+from ._record import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +22,9 @@ class Tested:
         return cls(record, np.ones(len(record.splits), dtype=bool))
 
     @property
-    def units(self) -> Array | None:
-        """Each row's independent unit; None if it is its own."""
-        return self.record.target.units
+    def clusters(self) -> Array | None:
+        """Each row's cluster: its group or its period. None if it is its own."""
+        return self.record.target.clusters
 
     @cached_property
     def times(self) -> Array:
@@ -56,20 +56,37 @@ class Tested:
         return int(np.count_nonzero(self.times))
 
     @cached_property
-    def has_unit(self) -> Array:
-        return self.by_unit(self.times) > 0
+    def has_cluster(self) -> Array:
+        return self.by_cluster(self.times) > 0
 
     @cached_property
-    def n_units(self) -> int:
-        return int(np.count_nonzero(self.has_unit))
+    def n_clusters(self) -> int:
+        return int(np.count_nonzero(self.has_cluster))
 
-    def by_unit(self, of_rows: Array) -> Array:
-        return of_rows if self.units is None else np.bincount(self.units, of_rows)
+    @property
+    def cluster_in_fit(self) -> Array:
+        """A number for each stored prediction, which the rows of a cluster in one split share."""
+        test = self.record.splits.test
+        if self.clusters is None:
+            return np.arange(len(test.values))
+        split = np.repeat(np.arange(len(test.sizes)), test.sizes)
+        cells = split * len(self.has_cluster) + self.clusters[test.values]
+        return np.unique(cells, return_inverse=True)[1]
+
+    def by_cluster(self, of_rows: Array) -> Array:
+        return of_rows if self.clusters is None else np.bincount(self.clusters, of_rows)
 
     def by_row(self, of_predictions: Array) -> Array:
         totals = np.zeros(self.record.splits.n_rows)
         np.add.at(totals, self.record.splits.test.values, of_predictions)
         return totals
+
+    def by_split(self, of_predictions: Array) -> Array:
+        test, totals = self.record.splits.test, np.zeros(len(self.splits))
+        totals[test.sizes > 0] = np.add.reduceat(
+            of_predictions, (test.sizes.cumsum() - test.sizes)[test.sizes > 0]
+        )
+        return np.asarray(totals[self.splits])
 
     def thinned(self, most_splits: int) -> "Tested":
         scored = np.flatnonzero(self.splits)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, ndtri
 
-from ..._validation import Array
-from ...evaluation import ModelRecord, Record
-from ...metrics import divide
+from .._validation import Array
+from ..evaluation import ModelRecord, Record
+from ..metrics import divide
 
 _LEVEL = 0.001
 #: More rows or models than these would show nothing that these do not.
@@ -42,6 +42,15 @@ def neighbours_err_alike(record: Record) -> bool:
         return False
     errors = (_errors_of(record, name) for name in record.fitted_names)
     return not any(_is_sorted(v, each.label) for each in errors for v in (each.said, each.loss))
+
+
+def folds_follow_row_order(record: Record) -> bool:
+    """Whether random splits were meant, but these take each class's rows as they come."""
+    design, target, rows = record.design, record.target, record.splits.test.values
+    if design.kind != "k_fold" or design.n_repeats > 1 or target.clusters is not None:
+        return False
+    y = np.zeros(len(rows)) if target.classes is None else target.y[rows]
+    return all((np.diff(rows[y == label]) > 0).all() for label in np.unique(y))
 
 
 def folds_differ(record: Record) -> bool:
