@@ -406,7 +406,7 @@ _OF_THE_METRICS = {
         "The classes {labels} are never true, and lower a macro mean where they are predicted.",
         "If they are no classes, take them out of classes.",
     ),
-    "too_few.clusters": _caution(
+    "too_few.units": _caution(
         "{models}: {metric} has no interval{where}, because too few {units} or splits have a score."
     ),
     "too_few.alike": _caution(

@@ -12,7 +12,7 @@ from .._sentences import Note, note
 from .._validation import Seed, check_choice, check_count, check_fraction, make_rng
 from .._warn import warn
 from ..evaluation import AVERAGES, Features, ModelRecord, Moves, Plan, Record
-from ..inference import Estimate, Evidence, Inquiry, Verdict, estimate
+from ..inference import Estimate, Evidence, Inquiry, Verdict, estimate, tuned
 from ..metrics import Scoring, priced_on
 from . import _notes
 from ._table import Table
@@ -161,7 +161,9 @@ def feature_importance(
                 replace(record.models[name], responses={"test": responses})
                 for responses in moves.shuffled(positions, intact.method, n_repeats, rng)
             )
-        gaps.append(_loss_of_score(record, intact, moved))
+        gap = _loss_of_score(record, intact, moved)
+        is_of_refits = method == "permute" and inquiry.variance_estimator.are_random_splits
+        gaps.append(gap.widened(tuned.OWN_COEFFICIENT) if is_of_refits else gap)
 
     tests = holm_tests(gaps, alpha)
     rows = [

@@ -21,6 +21,11 @@ SMOOTHING = 0.25
 LEAST_SPREAD = 3.0
 #: A pooled ranking that the fits' class shares move by more than this has no value.
 MOST_STRATIFICATION_BIAS = 0.2
+#: A subgroup and the rest share their fits, so only this much of their variance is left in the gap.
+LEFT_IN_A_GAP = 0.75
+#: A permutation's effect also rests on the fit's own coefficient for that column, which varies from
+#: sample to sample. So its variance is multiplied by this.
+OWN_COEFFICIENT = 2.0
 
 #: Blocks in time share their past training rows, so they vary less than independent ones would.
 SHARED_PAST = 1.5

@@ -106,6 +106,10 @@ class Estimate:
         """Where one limit decides, or one far out, counts need limits that keep their level."""
         return replace(self, margins=tuple(replace(each, is_exact=True) for each in self.margins))
 
+    def widened(self, factor: float) -> "Estimate":
+        """With so many times the variance."""
+        return replace(self, margins=tuple(each.times(factor) for each in self.margins))
+
     def lowered(self, amount: float) -> "Estimate":
         return replace(self, value=max(self.value - amount, self.bounds[0]))
 

@@ -87,6 +87,7 @@ def margins_of(inquiry: Inquiry, contrast: Contrast) -> Margins | None:
 
 def _on_random_splits(margins: Margins, contrast: Contrast) -> Margins:
     """A row that also trains counts for more, and so does one that is wild or was not seen."""
+    margins = replace(margins, inflation=tuned.TEST_ROWS)
     if contrast.first.sensitivity is None:
         return replace(margins, skew=margins.skew * tuned.TEST_ROWS)
     if contrast.second is not None:  # most of its variance is then that of the fits
@@ -133,7 +134,9 @@ def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:
     if not all(np.array_equal(first[method], second[method]) for method in shared):
         return False
     values = [first[method] for method in shared if first[method].dtype.kind == "f"]
-    return any(((each != each.min(axis=0)) & (each != each.max(axis=0))).any() for each in values)
+    return inquiry.record.target.classes is None or any(
+        ((each != each.min(axis=0)) & (each != each.max(axis=0))).any() for each in values
+    )
 
 
 def _with_classic_test(result: Estimate, contrast: Contrast) -> Estimate:

@@ -18,7 +18,7 @@ from .variance import Components, Variance
 
 #: Earlier SciPy cannot invert a beta of many more, and Wilson's limits are the same by then.
 _MOST_EXACT_TRIALS = 1e8
-_LARGEST_EXPONENT = 200.0
+_LARGEST_EXPONENT, _LARGEST_T = 200.0, 1e100
 
 
 class WorstCase(NamedTuple):
@@ -72,6 +72,8 @@ class Margins:
     step: float = 0.0
     #: Counts then get Clopper and Pearson's limits, or a continuity correction.
     is_exact: bool = False
+    #: The variance over that of the counts themselves, whose tails the exact limits are for.
+    inflation: float = 1.0
     #: It is a plain count of trials, so its limits are Wilson's to the letter.
     is_binomial: bool = False
     #: What the variance was made of, if that is at hand.
@@ -79,7 +81,7 @@ class Margins:
 
     def distances(self, z: float) -> Array:
         """From the estimate to the two limits that lie ``z`` normal deviations out."""
-        t = np.abs(special.stdtrit(self.variance.df, special.ndtr(-z)))
+        t = np.minimum(np.abs(special.stdtrit(self.variance.df, special.ndtr(-z))), _LARGEST_T)
         margin = t * self.variance.standard_error
         room = self.room + np.zeros((2, *margin.shape))
         n_bounds, is_exact = np.isfinite(room).sum(axis=0), self.is_exact and self.step > 0
@@ -89,11 +91,13 @@ class Margins:
             finite = np.where(np.isfinite(room), room, 0.0)
             of_family = np.where(
                 n_bounds == 2,
-                _of_a_share(margin, z, finite, self.least_trials, is_exact),
+                self._of_a_share(margin, z, finite, is_exact),
                 _on_the_log_scale(margin, finite.sum(axis=0), np.isfinite(room)),
             )
-            # The influence values may be more skewed than the family supposes.
-            of_family = np.maximum(of_family, distances * (skew > skew[::-1]))
+            # The influence values may be more skewed than the family supposes. Its bounds still
+            # shorten a wide interval.
+            shortened = np.minimum(divide(of_family.mean(axis=0), margin), 1)
+            of_family = np.maximum(of_family, shortened * distances * (skew > skew[::-1]))
             distances = np.where(n_bounds > 0, of_family, distances)
         elif is_exact:
             distances += self.step / 2 * min(z, 1)  # Yates's, but it must vanish with z
@@ -101,6 +105,21 @@ class Margins:
         return np.asarray(
             np.maximum(distances, self.worst_case.distances(n_unseen)) + self._for_bias
         )
+
+    def _of_a_share(self, margin: Array, z: float, room: Array, is_exact: bool) -> Array:
+        """Wilson's (1927) interval, or Clopper and Pearson's, at the effective number of trials.
+
+        That number is p (1 - p) / SE² times (z / t)², as in Korn and Graubard (1998).
+        """
+        width = room.sum(axis=0)
+        p = divide(room, width)  # its first row is the share, and its second 1 less that
+        n = np.maximum(divide(room.prod(axis=0) * z**2, margin**2), self.least_trials)
+        half = z**2 * (p - p[::-1]) / 2
+        share = divide(half + np.sqrt(half**2 + z**2 * p.prod(axis=0) * (n + z**2)), n + z**2)
+        if is_exact and 0 < (trials := n * self.inflation) < _MOST_EXACT_TRIALS:
+            least = special.betaincinv(trials * p, trials * p[::-1] + 1, special.ndtr(-z))
+            share = np.maximum(p - np.nan_to_num(least), share * (self.inflation > 1))
+        return np.where(n > 0, width * share, np.minimum(margin, room))
 
     @property
     def _for_bias(self) -> Array:
@@ -113,6 +132,11 @@ class Margins:
         """The family's variance function at the estimate: p (1 - p), a loss squared, or 1."""
         finite = [each for each in np.broadcast_to(self.room, 2) if np.isfinite(each)]
         return float(np.prod(finite) ** (2 / len(finite))) if finite else 1.0
+
+    def times(self, factor: float) -> "Margins":
+        """With so many times the variance, on the same counts."""
+        inflation = self.inflation * factor
+        return replace(self, variance=self.variance.times(factor), inflation=inflation)
 
     def grown(self, factor: float, variance: Variance) -> "Margins":
         """With so many times the rows, which have that variance."""
@@ -159,22 +183,6 @@ def _on_the_log_scale(margin: Array, size: Array, is_toward_bound: Array) -> Arr
     """The t interval of log(size), whose standard error is SE / size by the delta method."""
     exponent = np.minimum(divide(margin, size), _LARGEST_EXPONENT)
     return np.asarray(size * np.abs(np.expm1(np.where(is_toward_bound, -exponent, exponent))))
-
-
-def _of_a_share(margin: Array, z: float, room: Array, least_trials: float, is_exact: bool) -> Array:
-    """Wilson's (1927) interval, or Clopper and Pearson's, at the effective number of trials.
-
-    That number is p (1 - p) / SE² times (z / t)², as in Korn and Graubard (1998).
-    """
-    width = room.sum(axis=0)
-    p = divide(room, width)  # its first row is the share, and its second 1 less that
-    n = np.maximum(divide(room.prod(axis=0) * z**2, margin**2), least_trials)
-    if is_exact and 0 < n < _MOST_EXACT_TRIALS:
-        least = special.betaincinv(n * p, n * p[::-1] + 1, special.ndtr(-z))
-        return np.asarray(width * (p - np.nan_to_num(least)))
-    half = z**2 * (p - p[::-1]) / 2
-    root = np.sqrt(half**2 + z**2 * p.prod(axis=0) * (n + z**2))
-    return np.where(n > 0, width * divide(half + root, n + z**2), 0.0)
 
 
 def _exactly_unseen(z: float, n_trials: float) -> float:

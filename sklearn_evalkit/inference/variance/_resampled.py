@@ -9,7 +9,7 @@ from ..._sentences import Note, note
 from ..._validation import Array
 from .. import _constants as tuned
 from ._base import Components, VarianceEstimator
-from ._variance import Variance
+from ._variance import Variance, added
 
 #: A bootstrap tests the 36.8% of the rows that it did not draw.
 _OUT_OF_BAG_RATIO = 0.368 / 0.632
@@ -60,10 +60,15 @@ class HoldOuts(VarianceEstimator):
         return Variance((1 / len(scores) + self._overlap) * scores.var(ddof=1), len(scores) - 1)
 
     def variance(self, parts: Components) -> Variance | None:
-        return variance_of_random_splits(parts) if len(parts.scores) > 1 else None
+        if len(parts.scores) < 2:
+            return None
+        of_splits = Variance(self.beyond_rows(parts), len(parts.scores) - 1)
+        of_rows = variance_of_random_splits(parts)
+        value, df = added(of_rows, of_splits)
+        return Variance(value, np.minimum(df, of_rows.df))
 
     def beyond_rows(self, parts: Components) -> Any:
-        """What the splits' scores vary by, clearly beyond the luck of their test rows."""
+        """F / J: what the splits' scores vary by, clearly beyond the luck of their test rows."""
         df, seen = len(parts.scores) - 1, parts.scores.var(axis=0, ddof=1)
         by_chance = (seen - parts.fits) * special.chdtri(df, 0.01) / df
         return np.maximum(seen - by_chance, 0) / len(parts.scores)

@@ -29,27 +29,20 @@ def _n_cosines(length: int) -> int:
 def long_run(series: Array, n_cosines: int) -> Variance | None:
     """The variance of a sum whose neighbouring terms are alike, from its slowest cosines.
 
-    That is Lazarus, Lewis, Stock and Watson's (2018). With all of them it is the plain variance.
+    That is Lazarus, Lewis, Stock and Watson's (2018), raised by as much as those cosines would
+    understate it in an AR(1) series. The spectrum of such a series at frequency w, over that at 0,
+    is 1 / (1 + r / (1 - r)² 4 sin²(w / 2)). Dividing by it is prewhitening (Andrews and Monahan,
+    1992). In a series that is long enough, r has Kendall's (1954) correction for its bias.
     """
-    n_cosines = min(n_cosines, len(series) - 1)
+    n_cosines, centred = min(n_cosines, len(series) - 1), series - series.mean(axis=0)
     if n_cosines < 1:
         return None
-    terms = dct(series - series.mean(axis=0), axis=0, norm="ortho")[1 : n_cosines + 1]
-    return Variance(len(series) * np.square(terms).mean(axis=0), n_cosines)
-
-
-def long_run_of_ar1(series: Array, n_cosines: int) -> Variance | None:
-    """The same, raised by as much as those cosines would understate it in an AR(1) series.
-
-    The spectrum of such a series at frequency w, over that at 0, is 1 / (1 + r / (1 - r)² 4
-    sin²(w / 2)). Dividing by it is prewhitening (Andrews and Monahan, 1992). The estimate of r has
-    Kendall's (1954) correction for its bias.
-    """
-    variance, centred = long_run(series, n_cosines), series - series.mean(axis=0)
-    if variance is None:
-        return None
+    terms = dct(centred, axis=0, norm="ortho")[1 : n_cosines + 1]
+    variance = Variance(len(series) * np.square(terms).mean(axis=0), n_cosines)
     r = divide((centred[1:] * centred[:-1]).sum(axis=0), np.square(centred).sum(axis=0))
-    r = np.clip(r + (1 + 3 * r) / len(series), 0, tuned.MOST_AUTOCORRELATION)
+    if len(series) > _DF_OF_BLOCKS + 1:
+        r += (1 + 3 * r) / len(series)
+    r = np.clip(r, 0, tuned.MOST_AUTOCORRELATION)
     frequencies = np.pi * np.arange(1, variance.df + 1) / len(series)
     spectrum = 1 / (1 + np.multiply.outer(r / (1 - r) ** 2, 4 * np.sin(frequencies / 2) ** 2))
     return variance.times(1 / spectrum.mean(axis=-1))
@@ -58,7 +51,7 @@ def long_run_of_ar1(series: Array, n_cosines: int) -> Variance | None:
 def _of_periods(parts: Components, most_cosines: float = np.inf) -> Variance | None:
     if parts.n_clusters < _LEAST_PERIODS:
         return None
-    return long_run_of_ar1(parts.influence, int(min(_n_cosines(parts.span), most_cosines)))
+    return long_run(parts.influence, int(min(_n_cosines(parts.span), most_cosines)))
 
 
 class Forward(VarianceEstimator):
@@ -97,8 +90,7 @@ class Forward(VarianceEstimator):
 
     def of_scores(self, scores: Array, splits: Array) -> Variance | None:
         series = scores[time_of_splits(self.splits, self.periods)[splits].argsort()] / len(scores)
-        are_long_blocks = self._most_cosines >= len(self.splits) - 1
-        variance = (long_run if are_long_blocks else long_run_of_ar1)(series, self._most_cosines)
+        variance = long_run(series, self._most_cosines)
         return variance and variance.times(tuned.SHARED_PAST)
 
     def variance(self, parts: Components) -> Variance | None:
