@@ -92,7 +92,7 @@ class Margins:
             of_family = np.where(
                 n_bounds == 2,
                 self._of_a_share(margin, z, finite, is_exact),
-                _on_the_log_scale(margin, finite.sum(axis=0), np.isfinite(room)),
+                self._on_the_log_scale(margin, z, finite.sum(axis=0), np.isfinite(room)),
             )
             # The influence values may be more skewed than the family supposes. Its bounds still
             # shorten a wide interval.
@@ -105,6 +105,15 @@ class Margins:
         return np.asarray(
             np.maximum(distances, self.worst_case.distances(n_unseen)) + self._for_bias
         )
+
+    def _on_the_log_scale(self, margin: Array, z: float, size: Array, is_bound: Array) -> Array:
+        """The t interval of log(size), whose standard error is SE / size by the delta method.
+
+        Few clusters seldom show a long tail, so the far side has Bonett's (2006) factor 1 + z / n.
+        """
+        n = (self.components.test_rows if self.components else self.variance).df + 1
+        exponent = divide(margin, size) * np.where(is_bound, -1, 1 + z / n)
+        return np.asarray(size * np.abs(np.expm1(np.minimum(exponent, _LARGEST_EXPONENT))))
 
     def _of_a_share(self, margin: Array, z: float, room: Array, is_exact: bool) -> Array:
         """Wilson's (1927) interval, or Clopper and Pearson's, at the effective number of trials.
@@ -177,12 +186,6 @@ def _score_interval(margin: Array, z: float, skew: Any) -> Array:
     """
     half = z**2 * skew / 2
     return np.asarray(half + np.hypot(margin, half))
-
-
-def _on_the_log_scale(margin: Array, size: Array, is_toward_bound: Array) -> Array:
-    """The t interval of log(size), whose standard error is SE / size by the delta method."""
-    exponent = np.minimum(divide(margin, size), _LARGEST_EXPONENT)
-    return np.asarray(size * np.abs(np.expm1(np.where(is_toward_bound, -exponent, exponent))))
 
 
 def _exactly_unseen(z: float, n_trials: float) -> float:
