@@ -78,11 +78,8 @@ def margins_of(inquiry: Inquiry, contrast: Contrast) -> Margins | None:
         variance = added(variance, Variance(np.square(bias), parts.test_rows.df))
     are_trials = _is_one_sample(inquiry) and bool(np.all(variance.value == parts.test_rows.value))
     margins = contrast.margins(variance, parts, are_trials=are_trials)
-    return (
-        _on_random_splits(margins, contrast)
-        if inquiry.variance_estimator.are_random_splits
-        else margins
-    )
+    is_inflated = inquiry.variance_estimator.are_random_splits and not parts.is_fitted_away
+    return _on_random_splits(margins, contrast) if is_inflated else margins
 
 
 def _on_random_splits(margins: Margins, contrast: Contrast) -> Margins:
