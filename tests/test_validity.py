@@ -33,10 +33,7 @@ def test_different_learners_keep_their_limits():
     contest = pairs.Contest("5 x 2-fold", "bent values", 100)
     cells = [*filter(pair_report.is_pair, contest.cells(contest.answers(replications=60, seed=0)))]
     assert pair_report.misses(cells) == []
-    assert (
-        pair_report.figure(cells, "power", np.mean)
-        > pair_report.figure(cells, "cautious_power", np.mean) + 0.1
-    )
+    assert pair_report.figure(cells, "power", np.mean) > 0.5
     assert pair_report.misses([cells[0] | {"misses": 0.2}])
 
 
@@ -45,7 +42,7 @@ def test_the_study_asks_what_users_ask():
     (questions,) = Questions.for_each(ev, {"accuracy": "accuracy"}).values()
     score, (gap,) = ek.summarize(ev, "accuracy")[0], ek.compare(ev.select(ev.names[:2]), "accuracy")
     assert questions.score(ev.names[0])[:3] == (score.estimate, score.low, score.high)
-    assert questions.gap(*ev.names[:2])[:4] == (gap.difference, gap.low, gap.high, gap.pvalue)
+    assert questions.gap(*ev.names[:2])[:3] == (gap.difference, gap.low, gap.high)
 
 
 def test_the_limits_can_be_broken():

@@ -132,7 +132,7 @@ def _as_summarized(
     inquiry = Inquiry.of(Record.of_runs(target, {"model": model}))
     result = estimate(inquiry, inquiry.measure("model", metric))
     low, high = (math.nan if limit is None else limit for limit in result.limits(level))
-    return ScoreInterval(value, low, high, result.method or "undefined")
+    return ScoreInterval(value, low, high, result.method or "undefined", result.standard_error)
 
 
 def _as_batch(

@@ -225,10 +225,9 @@ class Inquiry:
         parts = [self.remembered(("threshold", s), partial(self._threshold, s)) for s in sides]
         shift, flags = (reduce(sub, each) for each in zip(*parts, strict=True))
         # The splits of one sample differ in few training rows, and fresh samples in all of them.
-        between, error = np.divide(
-            flags.variance_between_fits(), self.record.design.test_train_ratio
-        )
-        return shift**2, (between, error)
+        df, ratio = max(len(flags.by_split) - 1, 1), self.record.design.test_train_ratio
+        between = max(flags.between_splits - flags.luck, 0)
+        return shift**2, (between / ratio, flags.luck * np.sqrt(2 / df) / ratio)
 
     def _threshold(self, side: Evidence) -> tuple[float, Any]:
         shares = self._class_shares(side.name)

@@ -1,7 +1,7 @@
 """The bootstrap interval of a score on one test set."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,8 @@ class ScoreInterval:
     low: float
     high: float
     method: str
+    #: None for a bootstrap, and where there are no limits.
+    standard_error: float | None = field(default=None, repr=False)
 
 
 def bootstrap_limits(

@@ -45,10 +45,10 @@ def test_thresholds_come_from_other_rows(forward):
     )
     assert row.saving == close(ek.probability_cost(0.25, ratio) - np.mean(costs))
     assert row.threshold == close(best_threshold(tested, ratio))
+    # Nadeau and Bengio's interval of the splits' costs, or in time Student's, is about as wide.
     variance = np.var(costs, ddof=1) * (1.5 / 3 if forward else 1 / 5 + 1 / 4)
-    # The rows' own variance and their counts may add a little to that of the splits' costs.
-    at_least = (4.303 if forward else 2.776) * np.sqrt(variance)
-    assert 0.93 < (row.high - row.saving) / at_least < 1.25
+    width = np.ptp(stats.t.interval(0.95, len(costs) - 1, scale=np.sqrt(variance)))
+    assert row.high - row.low == close(width, 0.25)
     assert row.cost == close(np.mean(costs))
     flagged = [np.mean(GOOD[test] >= best_threshold(others, ratio)) for others, test in usable]
     assert row.flagged == close(np.mean(flagged))

@@ -108,10 +108,9 @@ def test_seven_rows_cannot_show_that_a_user_s_share_is_tiny(splits):
     near = metrics.make_scorer(lambda y, p: np.mean(np.abs(y - p) < 1))
     errors = np.where((ROWS < 7) | (ROWS % 3 > 0), 5.0, 0.0)
     ev = fixed(np.zeros(N), splits, classes=None, m=errors)
-    few = ek.summarize(ev, near, by=ROWS < 7)[1]
-    wilson = stats.binomtest(0, 7).proportion_ci(method="wilson").high
-    assert few.estimate == 0
-    assert 0.75 < few.high / wilson < 1.5
+    _, few = table = ek.summarize(ev, near, by=ROWS < 7)
+    assert "too few or too alike" in table.footer
+    assert (few.estimate, few.high) == (0, None)
 
 
 @pytest.mark.parametrize("scoring", ["recall", "f1", "precision", "average_precision"])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy import stats
 from sklearn import metrics, model_selection as ms
 from sklearn.naive_bayes import GaussianNB
 
@@ -88,7 +89,7 @@ def test_one_row_and_one_class_stay_in_the_table(ev):
         1,
         1,
     )
-    assert 0.1 < alone.low < 0.21
+    assert alone.low <= stats.binomtest(1, 1).proportion_ci(method="wilson").low + 1e-9
     assert [row.estimate for row in table[3:6]] == [None] * 3
     assert "undefined" in table.footer
     for scoring in ("accuracy", "roc_auc", "recall"):

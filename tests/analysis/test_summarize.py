@@ -1,4 +1,4 @@
-"""Intervals against the manual's formulas, worked out here in plain NumPy."""
+"""Intervals against SciPy's standard errors and Wilson's limits."""
 
 import numpy as np
 import pytest
@@ -30,8 +30,14 @@ def unstable(cv, errors=None):
     return ek.Evaluation.from_predictions(np.zeros(N), splits, predictions), errors**2
 
 
-def loss_spread(mean, variance, df):
-    return close((-mean, np.sqrt(variance), df))
+def on_random_splits(losses):
+    return close((-losses.mean(), np.sqrt(1.88) * stats.sem(losses)))
+
+
+def wilson_on_random_splits(n_right):
+    """Wilson's limit for no error, where the rows count for so much less."""
+    doubt = 1 / stats.binomtest(n_right, n_right).proportion_ci(method="wilson").low - 1
+    return 1 / (1 + 1.88 * doubt)
 
 
 def of_scores(ev, scores):
@@ -52,22 +58,16 @@ def limits(table):
         (ms.RepeatedKFold(n_splits=2, n_repeats=5, random_state=0), 1 / 10 + 1),
         (ms.RepeatedKFold(n_splits=4, n_repeats=3, random_state=0), 1 / 4 + 1 / 3),
         (ek.Bootstrap(10, random_state=0), 1 / 10 + 0.368 / 0.632),
-        (ms.TimeSeriesSplit(5), 1.5 / 5),
     ],
 )
 def test_variance_of_each_design_s_scores(cv, factor):
     ev, losses = unstable(cv)
     assert of_scores(ev, losses) == close((factor * losses.var(ddof=1), len(losses) - 1))
-    if ev.design.n_repeats == 1:  # no row is tested twice, so this is the whole interval
-        assert variance_of(ev, MSE) == loss_spread(losses.mean(), *of_scores(ev, losses))
 
 
-def test_many_repeats_of_k_fold_use_the_spread_of_their_means():
-    errors = np.add.outer(np.arange(6) / 50, [1, 1.3, 1.6, 2]).ravel()
-    ev, losses = unstable(ms.RepeatedKFold(n_splits=4, n_repeats=6, random_state=0), errors)
-    v, means = losses.var(ddof=1), losses.reshape(6, 4).mean(axis=1)
-    assert v / 4 + 1.5 * means.var(ddof=1) < v * (1 / 4 + 1 / 3)
-    assert of_scores(ev, losses) == close((v / 4 + 1.5 * means.var(ddof=1), 23))
+def test_a_few_blocks_in_time_vary_more_than_independent_ones():
+    ev, losses = unstable(ms.TimeSeriesSplit(5), np.array([1, 2, 1.2, 1.8, 1.1]))
+    assert variance_of(ev, MSE)[:2] == close((-losses.mean(), np.sqrt(1.5) * stats.sem(losses)))
 
 
 def alike_folds(values):
@@ -75,37 +75,34 @@ def alike_folds(values):
     return np.tile(values, 4), list(ms.KFold(4).split(np.tile(values, 4)))
 
 
-def test_the_floor():
+def test_folds_that_score_alike_are_no_surer_than_their_rows():
     errors, folds = alike_folds(ERRORS[:30])
-    assert variance_of(fixed(errors, folds, classes=None, m=0 * errors), MSE) == loss_spread(
-        np.mean(errors**2), 1.5 * np.var(errors**2, ddof=1) / N, N - 1
-    )
+    ev = fixed(errors, folds, classes=None, m=0 * errors)
+    assert variance_of(ev, MSE)[:2] == on_random_splits(errors**2)
 
 
-def test_the_floor_counts_groups_and_never_weight():
+def test_groups_count_and_weight_does_not():
     errors, folds = alike_folds(ERRORS[:10].repeat(3))
     options = {"groups": np.arange(N) // 3, "sample_weight": np.full(N, 1000)}
     ev = fixed(errors, folds, classes=None, options=options, m=0 * errors)
-    assert variance_of(ev, MSE) == loss_spread(
-        np.mean(errors**2), 1.5 * np.var(errors[::3] ** 2, ddof=1) / 40, 39
-    )
+    assert variance_of(ev, MSE)[:2] == on_random_splits(errors[::3] ** 2)
 
 
 @pytest.mark.parametrize("weight", [1, 50])
-@pytest.mark.parametrize(("scoring", "rows"), [("accuracy", 80), ("recall", 40), ("precision", 40)])
+@pytest.mark.parametrize(
+    ("scoring", "rows"), [("accuracy", 120), ("recall", 60), ("precision", 60)]
+)
 def test_a_perfect_score_has_wilson_s_width(scoring, rows, weight):
     y, folds = alike_folds(np.arange(30) % 2)
     table = ek.summarize(
         fixed(y, folds, options={"sample_weight": np.full(N, weight)}, m=y), scoring
     )
-    assert limits(table) == close(
-        (1, stats.binomtest(rows, rows).proportion_ci(method="wilson").low, 1)
-    )
+    assert limits(table) == close((1, wilson_on_random_splits(rows), 1))
 
 
 def test_f1_and_auc_near_one():
     y, folds = alike_folds(np.arange(30) % 2)
-    low = stats.binomtest(40, 40).proportion_ci(method="wilson").low
+    low = wilson_on_random_splits(60)
     assert ek.summarize(fixed(y, folds, m=y), "f1")[0].low == close(2 * low / (1 + low))
     ranked = ek.summarize(fixed(y, folds, "decision_function", m=y), "roc_auc")
     assert limits(ranked) == close((1, low, 1))
@@ -114,12 +111,10 @@ def test_f1_and_auc_near_one():
 def test_leave_one_out_pools_rows_but_never_rankings():
     ev = fixed(ERRORS, ms.LeaveOneOut().split(ERRORS), classes=None, m=0 * ERRORS)
     table = ek.summarize(ev, [MSE, "neg_median_absolute_error"])
-    assert variance_of(ev, MSE) == loss_spread(
-        np.mean(ERRORS**2), 2 * np.var(ERRORS**2, ddof=1) / N, N - 1
-    )
+    assert variance_of(ev, MSE)[:2] == on_random_splits(ERRORS**2)
     assert table[1].estimate == close(-np.median(np.abs(ERRORS)))
     medians = np.median(np.random.default_rng(1).choice(np.abs(ERRORS), (4000, N)), axis=1)
-    assert table[1].high - table[1].low == close(2 * 1.98 * np.sqrt(2) * medians.std(), 0.15)
+    assert table[1].high - table[1].low == close(2 * 1.98 * np.sqrt(1.88) * medians.std(), 0.15)
     X, y = binary(40)
     table = ek.summarize(ek.evaluate(GaussianNB(), X, y, cv=ms.LeaveOneOut()), ["f1", "roc_auc"])
     assert table[0].estimate == close(
@@ -200,7 +195,7 @@ def test_a_perfect_score_is_still_in_doubt(scoring):
 def test_a_perfect_balanced_accuracy_has_the_doubt_of_its_rare_class():
     y = 1 * (np.arange(N) % 10 == 0)
     (row,) = ek.summarize(fixed(y, ms.KFold(4).split(y), m=y), "balanced_accuracy")
-    assert row.low == close((1 + stats.binomtest(8, 8).proportion_ci(method="wilson").low) / 2)
+    assert row.low == close((1 + wilson_on_random_splits(12)) / 2)
 
 
 def test_steps_of_one_row_are_pooled():

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.signal import lfilter
 from sklearn import model_selection as ms
 from sklearn.dummy import DummyClassifier
 from sklearn.frozen import FrozenEstimator
@@ -14,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import sklearn_evalkit as ek
+from sklearn_evalkit.inference.variance._time import long_run
 from tests.helpers import binary, close, fixed, variance_of
 
 N = 200
@@ -109,6 +111,9 @@ def test_one_training_set_speaks_of_its_fitted_models(growth):
     assert table[0].high - table[0].low >= as_one[0].high - as_one[0].low - 1e-12
 
 
+SLOW = 2 + np.sin(np.arange(N) / 6)
+
+
 def diebold_mariano(series, n_waves):
     time = (np.arange(len(series)) + 0.5) / len(series)
     waves = [
@@ -120,8 +125,7 @@ def diebold_mariano(series, n_waves):
 @pytest.mark.parametrize(("length", "step", "n_waves"), [(1, 1, 10), (3, 3, 9), (10, 2, 5)])
 @pytest.mark.parametrize("arrangement", ["sorted", "splits reversed", "rows shuffled"])
 def test_short_or_overlapping_windows_allow_for_autocorrelation(length, step, n_waves, arrangement):
-    slow = 2 + np.sin(np.arange(N) / 6)
-    splits = windows(length, step)
+    slow, splits = SLOW, windows(length, step)
     series = np.array([(slow - 2)[test].mean() for _, test in splits])
     if arrangement == "splits reversed":
         splits = splits[::-1]
@@ -132,9 +136,18 @@ def test_short_or_overlapping_windows_allow_for_autocorrelation(length, step, n_
     (row,) = ek.compare(ev, MAE)
     assert row.method == "diebold-mariano"
     gap, error, df = variance_of(ev, MAE)
-    assert stats.t.interval(0.95, df, gap, error) == close(
-        diebold_mariano(series, n_waves).interval(0.95)
-    )
+    plain = diebold_mariano(series, n_waves)
+    assert (gap, df) == close((plain.mean(), n_waves))
+    assert error > plain.args[2]  # the cosines understate a series that is as slow as this
+    in_order = fixed(np.zeros(N), windows(length, step), classes=None, a=np.full(N, 2), b=SLOW)
+    assert error == close(variance_of(in_order, MAE)[1])
+
+
+def test_the_long_run_variance_of_linked_days_is_their_true_one():
+    """Of an AR(1) series with shocks of variance 1, it is n / (1 - r)²."""
+    shocks = np.random.default_rng(0).normal(size=(250, 4000))
+    series = lfilter([1], [1, -0.7], shocks, axis=0)[50:]
+    assert long_run(series, 14).value.mean() == close(200 / 0.3**2, 0.06)
 
 
 def test_a_user_s_metric_on_steps_of_one_row_allows_for_autocorrelation():

@@ -100,7 +100,7 @@ def test_a_keyword_with_one_value_a_row_follows_its_row(scorer, cv, by):
         found, ek.summarize(as_a_mean, "neg_mean_absolute_error", by=by), strict=True
     ):
         assert own.estimate == close(-known.estimate)
-        assert own.high - own.low == close(known.high - known.low, 0.35)
+        assert own.standard_error == close(known.standard_error, 0.35)
 
 
 def test_a_query_s_rows_stay_together():

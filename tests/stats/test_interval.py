@@ -40,8 +40,14 @@ def test_an_auc_has_about_delong_s_interval():
         delong_test(Y, SCORE, 0 * Y).standard_error,
     )
     assert found.estimate == close(metrics.roc_auc_score(Y, SCORE))
-    assert found.high - found.estimate == close(1.96 * error, 0.02)
-    assert 1 < (found.estimate - found.low) / (1.96 * error) < 1.2
+    assert found.high - found.low == close(2 * 1.96 * error, 0.02)
+    assert found.estimate - found.low > found.high - found.estimate
+
+
+def test_real_values_that_show_no_spread_get_no_interval():
+    near = metrics.make_scorer(lambda y, p: np.mean(np.abs(y - p) < 0.5))
+    found = score_interval(SCORE, SCORE, scoring=near)
+    assert (found.estimate, found.method) == (1, "undefined")
 
 
 @pytest.mark.parametrize("score", [Y, -Y])
@@ -171,7 +177,6 @@ def test_a_scorer_s_labels_name_the_columns(options):
         (named(Y[:80]), lambda y, p: np.mean(y == p)),
         (np.ones(80), lambda y, p: np.mean(y == p)),
         (np.arange(240) % 3, lambda y, p: np.mean(p[y == 1] == 1)),
-        (SCORE[:80], lambda y, p: np.mean(np.abs(y - p) < 0.5)),
     ],
 )
 def test_a_perfect_score_of_one_s_own_has_about_wilson_s_width(y, metric):

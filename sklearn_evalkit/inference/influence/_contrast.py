@@ -88,7 +88,10 @@ class Contrast:
         return Components(
             test_rows=Variance(of_clusters, df),
             one_test=Variance(of_fits * influence.tested.n_predictions / tested.n_rows, df),
-            fits=influence.variance_between_fits(bessel)[0],
+            luck=bessel * influence.luck,
+            explained=influence.between_splits
+            if len(influence.by_split) == len(scores)
+            else np.inf,
             flags=flags,
             class_shares=class_shares,
             is_difference=self.second is not None,
@@ -166,12 +169,10 @@ class Contrast:
         if first.sensitivity is None:
             return WorstCase(*self._furthest, cluster_size, cluster_size)
         n_differing = min(map(self._n_differing, self.sides))
-        are_decisions = first.is_right_or_wrong or first.metric.kernel.decides
-        n_varying = (
-            0.0
-            if are_decisions
-            else np.min([_n_varying(Contrast(s)._values) for s in self.sides], axis=0)
-        )
+        n_varying: Any = 0.0
+        if not (first.is_right_or_wrong or first.metric.kernel.decides):
+            n_varying = np.min([_n_varying(Contrast(s)._values) for s in self.sides], axis=0)
+            n_varying *= 1 + n_differing / tested.n_clusters  # a cluster of unlike rows shows more
         return WorstCase(*self._furthest, row_size, cluster_size, n_differing, n_varying)
 
     def _n_differing(self, side: Evidence) -> float:

@@ -32,18 +32,21 @@ class Influence:
         """Of the terms of each cluster in each fit."""
         return np.einsum("i...,i...->...", self.by_fit, self.by_fit) / self.total**2
 
-    def variance_between_fits(self, bessel: float = 1.0) -> tuple[Any, Any]:
-        """The variance of the splits' scores beyond their test rows' luck, and its standard error.
+    @property
+    def luck(self) -> Any:
+        """What the splits' scores would vary by if the fits were equally good.
 
-        If the fits were equally good, the scores would vary by the sum of what each cluster's own
-        term does from split to split, being 0 where it is not tested.
+        It is the sum of what each cluster's own term does from split to split, being 0 where it is
+        not tested.
         """
         n_splits, of_clusters = len(self.by_split), np.square(self.by_cluster).sum(axis=0)
-        if n_splits < 2:
-            return 0 * of_clusters, 0 * of_clusters
-        by_chance = n_splits * (n_splits * self.sum_of_squares - of_clusters) / (n_splits - 1)
-        seen = n_splits**2 * self.by_split.var(axis=0, ddof=1)
-        return np.maximum(seen - bessel * by_chance, 0), by_chance * np.sqrt(2 / (n_splits - 1))
+        return n_splits * (n_splits * self.sum_of_squares - of_clusters) / max(n_splits - 1, 1)
+
+    @property
+    def between_splits(self) -> Any:
+        """What the splits' scores would vary by if the metric were the sum of these terms."""
+        n_splits = len(self.by_split)
+        return n_splits**2 * self.by_split.var(axis=0, ddof=min(n_splits - 1, 1))
 
     def __sub__(self, other: "Influence") -> "Influence":
         """Training runs are not paired, so their terms by fit mean nothing afterwards."""

@@ -18,8 +18,10 @@ class Components(NamedTuple):
     test_rows: Variance
     #: V: the same if each cluster had been tested once, on one fit.
     one_test: Variance
-    #: The variance of the fits' true scores.
-    fits: Any
+    #: L: what the splits' scores vary by through the luck of their test rows.
+    luck: Any
+    #: E: what they vary by as far as the influence values account for it.
+    explained: Any
     #: T: the squared change in the estimate when the class shares move by their standard error.
     class_shares: float
     #: H, and its standard error: the variance between samples in how many rows a fit flags, in the
@@ -40,6 +42,11 @@ class Components(NamedTuple):
     is_cross_fitted: bool
     #: Of each model that has several training runs.
     runs: tuple["Components", ...] = ()
+
+    @property
+    def seen(self) -> Any:
+        """S: the variance of the splits' scores."""
+        return self.scores.var(axis=0, ddof=1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ class OneTestSet(WithinGroup):
 
     def beyond_rows(self, parts: Components) -> Any:
         """The seeds' variance component, over the number of runs."""
-        return sum(runs.fits / len(runs.scores) for runs in parts.runs)
+        return sum(np.maximum(runs.seen - runs.luck, 0) / len(runs.scores) for runs in parts.runs)
 
     def variance(self, parts: Components) -> Variance | None:
         """U and the seeds, as in a two-way analysis of variance of rows and runs."""

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from ..._sentences import Note, note
 from ..._validation import Array
@@ -62,16 +61,17 @@ class HoldOuts(VarianceEstimator):
     def variance(self, parts: Components) -> Variance | None:
         if len(parts.scores) < 2:
             return None
-        of_splits = Variance(self.beyond_rows(parts), len(parts.scores) - 1)
-        of_rows = variance_of_random_splits(parts)
-        value, df = added(of_rows, of_splits)
+        # What influence values miss, such as each split's own denominator of R², is left to Nadeau
+        # and Bengio.
+        n_splits, of_rows = len(parts.scores), variance_of_random_splits(parts)
+        unexplained = np.maximum(parts.seen - parts.explained, 0) * (1 / n_splits + self._overlap)
+        value, df = added(of_rows, Variance(self.beyond_rows(parts) + unexplained, n_splits - 1))
         return Variance(value, np.minimum(df, of_rows.df))
 
     def beyond_rows(self, parts: Components) -> Any:
-        """F / J: what the splits' scores vary by, clearly beyond the luck of their test rows."""
-        df, seen = len(parts.scores) - 1, parts.scores.var(axis=0, ddof=1)
-        by_chance = (seen - parts.fits) * special.chdtri(df, 0.01) / df
-        return np.maximum(seen - by_chance, 0) / len(parts.scores)
+        """What the fits differ by, beyond the luck of their test rows as that is counted."""
+        of_fits = np.minimum(parts.seen, parts.explained) - tuned.TEST_ROWS * parts.luck
+        return np.maximum(of_fits, 0) / len(parts.scores)
 
 
 class KFold(HoldOuts):

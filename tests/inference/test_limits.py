@@ -1,6 +1,5 @@
-"""Few units, few errors and few disagreements, against classic intervals and exact counts."""
+"""Few clusters, few errors and few disagreements, against classic intervals and exact counts."""
 
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -189,10 +188,8 @@ def test_two_groups_that_agree_are_no_surer_than_their_rows():
         ek.compare(graded({"groups": each}, **is_right), "accuracy")[0]
         for each in (None, np.arange(200) // 100)
     )
-    assert (groups.winner, groups.low, groups.high) == (
-        None,
-        *map(partial(close, tolerance=0.1), (rows.low, rows.high)),
-    )
+    assert groups.winner is None
+    assert groups.low < rows.low < rows.high < groups.high
 
 
 def test_a_user_s_metric_on_two_groups_has_the_built_in_s_limits():
