@@ -20,10 +20,10 @@ from ..inference import (
     Verdict,
     estimate,
     exceeds,
-    holm_level,
     margin_at,
 )
 from ..metrics import Metric
+from ..stats import holm_level
 from . import _notes
 from ._by import Part, parts_of
 from ._leaderboard import check_one_sided

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .._sentences import Note, note
-from ..inference import Estimate, Verdict, adjusted, holm_level
+from ..inference import Estimate, Verdict
+from ..stats import adjusted, holm_level
 from ._by import TrimmedTable
 from ._notes import Notes
 from ._table import Table

@@ -11,11 +11,7 @@ from ._classic import (
 from ._estimate import Estimate as Estimate
 from ._infer import estimate as estimate, why_untested as why_untested
 from ._inquiry import Inquiry as Inquiry
-from ._multiple import (
-    adjusted as adjusted,
-    holm_level as holm_level,
-    simultaneous_level as simultaneous_level,
-)
+from ._multiple import simultaneous_level as simultaneous_level
 from ._planning import (
     Distance as Distance,
     Pilot as Pilot,

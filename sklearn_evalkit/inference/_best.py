@@ -11,10 +11,10 @@ from scipy.optimize import brentq
 
 from .._validation import Array
 from ..metrics import divide
+from ..stats import dunnett_tail, holm_level
 from ._estimate import Estimate
 from ._infer import estimate
 from ._inquiry import Inquiry
-from ._multiple import holm_level
 from ._verdict import Verdict, exceeds
 from .influence import Evidence
 
@@ -22,14 +22,6 @@ from .influence import Evidence
 _RIVALS = 2
 #: That of two differences from one model, if all the models vary alike and apart.
 _MOST_CORRELATION = 0.5
-_NODES, _WEIGHTS = special.roots_hermitenorm(48)
-
-
-def dunnett_tail(z: float, n_rivals: int, correlation: float) -> float:
-    """The chance that the greatest of so many standard normals exceeds z."""
-    given_shared = (z + np.sqrt(correlation) * _NODES) / np.sqrt(1 - correlation)
-    tails = -np.expm1(n_rivals * special.log_ndtr(given_shared))
-    return max(float(_WEIGHTS @ tails / _WEIGHTS.sum()), float(special.ndtr(-z)))
 
 
 @dataclass(frozen=True, eq=False)

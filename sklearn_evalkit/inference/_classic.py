@@ -85,11 +85,9 @@ def estimate_of_scores(estimator: VarianceEstimator, a: Array, b: Array) -> Esti
     gaps, noise = differences(a[shared], b[shared])
     value = unless_noise(gaps.mean(), noise)
     variance = None if estimator.obstacle else estimator.of_scores(gaps, shared)
-    return (
-        _t_test(value, variance, "split t", len(gaps), noise.mean())
-        if variance
-        else Estimate(value)
-    )
+    if variance is None:
+        return Estimate(value)
+    return _t_test(value, variance, "split t", len(gaps), noise.mean())
 
 
 def _t_test(value: float, variance: Variance, method: str, n: int, noise: float = 0.0) -> Estimate:

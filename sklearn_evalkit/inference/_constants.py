@@ -1,8 +1,7 @@
 """Every constant that was tuned by simulation, and not derived.
 
-``python -m benchmarks.validity constants`` takes each away in turn, in a world of its own, and
-shows that a limit of the study is then broken. A constant with no such world must go. Budgets,
-such as the number of half-samples, and tolerances for rounding stand beside their code.
+``python -m benchmarks.validity.constants`` takes each away in turn, to see a limit of the study
+break. Budgets and tolerances for rounding stand beside their code.
 """
 
 #: On random splits, a tested row also trains the other fits. This many times U allows for that.

@@ -97,9 +97,8 @@ def _components(inquiry: Inquiry, contrast: Contrast) -> Components:
     parts = contrast.components(*inquiry.variances_of_threshold(contrast.sides))
     view, periods = contrast.first.record, inquiry.root.record.target.periods
     if isinstance(view, RowView) and periods is not None:
-        parts = parts._replace(
-            span=int(np.ptp(periods[view.rows[contrast.first.tested.times > 0]])) + 1
-        )
+        tested = view.rows[contrast.first.tested.times > 0]
+        parts = parts._replace(span=int(np.ptp(periods[tested])) + 1)
     if not inquiry.is_one_test_set:
         return parts
     runs = tuple(Contrast(side).components() for side in contrast.sides if side.n_scores > 1)
@@ -131,9 +130,8 @@ def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:
     if not all(np.array_equal(first[method], second[method]) for method in shared):
         return False
     values = [first[method] for method in shared if first[method].dtype.kind == "f"]
-    return inquiry.record.target.classes is None or any(
-        ((each != each.min(axis=0)) & (each != each.max(axis=0))).any() for each in values
-    )
+    between = ((each != each.min(axis=0)) & (each != each.max(axis=0)) for each in values)
+    return inquiry.record.target.classes is None or any(map(np.any, between))
 
 
 def _with_classic_test(result: Estimate, contrast: Contrast) -> Estimate:

@@ -47,11 +47,8 @@ class Inquiry:
     @classmethod
     def of(cls, given: Record) -> "Inquiry":
         record = without_copies(given)
-        return cls(
-            given,
-            record,
-            variance_estimator_for(record.design, record.splits, record.target.periods),
-        )
+        estimator = variance_estimator_for(record.design, record.splits, record.target.periods)
+        return cls(given, record, estimator)
 
     def within(self, parts: list[Subgroup]) -> Iterator["Inquiry"]:
         """An inquiry into each of the subgroups of one column."""
@@ -134,12 +131,9 @@ class Inquiry:
     def is_a_total(self, metric: Metric) -> bool:
         """Whether a user's metric grows with the number of rows, as a sum of profits does."""
         record = self.root.record.seen_by(metric)
-        return metric.kernel.is_own and self.root.remembered(
-            ("total", metric),
-            lambda: any(
-                doubles_with_the_rows(record, name, metric) for name in record.fitted_names
-            ),
-        )
+        doubles = (doubles_with_the_rows(record, name, metric) for name in record.fitted_names)
+        key = "total", metric
+        return metric.kernel.is_own and self.root.remembered(key, partial(any, doubles))
 
     def measure(self, name: str, metric: Metric, splits: Array | None = None) -> Evidence:
         """On all the model's splits, or on those of them that are in ``splits``."""
@@ -160,16 +154,12 @@ class Inquiry:
     def _bias_of_pooling(self, name: str, metric: Metric) -> Any:
         record, root = self.record.seen_by(metric), self.root
         is_ranking = not metric.kernel.poolable and record.target.classes is not None
-        if (
-            not (is_ranking and self.pools(metric))
-            or self.is_in_time
-            or not record.usable(name).any()
-        ):
+        is_pooled_ranking = is_ranking and self.pools(metric)
+        if not is_pooled_ranking or self.is_in_time or not record.usable(name).any():
             return 0.0
         shifts = root.remembered(("shifts",), lambda: prior_shifts(root.record))
-        return self.remembered(
-            ("pooling", name, metric), lambda: stratification_bias(record, name, metric, shifts)
-        )
+        bias = partial(stratification_bias, record, name, metric, shifts)
+        return self.remembered(("pooling", name, metric), bias)
 
     def ranks_only_fits(self, name: str, metric: Metric) -> bool:
         """Whether a pooled ranking would show little but how the fits differ."""

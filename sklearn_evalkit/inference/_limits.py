@@ -89,11 +89,9 @@ class Margins:
         distances = _score_interval(margin, z, skew)
         if n_bounds.any():
             finite = np.where(np.isfinite(room), room, 0.0)
-            of_family = np.where(
-                n_bounds == 2,
-                self._of_a_share(margin, z, finite, is_exact),
-                self._on_the_log_scale(margin, z, finite.sum(axis=0), np.isfinite(room)),
-            )
+            of_a_share = self._of_a_share(margin, z, finite, is_exact)
+            of_a_loss = self._on_the_log_scale(margin, z, finite.sum(axis=0), np.isfinite(room))
+            of_family = np.where(n_bounds == 2, of_a_share, of_a_loss)
             # The influence values may be more skewed than the family supposes. Its bounds still
             # shorten a wide interval.
             shortened = np.minimum(divide(of_family.mean(axis=0), margin), 1)
@@ -102,9 +100,8 @@ class Margins:
         elif is_exact:
             distances += self.step / 2 * min(z, 1)  # Yates's, but it must vanish with z
         n_unseen = _exactly_unseen(z, self.worst_case.n_trials) if is_exact else z**2
-        return np.asarray(
-            np.maximum(distances, self.worst_case.distances(n_unseen)) + self._for_bias
-        )
+        least = self.worst_case.distances(n_unseen)
+        return np.asarray(np.maximum(distances, least) + self._for_bias)
 
     def _on_the_log_scale(self, margin: Array, z: float, size: Array, is_bound: Array) -> Array:
         """The t interval of log(size), whose standard error is SE / size by the delta method.

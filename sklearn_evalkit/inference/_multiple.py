@@ -1,27 +1,14 @@
-"""Answers that must hold together: many tests, or all the points of a curve."""
+"""The level at which all the points of a curve hold together."""
 
 import numpy as np
 from scipy import special
 
 from .._validation import Array
 from ..metrics import divide
-from ..stats import holm
 from .influence import Evidence
 
 _MULTIPLIER_DRAWS = 2000
 _ROUNDING = 1e-12
-
-
-def adjusted(pvalues: list[float | None]) -> list[float | None]:
-    """Holm's adjustment over the tests that could be made."""
-    raised = iter(holm(np.array([each for each in pvalues if each is not None])).tolist())
-    return [None if each is None else next(raised) for each in pvalues]
-
-
-def holm_level(pvalues: list[float | None], alpha: float) -> float:
-    """The level of Holm's last step, at which just the tests that it rejects are rejected."""
-    n_left = sum(each > alpha for each in adjusted(pvalues) if each is not None)
-    return alpha / max(n_left, 1)
 
 
 def simultaneous_level(curves: list[Evidence], weights: Array, level: float) -> float:

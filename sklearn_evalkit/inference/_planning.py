@@ -81,12 +81,10 @@ class Pilot:
         (margins,) = self.result.margins
         now = margins.variance
         of_rows = np.maximum(now.value - self.beyond_rows, least_variance) / factor
-        df_of_rows = (
-            np.minimum(now.df, self.n_clusters * factor) if self.is_grouped else now.df * factor
-        )
+        df = np.minimum(now.df, self.n_clusters * factor) if self.is_grouped else now.df * factor
         # The rest is known only as well as the runs or splits showed it.
         rest = Variance(self.beyond_rows, np.minimum(now.df, self.n_clusters - 1))
-        return margins.grown(factor, added(Variance(of_rows, np.maximum(df_of_rows, 1)), rest))
+        return margins.grown(factor, added(Variance(of_rows, np.maximum(df, 1)), rest))
 
     def growth(self, distance: Distance, wanted: float) -> float | None:
         """By what factor the rows must grow for that distance to be so small, if any will do."""
@@ -102,21 +100,18 @@ class Pilot:
     def extremes(self, level: float) -> list["Pilot"]:
         """The same with the least and the greatest variance that these rows allow."""
         (margins,) = self.result.margins
-        of_rows, pilots = margins.variance.value - self.beyond_rows, []
+        of_rows, df, pilots = margins.variance.value - self.beyond_rows, margins.variance.df, []
         for tail in ((1 - level) / 2, (1 + level) / 2):
             variance = self.beyond_rows + of_rows * self.df / special.chdtri(self.df, tail)
-            changed = replace(
-                margins, variance=Variance(variance, margins.variance.df), least_trials=0
-            )
+            changed = replace(margins, variance=Variance(variance, df), least_trials=0)
             pilots.append(replace(self, result=replace(self.result, margins=(changed,))))
         return pilots
 
 
 def width_at(level: float) -> Distance:
     def width(pilot: Pilot, factor: float) -> float:
-        bare = Estimate(
-            pilot.result.value, margins=(pilot.grown(factor),), bounds=pilot.result.bounds
-        )
+        now = pilot.result
+        bare = Estimate(now.value, margins=(pilot.grown(factor),), bounds=now.bounds)
         low, high = bare.limits(level)
         return float(np.asarray(high - low)[pilot.point])
 

@@ -76,10 +76,8 @@ class AgainstTheRest:
     def _unfloored(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
         if not evidence.is_defined:
             return _Side()
-        contrast, is_untested = (
-            Contrast(evidence),
-            inquiry.obstacle(self._name) or self._metric.open_side,
-        )
+        contrast = Contrast(evidence)
+        is_untested = inquiry.obstacle(self._name) or self._metric.open_side
         if evidence.tested.n_clusters < 2 or is_untested or evidence.rests_on_extremes:
             return _Side(float(evidence.estimate))
         margins = margins_of(inquiry, contrast)

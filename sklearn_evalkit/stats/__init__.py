@@ -19,6 +19,12 @@ from ._friedman import (
     rank_rows as rank_rows,
 )
 from ._interval import ScoreInterval as ScoreInterval, bootstrap_limits as bootstrap_limits
+from ._multiple import (
+    adjusted as adjusted,
+    dunnett_tail as dunnett_tail,
+    holm as holm,
+    holm_level as holm_level,
+)
 from ._posthoc import (
     PosthocResult as PosthocResult,
     posthoc_of_table as posthoc_of_table,
@@ -29,7 +35,6 @@ from ._posthoc import (
 from ._resampled import ftest_5x2cv, resampled_ttest, ttest_5x2cv
 from ._results import (
     critical_value as critical_value,
-    holm as holm,
 )
 from ._score_table import (
     check_data_sets as check_data_sets,

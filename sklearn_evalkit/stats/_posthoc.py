@@ -13,7 +13,8 @@ from .._sentences import Note, note
 from .._validation import Array, check_choice, check_fraction, read_only
 from .._warn import warn
 from ._friedman import rank_rows
-from ._results import cdf, holm
+from ._multiple import holm
+from ._results import cdf
 from ._score_table import check_score_table
 from ._ties import differences, mid_ranks
 

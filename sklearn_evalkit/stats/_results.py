@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
-import numpy as np
 from scipy import special
 
-from .._validation import Array, check_choice, check_fraction
+from .._validation import check_choice, check_fraction
 from .._warn import warn
 
 ALTERNATIVES = ("two-sided", "greater", "less")
@@ -93,11 +92,3 @@ def difference_test(
     return DifferenceResult(
         statistic, pvalue, df, float(estimate), float(standard_error), alternative
     )
-
-
-def holm(pvalues: Array) -> Array:
-    """Holm's step-down adjustment."""
-    order = pvalues.argsort()
-    adjusted = np.empty(len(pvalues))
-    adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(pvalues), 0, -1))
-    return adjusted.clip(max=1.0)

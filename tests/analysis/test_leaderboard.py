@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, make_scorer
 
 import sklearn_evalkit as ek
-from sklearn_evalkit.inference._best import dunnett_tail
+from sklearn_evalkit.stats import dunnett_tail
 
 N = 2000
 

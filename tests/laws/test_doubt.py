@@ -73,6 +73,18 @@ def test_models_with_the_same_real_values_are_one_model(case):
 
 
 @settings(max_examples=4 * settings().max_examples)
+@given(cases(by=False, runs=1))
+def test_agreement_is_never_punished(case):
+    """Where b is shown to be within a margin of a, so is a copy of a."""
+    (other,), (itself,) = (
+        ek.compare(replace(case, said=case.said | {"b": case.said[name]}).evaluation(), case.metric)
+        for name in "ba"
+    )
+    assume(other.low is not None and other.low < 0 < other.high and itself.low is not None)
+    assert itself.high - itself.low <= 1.05 * (other.high - other.low)
+
+
+@settings(max_examples=4 * settings().max_examples)
 @given(
     cases([each for each in DESIGNS if each not in OF_FEW_SCORES], **LABELS)
     | cases(OF_FEW_SCORES, n_units=1500, **LABELS),

@@ -60,14 +60,11 @@ class ClassShares:
         if (((probability > cut) != flagged) & (probability != cut)).any():
             cut = float(np.quantile(probability, 1 - flagged.mean()))
         centre = logit(np.clip(cut, _ROUNDING, 1 - _ROUNDING))
-        lowest, highest = expit(
-            centre + np.array([-8, 8]) * tuned.SMOOTHING
-        )  # the rest add nothing
-        near = np.flatnonzero((lowest < probability) & (probability < highest))
+        lowest, highest = expit(centre + np.array([-8, 8]) * tuned.SMOOTHING)
+        near = np.flatnonzero((lowest < probability) & (probability < highest))  # the rest add 0
         smoothed = expit((logit(probability[near]) - centre) / tuned.SMOOTHING)
-        slopes = (
-            smoothed * (1 - smoothed) / tuned.SMOOTHING * (1 if weight is None else weight[near])
-        )
+        slopes = smoothed * (1 - smoothed) / tuned.SMOOTHING
+        slopes *= 1 if weight is None else weight[near]
         return np.asarray(np.bincount(true[near], slopes, 2) * to_rows)
 
     def _density_of_labels(self, counts: Array) -> Array:
@@ -76,9 +73,8 @@ class ClassShares:
         cluster = self._tested.n_rows / max(self._tested.n_clusters, 1)
         z = ndtri((counts[:, 1] + cluster / 2) / (sizes + cluster))
         density = sizes * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
-        return np.full(
-            2, density.min() / max(z[1] - z[0], tuned.LEAST_SPREAD * self.standard_error)
-        )
+        spread = max(z[1] - z[0], tuned.LEAST_SPREAD * self.standard_error)
+        return np.full(2, density.min() / spread)
 
     def shift_of(self, evidence: Evidence) -> float:
         """How far the score moves when the shares of the classes move by one standard error."""
@@ -91,9 +87,8 @@ class ClassShares:
         """
         tested, target, test = evidence.tested, self.record.target, self.record.splits.test
         true = target.y.take(test.values)
-        weight = tested.splits.repeat(test.sizes) * (
-            1.0 if target.weight is None else target.weight.take(test.values)
-        )
+        weight = 1.0 if target.weight is None else target.weight.take(test.values)
+        weight = weight * tested.splits.repeat(test.sizes)
         flagged = self.record.responses(self.name, "test")["predict"] == 1
         rates = divide(np.bincount(true, weight * flagged, 2), np.bincount(true, weight, 2))
         terms = weight * (flagged - rates.take(true)) * _if_flagged(evidence).mean()

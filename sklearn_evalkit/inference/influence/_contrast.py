@@ -156,13 +156,10 @@ class Contrast:
     def _worst_case(self) -> WorstCase:
         """What lessens it is seen in each model alone, so two that agree are never punished."""
         first, tested = self.first, self.first.tested
-        has_weight = tested.times > 0
-        equal_rows = np.sum([side.leverage for side in self.sides], axis=0)
-        usual = 1.0
+        equal_rows, usual = np.sum([side.leverage for side in self.sides], axis=0), 1.0
         if first.sensitivity is not None and np.ptp(equal_rows):
-            usual = _typical(
-                (equal_rows / equal_rows.max()).take(first.sensitivity.kind[has_weight])
-            )
+            kinds = first.sensitivity.kind[tested.times > 0]
+            usual = _typical((equal_rows / equal_rows.max()).take(kinds))
         cluster_size = row_size = _typical(self._weights) / usual
         if tested.clusters is not None:
             row_size = min(_typical(self._row_weights) / usual, cluster_size)

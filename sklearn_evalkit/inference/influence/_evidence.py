@@ -49,10 +49,8 @@ class Evidence(Scored):
     @cached_property
     def outcomes(self) -> Array:
         """For each row, from 0 to 1: the share of its tests that went right, or its item score."""
-        tested = self.tested
-        rows, batch = self.record.batch_of_splits(
-            self.name, self.method, tested.splits, pooled=True
-        )
+        tested, record = self.tested, self.record
+        rows, batch = record.batch_of_splits(self.name, self.method, tested.splits, pooled=True)
         said = batch.response
         if self.record.target.scores:
             return np.bincount(rows, said / np.ptp(self.metric.kernel.bounds), len(tested.times))
@@ -103,9 +101,8 @@ class Evidence(Scored):
             return by_formula(self.metric, self.measurement, self.tested)
         size = effective_size(self.tested.by_cluster(self.row_weights(self.leverage)))
         batch_of = partial(self.batch, pooled=self.pooled)
-        return Replication(
-            self.metric, self.tested, batch_of, self.pooled, self.is_total, size, self.deal
-        ).influence()
+        scored = self.metric, self.tested, batch_of, self.pooled
+        return Replication(*scored, self.is_total, size, self.deal).influence()
 
 
 def effective_size(weights: Array) -> float:

@@ -26,11 +26,8 @@ def stratification_bias(record: Record, name: str, metric: Metric, shifts: Array
 
     It is 0 unless that brings the splits' mean scores closer together.
     """
-    splits = record.usable(name)
-    method, sizes = (
-        metric.method_among(record.responses(name, "test"), name),
-        record.splits.test.sizes,
-    )
+    splits, sizes = record.usable(name), record.splits.test.sizes
+    method = metric.method_among(record.responses(name, "test"), name)
     scores, shift = record.responses(name, "test")[method], shifts.repeat(sizes, axis=0)
     if method == "predict_proba":
         level = scores * np.exp(shift)

@@ -102,9 +102,8 @@ def _rows_to_add(metric: Metric, batch: Batch, tested: Tested) -> _AddedRows:
     if target.scores:
         ends = np.array(metric.kernel.bounds, dtype=np.float64)
         return _AddedRows(target.y[:1], ends, np.zeros(len(target.y), dtype=np.int8))
-    y, n_classes = (
-        (target.y.astype(np.intp), 2) if target.classes is None else (target.y, len(target.classes))
-    )
+    y = target.y.astype(np.intp) if target.classes is None else target.y
+    n_classes = 2 if target.classes is None else len(target.classes)
     sizes = count_cells(y[tested.times > 0], None, n_classes)
     rising = sizes.argsort(kind="stable")[-max(int(np.count_nonzero(sizes)), 2) :]
     most = _CLASSES_OF_LABELS if batch.method == "predict" else _CLASSES_OF_SCORES

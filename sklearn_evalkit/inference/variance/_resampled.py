@@ -22,10 +22,8 @@ def variance_of_random_splits(parts: Components) -> Variance:
     and when it trains, which one sample cannot show. Each is taken in proportion to something that
     it does show, so the sum is a heuristic. In a difference, the second term is left out.
     """
-    (test_rows, df), one_test = (
-        parts.test_rows,
-        np.maximum(parts.one_test.value, parts.test_rows.value),
-    )
+    test_rows, df = parts.test_rows
+    one_test = np.maximum(parts.one_test.value, test_rows)
     if parts.is_fitted_away:
         return parts.test_rows
     of_fits = 0.0 if parts.is_difference else tuned.CHANGING * (one_test - test_rows)

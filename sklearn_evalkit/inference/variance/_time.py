@@ -129,7 +129,6 @@ class OneTestSetInTime(OneTestSet):
         return f"{super().estimand}, if the data do not drift"
 
     def variance(self, parts: Components) -> Variance | None:
-        in_time = _of_periods(parts)
-        return in_time and super().variance(
-            parts._replace(test_rows=widest(in_time, parts.test_rows))
-        )
+        if (in_time := _of_periods(parts)) is None:
+            return None
+        return super().variance(parts._replace(test_rows=widest(in_time, parts.test_rows)))
