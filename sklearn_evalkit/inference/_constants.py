@@ -20,8 +20,8 @@ SMOOTHING = 0.25
 LEAST_SPREAD = 3.0
 #: A pooled ranking that the fits' class shares move by more than this has no value.
 MOST_STRATIFICATION_BIAS = 0.2
-#: A subgroup and the rest share their fits, so only this much of their variance is left in the gap.
-LEFT_IN_A_GAP = 0.75
+#: A small subgroup is little of what trains the fits, and needs only this much of that factor.
+IN_A_SMALL_SUBGROUP = 0.7
 #: A permutation's effect also rests on the fit's own coefficient for that column, which varies from
 #: sample to sample. So its variance is multiplied by this.
 OWN_COEFFICIENT = 2.0

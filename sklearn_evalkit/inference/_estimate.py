@@ -108,7 +108,8 @@ class Estimate:
 
     def widened(self, factor: float) -> "Estimate":
         """With so many times the variance."""
-        return replace(self, margins=tuple(each.times(factor) for each in self.margins))
+        margins = (replace(each, variance=each.variance.times(factor)) for each in self.margins)
+        return replace(self, margins=tuple(margins))
 
     def lowered(self, amount: float) -> "Estimate":
         return replace(self, value=max(self.value - amount, self.bounds[0]))

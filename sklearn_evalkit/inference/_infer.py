@@ -8,7 +8,6 @@ from scipy import special
 from .._sentences import Note, note
 from ..evaluation import RowView
 from ..metrics import divide
-from . import _constants as tuned
 from ._estimate import Estimate, plain
 from ._inquiry import Inquiry
 from ._limits import Margins
@@ -79,23 +78,24 @@ def margins_of(inquiry: Inquiry, contrast: Contrast) -> Margins | None:
     are_trials = _is_one_sample(inquiry) and bool(np.all(variance.value == parts.test_rows.value))
     margins = contrast.margins(variance, parts, are_trials=are_trials)
     is_inflated = inquiry.variance_estimator.are_random_splits and not parts.is_fitted_away
-    return _on_random_splits(margins, contrast) if is_inflated else margins
+    return _on_random_splits(margins, contrast, parts.inflation) if is_inflated else margins
 
 
-def _on_random_splits(margins: Margins, contrast: Contrast) -> Margins:
-    """A row that also trains counts for more, and so does one that is wild or was not seen."""
-    margins = replace(margins, inflation=tuned.TEST_ROWS)
+def _on_random_splits(margins: Margins, contrast: Contrast, inflation: float) -> Margins:
+    """A row that also trains counts for more, and so does one that was not seen."""
+    margins, worst = replace(margins, inflation=inflation), margins.worst_case
     if contrast.first.sensitivity is None:
-        return replace(margins, skew=margins.skew * tuned.TEST_ROWS)
+        return margins
     if contrast.second is not None:  # most of its variance is then that of the fits
         return replace(margins, skew=0.0)
-    slope, dilution = (tuned.TEST_ROWS * each for each in margins.worst_case[:2])
-    return replace(margins, worst_case=margins.worst_case._replace(slope=slope, dilution=dilution))
+    worst = worst._replace(slope=inflation * worst.slope, dilution=inflation * worst.dilution)
+    return replace(margins, worst_case=worst)
 
 
 def _components(inquiry: Inquiry, contrast: Contrast) -> Components:
     parts = contrast.components(*inquiry.variances_of_threshold(contrast.sides))
     view, periods = contrast.first.record, inquiry.root.record.target.periods
+    parts = parts._replace(share=view.splits.n_rows / inquiry.root.record.splits.n_rows)
     if isinstance(view, RowView) and periods is not None:
         tested = view.rows[contrast.first.tested.times > 0]
         parts = parts._replace(span=int(np.ptp(periods[tested])) + 1)

@@ -139,11 +139,6 @@ class Margins:
         finite = [each for each in np.broadcast_to(self.room, 2) if np.isfinite(each)]
         return float(np.prod(finite) ** (2 / len(finite))) if finite else 1.0
 
-    def times(self, factor: float) -> "Margins":
-        """With so many times the variance, on the same counts."""
-        inflation = self.inflation * factor
-        return replace(self, variance=self.variance.times(factor), inflation=inflation)
-
     def grown(self, factor: float, variance: Variance) -> "Margins":
         """With so many times the rows, which have that variance."""
         worst = self.worst_case

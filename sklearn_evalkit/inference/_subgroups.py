@@ -10,7 +10,6 @@ from .._validation import Array
 from ..evaluation import Rest, Subgroup, with_responses
 from ..metrics import Metric, divide
 from ..stats import noise_of, unless_noise
-from . import _constants as tuned
 from ._estimate import Estimate
 from ._infer import margins_of
 from ._inquiry import Inquiry
@@ -80,10 +79,7 @@ class AgainstTheRest:
         is_untested = inquiry.obstacle(self._name) or self._metric.open_side
         if evidence.tested.n_clusters < 2 or is_untested or evidence.rests_on_extremes:
             return _Side(float(evidence.estimate))
-        margins = margins_of(inquiry, contrast)
-        if margins and inquiry.variance_estimator.are_random_splits:
-            margins = margins.times(tuned.LEFT_IN_A_GAP)
-        return _Side(float(evidence.estimate), margins, contrast.bounds)
+        return _Side(float(evidence.estimate), margins_of(inquiry, contrast), contrast.bounds)
 
     def _side(self, inquiry: Inquiry, evidence: Evidence) -> _Side:
         """If its rows are like the others, as the test supposes, they vary as much as those do."""

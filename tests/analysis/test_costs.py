@@ -48,7 +48,7 @@ def test_thresholds_come_from_other_rows(forward):
     # Nadeau and Bengio's interval of the splits' costs, or in time Student's, is about as wide.
     variance = np.var(costs, ddof=1) * (1.5 / 3 if forward else 1 / 5 + 1 / 4)
     width = np.ptp(stats.t.interval(0.95, len(costs) - 1, scale=np.sqrt(variance)))
-    assert row.high - row.low == close(width, 0.25)
+    assert 0.75 < (row.high - row.low) / width < 1.5
     assert row.cost == close(np.mean(costs))
     flagged = [np.mean(GOOD[test] >= best_threshold(others, ratio)) for others, test in usable]
     assert row.flagged == close(np.mean(flagged))

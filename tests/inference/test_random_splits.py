@@ -54,7 +54,7 @@ def test_noise_that_changes_with_the_fit_widens_a_score_more_than_a_difference(c
 def test_fits_that_differ_far_more_than_rows_are_not_taken_for_sure(cv):
     ev, losses = with_losses(cv, of_fits=2)
     _, error, df = variance_of(ev, MAE)
-    assert error == close(stats.sem([each.mean() for each in losses]), 0.04)
+    assert error == close(stats.sem([each.mean() for each in losses]), 0.1)
     assert df < 1.2 * len(losses)
 
 

@@ -117,8 +117,8 @@ class Contrast:
         is_binomial = is_a_share and self._is_binomial(room)
         if first.sensitivity is None:
             # With no worst case, heavy tails must show in the degrees of freedom: Satterthwaite's
-            # for a sum of squares, less one for the mean.
-            of_tails = np.maximum(2 * _n_varying(self._values) - 1, 1)
+            # for a sum of squares, with one more cluster like the largest.
+            of_tails = 2 * (_n_varying(self._values) + 1)
             variance = Variance(variance.value, np.minimum(variance.df, of_tails))
         return Margins(
             variance,

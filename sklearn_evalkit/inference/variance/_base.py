@@ -8,6 +8,7 @@ import numpy as np
 from ..._sentences import Note, note
 from ..._validation import Array
 from ...evaluation import Design, Splits
+from .. import _constants as tuned
 from ._variance import Variance
 
 
@@ -40,8 +41,15 @@ class Components(NamedTuple):
     is_fitted_away: bool
     #: The metric's thresholds were chosen on the other tested rows.
     is_cross_fitted: bool
+    #: Of all the rows, those that are in this subgroup.
+    share: float = 1.0
     #: Of each model that has several training runs.
     runs: tuple["Components", ...] = ()
+
+    @property
+    def inflation(self) -> float:
+        """What U is multiplied by, where the tested rows also train the other fits."""
+        return tuned.TEST_ROWS * (1 - (1 - tuned.IN_A_SMALL_SUBGROUP) * (1 - self.share))
 
     @property
     def seen(self) -> Any:

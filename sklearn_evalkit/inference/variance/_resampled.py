@@ -30,7 +30,7 @@ def variance_of_random_splits(parts: Components) -> Variance:
     flags = parts.flags[0] + tuned.DOUBT_OF_FLAGS * parts.flags[1]
     of_flags = np.minimum(tuned.FLAGS * np.sqrt(flags * test_rows), tuned.MOST_FOR_FLAGS * one_test)
     of_threshold = np.maximum(tuned.CLASS_SHARES * parts.class_shares, of_flags)
-    return Variance(tuned.TEST_ROWS * test_rows + of_fits + of_threshold, df)
+    return Variance(parts.inflation * test_rows + of_fits + of_threshold, df)
 
 
 class HoldOuts(VarianceEstimator):
@@ -62,7 +62,8 @@ class HoldOuts(VarianceEstimator):
         # What influence values miss, such as each split's own denominator of R², is left to Nadeau
         # and Bengio.
         n_splits, of_rows = len(parts.scores), variance_of_random_splits(parts)
-        unexplained = np.maximum(parts.seen - parts.explained, 0) * (1 / n_splits + self._overlap)
+        unexplained = np.maximum(parts.seen - tuned.TEST_ROWS * parts.explained, 0)
+        unexplained *= 1 / n_splits + self._overlap
         value, df = added(of_rows, Variance(self.beyond_rows(parts) + unexplained, n_splits - 1))
         return Variance(value, np.minimum(df, of_rows.df))
 
