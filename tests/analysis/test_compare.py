@@ -20,7 +20,7 @@ MAE = "neg_mean_absolute_error"
 def test_the_default_by_hand():
     gains = np.abs(B) - np.abs(A)
     gap, error, _ = variance_of(fixed(0 * A, FOLDS, classes=None, a=A, b=B), MAE)
-    assert (gap, error) == (close(gains.mean()), close(np.sqrt(1.88) * stats.sem(gains), 0.03))
+    assert (gap, error) == (close(gains.mean()), close(np.sqrt(1.8) * stats.sem(gains), 0.03))
 
 
 def test_limits_p_value_and_rope_are_one_result():
@@ -37,7 +37,7 @@ def test_models_that_err_on_opposite_classes():
     ev = fixed(y, FOLDS, yes=np.ones(N), no=np.zeros(N))
     (row,) = ek.compare(ev, "accuracy")
     assert row.difference == close(0.1)
-    assert row.standard_error == close(np.sqrt(1.88) * stats.sem(2.0 * y - 1))
+    assert row.standard_error == close(np.sqrt(1.8) * stats.sem(2.0 * y - 1))
     assert row.winner is None
     assert 0.01 < ek.compare(ev, "accuracy", method="corrected_t")[0].pvalue < 0.05
 
@@ -114,7 +114,7 @@ def test_leave_one_out_pairs_use_the_rows_that_both_have():
     predictions = {"a": {"predict": list(A[:, None])}, "b": {"predict": [None, *B[1:, None]]}}
     ev = ek.Evaluation.from_predictions(0 * A, ms.LeaveOneOut().split(A), predictions)
     gains = (np.abs(B) - np.abs(A))[1:]
-    assert variance_of(ev, MAE)[:2] == close((gains.mean(), np.sqrt(1.88) * stats.sem(gains)))
+    assert variance_of(ev, MAE)[:2] == close((gains.mean(), np.sqrt(1.8) * stats.sem(gains)))
 
 
 @pytest.mark.parametrize(

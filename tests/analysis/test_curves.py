@@ -120,7 +120,7 @@ def test_the_cost_band_has_the_width_that_the_rows_imply():
     display = ek.CostCurve.from_evaluation(ev)
     middle = np.abs(display.probability_cost[0] - 0.5).argmin()
     x = display.probability_cost[0][middle]
-    most = 1.25 * np.sqrt(1.88)  # thresholds that are chosen on other rows add a little
+    most = 1.25 * np.sqrt(1.8)  # thresholds that are chosen on other rows add a little
     for flagged, (low, high) in zip(said.values(), display.band, strict=True):
         assert 1 < (high - low)[middle] / (3.92 * stats.sem(errors_of(flagged, x))) < most
 

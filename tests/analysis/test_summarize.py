@@ -31,13 +31,13 @@ def unstable(cv, errors=None):
 
 
 def on_random_splits(losses):
-    return close((-losses.mean(), np.sqrt(1.88) * stats.sem(losses)))
+    return close((-losses.mean(), np.sqrt(1.8) * stats.sem(losses)))
 
 
 def wilson_on_random_splits(n_right):
     """Wilson's limit for no error, where the rows count for so much less."""
     doubt = 1 / stats.binomtest(n_right, n_right).proportion_ci(method="wilson").low - 1
-    return 1 / (1 + 1.88 * doubt)
+    return 1 / (1 + 1.8 * doubt)
 
 
 def of_scores(ev, scores):
@@ -114,7 +114,7 @@ def test_leave_one_out_pools_rows_but_never_rankings():
     assert variance_of(ev, MSE)[:2] == on_random_splits(ERRORS**2)
     assert table[1].estimate == close(-np.median(np.abs(ERRORS)))
     medians = np.median(np.random.default_rng(1).choice(np.abs(ERRORS), (4000, N)), axis=1)
-    assert table[1].high - table[1].low == close(2 * 1.98 * np.sqrt(1.88) * medians.std(), 0.15)
+    assert table[1].high - table[1].low == close(2 * 1.98 * np.sqrt(1.8) * medians.std(), 0.15)
     X, y = binary(40)
     table = ek.summarize(ek.evaluate(GaussianNB(), X, y, cv=ms.LeaveOneOut()), ["f1", "roc_auc"])
     assert table[0].estimate == close(

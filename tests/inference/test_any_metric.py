@@ -54,7 +54,7 @@ def test_it_has_the_built_in_s_width_on_average(ask, data, own, known):
 
 @pytest.mark.parametrize(("own", "rows"), [(ACCURACY, 64), (RECALL, 32)])
 def test_a_perfect_score_has_about_wilson_s_doubt(own, rows):
-    """On random splits, 120 rows count as 120 / 1.88."""
+    """On random splits, 120 rows count as 120 / 1.8."""
     y = np.arange(120) % 2
     (row,) = ek.summarize(fixed(y, ms.KFold(4).split(y), m=y), own)
     wilson = stats.binomtest(rows, rows).proportion_ci(method="wilson").low

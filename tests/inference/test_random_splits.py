@@ -35,7 +35,7 @@ def with_losses(cv, of_predictions=0, of_fits=0):
 @pytest.mark.parametrize("cv", [*DESIGNS, ms.KFold(5), ms.LeaveOneOut()], ids=str)
 def test_every_design_has_the_same_variance_where_only_the_rows_vary(cv):
     ev, _ = with_losses(cv)
-    expected = close(np.sqrt(1.88) * stats.sem(OF_ROWS), 0.04)
+    expected = close(np.sqrt(1.8) * stats.sem(OF_ROWS), 0.04)
     assert ek.summarize(ev, MAE)[0].standard_error == expected
     assert ek.compare(ev, MAE)[0].standard_error == expected
 
@@ -45,8 +45,8 @@ def test_noise_that_changes_with_the_fit_widens_a_score_more_than_a_difference(c
     ev, losses = with_losses(cv, of_predictions=1.5)
     n_tests = sum(map(len, losses)) / N
     of_rows, of_one_test = (1 + 1.5**2 / n_tests) / N, (1 + 1.5**2) / N
-    assert variance_of(ev, MAE)[1] ** 2 == close(1.88 * of_rows, 0.15)
-    of_a_score = 1.88 * of_rows + 0.45 * (of_one_test - of_rows)
+    assert variance_of(ev, MAE)[1] ** 2 == close(1.8 * of_rows, 0.15)
+    of_a_score = 1.8 * of_rows + 0.45 * (of_one_test - of_rows)
     assert variance_of(ev, MAE, "a")[1] ** 2 == close(of_a_score, 0.15)
 
 
