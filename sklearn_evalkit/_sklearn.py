@@ -3,6 +3,7 @@
 import copy
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,17 +47,33 @@ def scorer_parts(scorer: Any) -> ScorerParts | None:
 
 
 class ScorerOfX(_Scorer):  # type: ignore[misc]
-    """A ``make_scorer`` object whose metric also gets the rows, as the keyword ``X``."""
+    """A ``make_scorer`` object whose metric first reads the rows, through its ``given_X``."""
 
     def _score(self, method_caller: Any, estimator: Any, X: Any, y_true: Any, **params: Any) -> Any:
         of_rows = copy.copy(self)
-        of_rows._kwargs = {**self._kwargs, "X": X}
+        of_rows._score_func = self._score_func.given_X(X, **self._kwargs)
         return _Scorer._score(of_rows, method_caller, estimator, X, y_true, **params)
 
 
 def parameter_columns(candidates: list[dict[str, Any]]) -> dict[str, Any]:
     """The entries of a search's ``cv_results_`` that describe its candidates."""
     return {**dict(_yield_masked_array_for_each_param(candidates)), "params": candidates}
+
+
+@contextmanager
+def subtask(
+    search: Any, parent: dict[str, Any], name: str, n_tasks: int | None, is_sequential: bool = True
+) -> Iterator[dict[str, Any]]:
+    """Tell a search's callbacks of a step. Gives the keywords for its fits: none before 1.9."""
+    if parent.get("callback_ctx") is None:
+        yield {}
+        return
+    context = parent["callback_ctx"].subcontext(
+        task_name=name, max_subtasks=n_tasks, sequential_subtasks=is_sequential
+    )
+    context.call_on_fit_task_begin(estimator=search)
+    yield {"callback_ctx": context}
+    context.call_on_fit_task_end(estimator=search)
 
 
 def says_all_fits_failed(error: ValueError) -> bool:

@@ -173,6 +173,12 @@ def test_format_3_of_runs():
     assert ev.to_frame()["time"][:4].dt.day.tolist() == [2, 1, 1, 2]
 
 
+def test_format_4_of_a_score_with_an_open_end():
+    ev = ek.Evaluation.load(FIXTURES / "format_4_items.npz")
+    assert ev.scores("words")["m"].tolist() == [2.5]
+    assert ev._record.target.scores == {"words": (True, 0, np.inf)}
+
+
 def test_evaluations_that_the_release_of_format_2_pickled():
     runs, folds = pickle.loads((FIXTURES / "evaluations_2.pickle").read_bytes())
     for ev in (runs, pickle.loads(pickle.dumps(runs))):

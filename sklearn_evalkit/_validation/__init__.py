@@ -13,6 +13,7 @@ from ._arrays import (
 )
 from ._columns import (
     Column,
+    Holds,
     as_list,
     as_series,
     check_spellings,
@@ -22,11 +23,12 @@ from ._columns import (
     distinct,
     index_of,
     is_missing,
+    one_a_row,
     order_of_categories,
     plain_values,
     spelling,
 )
-from ._costs import CodedCosts, Costs, called_on, check_costs, priced
+from ._costs import UNSCALED, CodedCosts, Costs, check_costs, check_no_cost_a_row, priced
 from ._labels import (
     BinaryScores,
     check_binary_scores,
@@ -48,23 +50,25 @@ from ._options import (
 )
 
 __all__ = [
+    "UNSCALED",
     "Array",
     "BinaryScores",
     "CodedCosts",
     "Column",
     "Costs",
+    "Holds",
     "Seed",
     "as_array",
     "as_list",
     "as_series",
     "as_vector",
-    "called_on",
     "check_binary_scores",
     "check_choice",
     "check_costs",
     "check_count",
     "check_fraction",
     "check_labels",
+    "check_no_cost_a_row",
     "check_non_negative",
     "check_numbers",
     "check_probabilities",
@@ -82,6 +86,7 @@ __all__ = [
     "index_of",
     "is_missing",
     "make_rng",
+    "one_a_row",
     "order_of_categories",
     "plain_values",
     "positive_index",

@@ -1,10 +1,11 @@
-"""A column whose values sort rows into sets: subgroups, periods, items, models."""
+"""The one reader of a column, whatever holds it: labels, subgroups, periods, items, features."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from enum import Enum, auto
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -12,12 +13,33 @@ import numpy as np
 
 from ._arrays import Array, as_vector, check_same_length
 
+_NO_COLLECTION = (
+    "{} must hold one value a row, not a collection. Join each into a text, or make a "
+    "true-or-false column for each value."
+)
+
+
+class Holds(Enum):
+    CATEGORIES = auto()
+    ORDERED_CATEGORIES = auto()
+    NUMBERS = auto()
+    TIMES = auto()
+
 
 def as_series(values: Any) -> Any:
-    """A narwhals series, or None for a list or an array."""
-    pandas = nw.dependencies.get_pandas()
-    if pandas and isinstance(values, pandas.Index | pandas.api.extensions.ExtensionArray):
+    """A narwhals series, or None for a list or an array. A frame of one column is that column."""
+    pandas, arrow = nw.dependencies.get_pandas(), nw.dependencies.get_pyarrow()
+    if len(column_names(values) or ()) == 1:
+        values = nw.from_native(values, eager_only=True)[:, 0].to_native()
+    if pandas and isinstance(values, pandas.Index):
+        values = values.to_flat_index().array
+    if pandas and isinstance(values, pandas.api.extensions.ExtensionArray):
         values = pandas.Series(values)
+    # pandas has no way to the categories of a column that Arrow holds.
+    if pandas and isinstance(getattr(values, "dtype", None), pandas.ArrowDtype):
+        values = arrow.array(values)
+    if arrow and isinstance(values, arrow.Array):
+        values = arrow.chunked_array([values])
     is_series = nw.dependencies.is_into_series(values)
     return nw.from_native(values, series_only=True) if is_series else None
 
@@ -54,9 +76,8 @@ def index_of(values: Any) -> Any:
 def order_of_categories(values: Any) -> list[Any] | None:
     """None unless it is a categorical whose order has a meaning."""
     series = as_series(values)
-    if series is None or not (series.dtype == nw.Enum or series.implementation.is_pyarrow()):
-        return None
-    return series.cat.get_categories().to_list() if nw.is_ordered_categorical(series) else None
+    categories = _categories_of(series)
+    return categories if categories and nw.is_ordered_categorical(series) else None
 
 
 def _categories_of(series: Any) -> list[Any] | None:
@@ -111,8 +132,7 @@ class Column:
     levels: Array
     #: Each row's position among them; -1 where it has no value.
     codes: Array
-    #: The levels are numbers or times, so a range of them has a meaning.
-    is_scale: bool
+    holds: Holds
 
     @classmethod
     def of(cls, values: Any, name: str) -> "Column":
@@ -121,7 +141,9 @@ class Column:
             return values
         series = as_series(values)
         if series is None:
-            return cls._sorted(*_distinct_in(_as_one_a_row(values, name), name), name)
+            return cls._sorted(*_distinct_in(one_a_row(values, name), name), name)
+        if series.dtype.is_nested():
+            raise TypeError(_NO_COLLECTION.format(name))
         is_null = series.is_null().to_numpy()
         column = cls._of_full_series(series.drop_nulls(), name)
         codes = np.full(len(series), -1)
@@ -141,12 +163,15 @@ class Column:
         if getattr(series.dtype, "time_zone", None):  # NumPy has none, and would give UTC
             in_utc = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
             _, first, codes = np.unique(in_utc, return_index=True, return_inverse=True)
-            return cls(np.fromiter(series[first].to_list(), object), codes, True)
+            return cls(np.fromiter(series[first].to_list(), object), codes, Holds.TIMES)
         if series.dtype == nw.String and len(series):
             return cls._sorted(*_distinct_texts(series), name)
         column = cls._sorted(*_distinct_in(series.to_numpy(), name), name)
-        categories = _categories_of(series)
-        return column if categories is None else column.in_order_of(categories)
+        if (categories := _categories_of(series)) is None:
+            is_categorical = series.dtype == nw.Categorical
+            return replace(column, holds=Holds.CATEGORIES) if is_categorical else column
+        holds = Holds.ORDERED_CATEGORIES if nw.is_ordered_categorical(series) else Holds.CATEGORIES
+        return replace(column.among(categories).without_unused(), holds=holds)
 
     @classmethod
     def _sorted(cls, levels: Array, codes: Array, name: str) -> "Column":
@@ -155,13 +180,16 @@ class Column:
             present = np.arange(len(levels)) if is_text else np.flatnonzero(levels == levels)
         else:
             present = np.flatnonzero([not is_missing(level) for level in levels])
-        known = levels[present] if is_text or not len(present) else as_vector(levels[present], name)
-        known = known.astype(object) if known.dtype.kind == "U" else known
+        known = levels[present] if is_text or not len(present) else _unboxed(levels[present], name)
         order = _order_of(known)
         place = np.full(len(levels), -1)
         place[present[order]] = np.arange(len(order))
-        are_times = len(known) > 0 and isinstance(known[0], date | timedelta)
-        return cls(known[order], place[codes], known.dtype.kind in "iufmM" or are_times)
+        return cls(known[order], place[codes], _held_by(known))
+
+    @property
+    def is_scale(self) -> bool:
+        """Whether a range of its levels has a meaning."""
+        return self.holds in (Holds.NUMBERS, Holds.TIMES)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -170,19 +198,15 @@ class Column:
         """With just these levels."""
         place = np.full(len(self.levels) + 1, -1)
         place[order] = np.arange(len(order))
-        return Column(self.levels[order], place[self.codes], self.is_scale)
-
-    def in_order_of(self, categories: list[Any]) -> "Column":
-        place = {category: position for position, category in enumerate(categories)}
-        order = np.argsort([place.get(level, len(place)) for level in self.levels.tolist()])
-        return replace(self._reordered(order.astype(np.intp)), is_scale=False)
+        return Column(self.levels[order], place[self.codes], self.holds)
 
     def among(self, categories: list[Any]) -> "Column":
         """With all these categories as its levels, and after them any others that it has."""
         every = Column.of([*categories, *as_list(self.levels)], "categories")
         every = every.in_order_of_appearance()
         places = np.append(every.codes[len(categories) :], -1)
-        return Column(every.levels, places[self.codes], False)
+        holds = Holds.CATEGORIES if self.is_scale else self.holds
+        return Column(every.levels, places[self.codes], holds)
 
     def in_order_of_appearance(self) -> "Column":
         first = np.full(len(self.levels) + 1, len(self))
@@ -213,19 +237,15 @@ class Column:
 
     def plain(self) -> "Column":
         """With levels that a file can hold without a pickle."""
-        if self.levels.dtype != object or not len(self.levels):
-            return self
-        first = self.levels[0]
-        if isinstance(first, date) and getattr(first, "tzinfo", None) is None:
-            return replace(self, levels=self.levels.astype("M8[us]"))
         return replace(self, levels=plain_values(self.levels))
 
     def as_times(self, name: str) -> "Column":
         """Text is read as ISO 8601, which is how a CSV file holds dates."""
         if not (len(self.levels) and isinstance(self.levels[0], str)):
             return self
+        days = (re.sub(r"^\d{4}-\d\d$", r"\g<0>-01", text) for text in self.levels)
         try:
-            times = Column.of([datetime.fromisoformat(text) for text in self.levels], name)
+            times = Column.of([*map(datetime.fromisoformat, days)], name)
         except (TypeError, ValueError) as error:
             raise ValueError(
                 f"{name} must hold dates or numbers, and its text is not all of the form "
@@ -243,10 +263,14 @@ def plain_values(values: Array) -> Array:
 
 def as_list(values: Array) -> list[Any]:
     """NumPy would list nanoseconds as integers."""
-    return list((values.astype("M8[us]") if values.dtype.kind == "M" else values).tolist())
+    kind = values.dtype.kind
+    return list((values.astype(f"{kind}8[us]") if kind in "mM" else values).tolist())
 
 
-def _as_one_a_row(values: Any, name: str) -> Array:
+def one_a_row(values: Any, name: str) -> Array:
+    """The values as they come, for a column that sorts no rows into sets."""
+    if (series := as_series(values)) is not None:
+        values = series.to_list() if getattr(series.dtype, "time_zone", None) else series.to_numpy()
     if np.ma.isMaskedArray(values):
         values = values.tolist()
     if not isinstance(values, list | tuple):
@@ -263,10 +287,37 @@ def _as_one_a_row(values: Any, name: str) -> Array:
     return array.ravel()
 
 
+def _unboxed(levels: Array, name: str) -> Array:
+    """Python's dates become NumPy's, unless they have a zone. Text stays objects."""
+    first = levels[0]
+    if levels.dtype == object and isinstance(first, date | timedelta) and not _has_a_zone(first):
+        return levels.astype("M8[us]" if isinstance(first, date) else "m8[us]")
+    levels = as_vector(levels, name)
+    return levels.astype(object) if levels.dtype.kind == "U" else levels
+
+
+def _held_by(levels: Array) -> Holds:
+    first = levels[0] if len(levels) else None
+    is_period = hasattr(first, "to_timestamp")  # pandas' months and quarters
+    if levels.dtype.kind in "mM" or isinstance(first, date | time) or is_period:
+        return Holds.TIMES
+    return Holds.NUMBERS if levels.dtype.kind in "iuf" else Holds.CATEGORIES
+
+
+def _has_a_zone(value: Any) -> bool:
+    return isinstance(value, datetime) and value.tzinfo is not None
+
+
+def _instant(value: Any) -> Any:
+    """Python compares two times of one zone by the wall clock, which goes back once a year."""
+    return value.astimezone(UTC) if _has_a_zone(value) else value
+
+
 def _order_of(levels: Array) -> Array:
     if levels.dtype != object:
         return levels.argsort()
-    return np.array(sorted(range(len(levels)), key=levels.tolist().__getitem__), dtype=np.intp)
+    keys = [*map(_instant, levels)] if len(levels) and _has_a_zone(levels[0]) else levels.tolist()
+    return np.array(sorted(range(len(levels)), key=keys.__getitem__), dtype=np.intp)
 
 
 def _distinct_texts(series: Any) -> tuple[Array, Array]:
@@ -278,25 +329,24 @@ def _distinct_texts(series: Any) -> tuple[Array, Array]:
 
 
 def _distinct_in(values: Array, name: str) -> tuple[Array, Array]:
+    known = (each for each in values if isinstance(each, Hashable) and not is_missing(each))
+    if values.dtype == object and _has_a_zone(next(known, None)):
+        codes = distinct(np.fromiter(map(_instant, values), object))[1]
+        return values[np.unique(codes, return_index=True)[1]], codes
     try:
         return distinct(values)
     except TypeError as error:
-        raise TypeError(
-            f"{name} must hold one value a row, not a collection ({error}). Join each into a text, "
-            "or make a true-or-false column for each value."
-        ) from error
+        raise TypeError(_NO_COLLECTION.format(name)) from error
 
 
-def check_time(time: Any, n_rows: int) -> Column:
-    column = Column.of(time, "time").full("time")
-    is_in_order = column.is_scale or order_of_categories(time) is not None
-    if not is_in_order:  # the order of other categories is not that of time
+def check_time(times: Any, n_rows: int) -> Column:
+    column = Column.of(times, "time").full("time")
+    if column.holds is Holds.CATEGORIES:  # their order is not that of time
         column = Column.of(column.values, "time").as_times("time")
     check_same_length(**{"the data": range(n_rows), "time": range(len(column))})
-    is_period = type(column.levels[0]).__name__ == "Period"  # pandas' months and quarters
-    if not (is_in_order or column.is_scale or is_period):
+    if column.holds is Holds.CATEGORIES:
         raise TypeError(
             f"time must hold dates or numbers, but holds values such as {column.levels[0]!r}. "
             "Convert it, as with pandas.to_datetime, or make it an ordered categorical."
         )
-    return replace(column.plain(), is_scale=True)
+    return replace(column.plain(), holds=Holds.TIMES)

@@ -12,6 +12,10 @@ from ._arrays import Array, check_numbers
 from ._labels import check_labels
 
 _ROUNDING = 1e-14
+UNSCALED = (
+    "As a step of a pipeline, a search or a MinimumCostClassifier gets the transformed X, and so "
+    "do its cost functions. Wrap the whole pipeline in it, so that they get the real amounts."
+)
 
 
 class Costs(NamedTuple):
@@ -163,23 +167,28 @@ def check_costs(cost_matrix: Any, labels: ArrayLike | None, *, by_row: bool = Fa
     return Costs(named, matrix)
 
 
-def called_on(costs: Mapping[Any, Any], X: Any) -> dict[Any, Any]:
-    """As ``priced``, for all the rows of a record, which one cost a row can follow too."""
-    return {pair: cost(X) if callable(cost) else cost for pair, cost in costs.items()}
-
-
 def priced(costs: Mapping[Any, Any], X: Any) -> dict[Any, Any]:
-    """With each function of X replaced by its values."""
+    """With each function of X replaced by its values. Call it before any model gets that X."""
+    values = {
+        pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)").copy()  # it may be a view of X
+        for pair, cost in costs.items()
+        if callable(cost)
+    }
+    if values:
+        checked = check_costs({**costs, **values}, None, by_row=True)
+        classes = np.array(checked.labels)
+        coded = checked.for_data(classes, len(next(iter(values.values()))))
+        coded.check_errors_cost_more(classes, UNSCALED, of_all_rows=False)
+    return {**costs, **values}
+
+
+def check_no_cost_a_row(costs: Mapping[Any, Any]) -> None:
     if any(np.ndim(cost) for cost in costs.values()):
         raise ValueError(
             "cost_matrix has one cost a row, which cannot follow the rows that scikit-learn picks. "
             "Pass a function of X, such as operator.itemgetter('amount'); or use "
             "sklearn_evalkit.evaluate, and then summarize, compare or Evaluation.decide."
         )
-    return {
-        pair: check_numbers(cost(X), f"cost_matrix[{pair}](X)") if callable(cost) else cost
-        for pair, cost in costs.items()
-    }
 
 
 def _check_column_order(columns: list[str], labels: list[Any]) -> None:

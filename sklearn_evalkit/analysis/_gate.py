@@ -156,7 +156,8 @@ def gate(
         Likewise, to the least score, as in ``{"recall": 0.8}``. A scorer negates a loss, so write
         ``{"neg_log_loss": -0.3}``.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
-        Each row's subgroup. Every condition must then hold in each of them too.
+        Each row's subgroup. Every condition must then hold in each of them too. Numbers with over
+        20 distinct values are refused: pass them as text, or cut them first.
     alpha : float, default=0.05
         The accepted chance of passing a model that misses a condition, and that of failing one
         that meets them all. It is below 0.5.
@@ -201,6 +202,7 @@ def gate(
     notes += [note("reading.margin", model=model, against=against)] * (against is not None)
     notes += [note("reading.gate", level=1 - alpha)] * (not inquiry.obstacle())
     parts = [Part(inquiry, None), *(() if by is None else parts_of(inquiry, by, with_empty=True))]
+    _check_uncut(parts)
     checks = []
     for condition, part in product(conditions, parts):
         check, own = _check(condition, part, model, of_record)
@@ -210,6 +212,15 @@ def gate(
     alpha_of_failing = holm_level([_pvalue_of_failing(each, alpha) for each in checks], alpha)
     rows = [_row(check, alpha, alpha_of_failing) for check in checks]
     return Gate(rows, [*_verdict(rows, checks, model, alpha), *notes])
+
+
+def _check_uncut(parts: list[Part]) -> None:
+    for subgroup in (part.subgroup for part in parts if part.subgroup and part.subgroup.n_cut):
+        raise ValueError(
+            f"{subgroup.column or 'by'} has {subgroup.n_cut:,} distinct numbers or times, and a "
+            "gate does not choose their ranges. If they are names, as the numbers of hospitals "
+            "are, pass them as text; else cut them first, as with pandas.cut."
+        )
 
 
 def _of_models(record: Record, model: str, against: str | None) -> Record:

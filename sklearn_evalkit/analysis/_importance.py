@@ -1,6 +1,6 @@
 """Which columns matter?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -45,6 +45,7 @@ def feature_importance(
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
+    params: Mapping[str, Any] | None = None,
     pos_label: Any = None,
     n_jobs: int | None = None,
     memory: Any = None,
@@ -86,6 +87,8 @@ def feature_importance(
         Each row's date or number. A column that is constant within periods is shuffled among them.
     sample_weight : array-like of shape (n_samples,), optional
         How much each row counts in a score.
+    params : dict, optional
+        Arguments of ``fit``; those with a value for each row are resampled with the rows.
     pos_label : label, optional
         The positive class of two. Needed unless the labels are 0/1, -1/1 or bool.
     n_jobs : int, optional
@@ -140,10 +143,11 @@ def feature_importance(
         memory=memory,
         random_state=random_state,
         trust_frozen=trust_frozen,
+        params=params,
     )
     if len(plan.models) > 1:
         raise ValueError("feature_importance takes one model. Call it for each in turn.")
-    moves, chosen = Moves(plan, n_jobs), Scoring.of(priced_on(X, scoring))
+    moves, chosen = Moves(plan, n_jobs), Scoring.of(priced_on(plan.data.X, scoring))
     plan.bare.metric(chosen)  # fails before the fits
     name, sets = moves.name, moves.features.sets(features)
     n_fits = plan.n_fits[name] * (len(sets) + 1)

@@ -39,7 +39,7 @@ from ..evaluation import (
     with_time,
 )
 from ..inference import Estimate, Inquiry, estimate, variance_estimator_for
-from ..metrics import Metric, Scoring
+from ..metrics import Metric, Scoring, priced_on
 from ..model_selection import order_at_random, order_by_group, prefix
 from . import _notes
 from ._table import Table
@@ -161,7 +161,7 @@ def learning_gain(
     budget = Budget(target, _MOST_BYTES_A_SIZE, [*map(methods_of, models.values())])
     splits = make_splits(splitter, data, groups, budget)
     whole = replace(Record.of(target, splits, {}), average=average)
-    chosen = Scoring.of(scoring)
+    chosen = Scoring.of(priced_on(X, scoring))
     whole.metric(chosen)  # fails before the fits
     rng = make_rng(0 if random_state is None else random_state)
     orders = list(_orders(whole, rng))

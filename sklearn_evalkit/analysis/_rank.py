@@ -273,6 +273,7 @@ def rank_models(
         table = check_score_table(results, greater_is_better)
         models = [str(name) for name in column_names(results) or range(table.shape[1])]
         data_sets = list(range(len(table)) if (index := index_of(results)) is None else index)
+    _check_sign(table if greater_is_better else -table, scoring, greater_is_better, source)
     if len(set(models)) < len(models):
         raise ValueError(f"results repeats a model's name among {models}. Rename one.")
     friedman = friedman_of_table(table, tie_correction)
@@ -308,6 +309,19 @@ def rank_models(
         settings=settings,
         source=source,
     )
+
+
+def _check_sign(scores: Array, scoring: Any, greater_is_better: bool, source: Any) -> None:
+    """Bare scores under the name of a negated loss must be negated, or be said to be errors."""
+    if scoring is None or not name_of(scoring).startswith("neg_"):
+        return
+    bare = scores[[ev is None for ev in source[0]]] if source else scores
+    if ((bare > 0) if greater_is_better else (bare < 0)).all(axis=1).any():
+        raise ValueError(
+            f"{name_of(scoring)} is a negated loss, but results has scores of the wrong sign for "
+            f"greater_is_better={greater_is_better}, so the worst model would rank first. Pass "
+            "negated losses as they are, and positive errors with greater_is_better=False."
+        )
 
 
 def _may_leak(ev: Evaluation) -> bool:

@@ -19,7 +19,7 @@ from ..evaluation import (
     Subgroup,
     conditions_of,
     names_rows,
-    order_of_items,
+    order_by_index,
     record_of,
     with_responses,
 )
@@ -227,14 +227,15 @@ def _columns(X: Any, record: Record, rows: Array, least: int) -> tuple[list[Cond
             f"{n_rows:,} {record.target.noun}s, in their order, and at most {MOST_COLUMNS} columns."
         )
     columns, left_out, some = [], [], slice(None) if len(rows) == n_rows else rows
-    if (order := order_of_items(X, record.target)) is not None:
+    if (order := order_by_index(X, record.target, "X")) is not None:
         some = order[rows]
     for position in range(len(features.names)):
         name = features.label(position)
-        whole = features.column(position)
-        column = whole if isinstance(some, slice) else features.column(position, some)
-        is_left_out = names_rows(whole) or _is_target(column, record, rows)
-        conditions = None if is_left_out else conditions_of(column, name, least)
+        whole, conditions = features.column_or_none(position), None
+        if whole is not None and not names_rows(whole):
+            column = whole if isinstance(some, slice) else whole.take(some)
+            if not _is_target(column, record, rows):
+                conditions = conditions_of(column, name, least)
         if conditions is None or not conditions.texts:
             left_out.append(name)
         else:
@@ -255,6 +256,9 @@ def _is_target(column: Column, record: Record, rows: Array) -> bool:
     if target.classes is None:
         is_numeric = column.levels.dtype.kind in "iuf"
         return is_numeric and np.array_equal(column.levels[column.codes], target.y[rows])
+    if target.singled_out is not None:  # one of its values marks the one side or the other
+        sides = (target.y[rows] == side for side in (0, 1))
+        return any(np.array_equal(column.codes == column.codes[s.argmax()], s) for s in sides)
     if not set(column.levels.tolist()) <= set(target.classes.tolist()):
         return False
     codes = np.array([target.classes.tolist().index(each) for each in column.levels.tolist()])

@@ -42,7 +42,7 @@ from ._splits import Splits as Splits
 from ._subgroups import (
     Subgroup as Subgroup,
     columns_by as columns_by,
-    order_of_items as order_of_items,
+    order_by_index as order_by_index,
     subgroups_of as subgroups_of,
 )
 from ._target import ItemScore as ItemScore

@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, check_count, check_labels, codes_in, encode_groups, read_only
+from .._validation import (
+    Array,
+    as_list,
+    check_count,
+    check_labels,
+    codes_in,
+    encode_groups,
+    read_only,
+)
 from ._record import ModelRecord, Record, Responses
 from ._splits import Ragged, Splits
 from ._target import ItemScore, Target, code_type
@@ -144,11 +152,7 @@ def _refusal(difference: str) -> ValueError:
 def _common_target(first: Target, second: Target) -> Target:
     if len(first.y) != len(second.y):
         raise _refusal(f"their number of rows ({len(first.y)} and {len(second.y)})")
-    if _are_shuffled(first.ids, second.ids):
-        raise ValueError(
-            "The evaluations differ in the order of their rows, as their ids show. Sort the rows "
-            "of both by their ids before you make them."
-        )
+    _check_same_ids(first.ids, second.ids)
     known = np.ones(len(first.y), dtype=bool)
     for target in (first, second):
         if target.unlabelled is not None:
@@ -197,10 +201,16 @@ def _numbered(groups: Array | None) -> Array | None:
     return None if groups is None else encode_groups(groups, len(groups))
 
 
-def _are_shuffled(first: Array | None, second: Array | None) -> bool:
+def _check_same_ids(first: Array | None, second: Array | None) -> None:
     if first is None or second is None or np.array_equal(first, second):
-        return False
-    return set(first.tolist()) == set(second.tolist())
+        return
+    for row, ids in enumerate(zip(as_list(first), as_list(second), strict=True)):
+        if ids[0] != ids[1] and str(ids[0]) != str(ids[1]):  # a file makes text of a date
+            raise ValueError(
+                f"The evaluations differ in their rows, or in the order of their rows, as their "
+                f"ids show: row {row} is {ids[0]!r} in one and {ids[1]!r} in the other. Make both "
+                "of the same rows, sorted by their ids."
+            )
 
 
 def _on_splits_of(first: Record, other: Record) -> dict[str, ModelRecord]:

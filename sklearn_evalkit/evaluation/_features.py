@@ -1,6 +1,7 @@
 """The columns of X, whatever holds them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -45,9 +46,16 @@ class Features:
         # A position may hold a whole array, as a channel of a signal does.
         return Column.of(values[rows].reshape(len(values[rows]), -1)[:, 0], name)
 
+    def column_or_none(self, position: int, rows: Any = slice(None)) -> Column | None:
+        """None for one that a model may read and we cannot: lists, or values of several types."""
+        with suppress(TypeError):
+            return self.column(position, rows)
+        return None
+
     def typical_row(self, position: int) -> int:
         """One with the column's median, or else its commonest value."""
-        column = self.column(position)
+        if (column := self.column_or_none(position)) is None:
+            return 0
         sizes = np.bincount(column.codes + 1, minlength=2)[1:]
         if column.is_scale:
             level = sizes.cumsum().searchsorted(sizes.sum() / 2)
@@ -68,12 +76,14 @@ class Features:
 
     def _positions(self, columns: Any) -> list[int]:
         positions = []
+        takes_positions = not (self._is_frame and any(isinstance(n, Integral) for n in self.names))
         for each in [columns] if isinstance(columns, str | Integral) else columns:
             is_flag = isinstance(each, bool | np.bool_)
             if not is_flag and self.names.count(each) == 1:
                 positions.append(self.names.index(each))
             elif (
-                not is_flag
+                takes_positions
+                and not is_flag
                 and isinstance(each, Integral)
                 and int(each) in range(-len(self.names), len(self.names))
             ):
@@ -93,8 +103,8 @@ class Features:
         rows = np.unique(np.linspace(0, n_rows - 1, _ROWS_FOR_CORRELATIONS).astype(np.intp))
         ranks = np.zeros((len(positions), len(rows)))
         for place, position in enumerate(positions):
-            column = self.column(position, rows)
-            if len(column.levels) == 2 or (column.is_scale and len(column.levels) > 2):
+            column = self.column_or_none(position, rows)
+            if column and (len(column.levels) == 2 or (column.is_scale and len(column.levels) > 2)):
                 known = column.codes >= 0
                 ranks[place, known] = stats.zscore(stats.rankdata(column.codes[known]))
         # Each pair is measured on the rows that have both.
@@ -110,10 +120,10 @@ class Features:
         X = self.X
         if sparse.issparse(X):
             is_moved = np.isin(np.arange(X.shape[1]), positions)
-            own, given = X[rows], X[donors]
-            own.data[is_moved[own.indices]] = 0
-            given.data[~is_moved[given.indices]] = 0
-            return own + given
+            # A sum would drop the stored zeros, which XGBoost tells from absent entries.
+            parts = X[rows][:, ~is_moved], X[donors][:, is_moved]
+            places = is_moved.argsort(kind="stable").argsort()
+            return sparse.hstack(parts, format="csr")[:, places].sorted_indices()
         if not self._is_frame:
             part = X.take(rows, axis=0)
             part[:, positions] = X[donors[:, None], positions]

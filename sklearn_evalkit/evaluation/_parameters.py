@@ -32,7 +32,9 @@ def plain(value: Any) -> Any:
 
 
 def to_json(value: Any) -> Any:
-    """Plain data, with tuples and dicts tagged: JSON has no tuple, and no key but text."""
+    """Plain data, tagged where JSON lacks it: tuples, keys other than text, NaN and infinity."""
+    if isinstance(value, float) and not np.isfinite(value):
+        return {"float": str(value)}
     if isinstance(value, dict):
         return {"dict": [[to_json(key), to_json(each)] for key, each in value.items()]}
     if isinstance(value, tuple):
@@ -41,6 +43,8 @@ def to_json(value: Any) -> Any:
 
 
 def from_json(value: Any) -> Any:
+    if isinstance(value, dict) and "float" in value:
+        return float(value["float"])
     if isinstance(value, dict) and "dict" in value:
         return {from_json(key): from_json(each) for key, each in value["dict"]}
     if isinstance(value, dict):

@@ -134,8 +134,8 @@ class Record:
         if target.classes is None and scoring.needs_classes and not (target.y % 1).any():
             raise ValueError(
                 f"{scoring.name} scores classifiers, but this is a regression. Use a regression "
-                "scoring, such as 'r2'; or, if these are imported predictions of labels, pass "
-                "classes=[...] when making the Evaluation."
+                "scoring, such as 'r2'. If these are imported probabilities, pass them as "
+                "predict_proba and not as predict; if they are labels, pass classes=[...]."
             )
         is_weighted = target.weight is not None
         metric: Metric = scoring.metric(

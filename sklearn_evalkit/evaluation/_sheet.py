@@ -1,5 +1,6 @@
 """A user's frame, and the arguments that name its columns."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from ._target import ids_in
 
 #: Columns of these names serve as those arguments unasked.
 _SELF_EVIDENT = ("groups", "sample_weight")
-_NAMES_OF_SPLITS = ("split", "fold")
+_PARTS = "split|fold|(sub|data ?)?set|partition|phase"
 
 
 class Sheet:
@@ -42,7 +43,32 @@ class Sheet:
             raise ValueError("frame is empty; pass at least one line.")
         if is_blank.any():
             sheet._is_filled, sheet._frame = ~is_blank, sheet._frame[np.flatnonzero(~is_blank)]
+        sheet._check_no_training_lines()
         return sheet
+
+    def _check_no_training_lines(self) -> None:
+        for name in self.called(_PARTS):
+            values = self._frame.get_column(name).unique().to_list()
+            for value in (each for each in values if re.fullmatch("train(ing)?", spelling(each))):
+                raise ValueError(
+                    f"{self.title(name)} marks some lines as {value!r}, and a model's score on the "
+                    f"rows that trained it is too good. Pass frame[frame[{name!r}] != {value!r}]; "
+                    "if no model was trained on them, rename the column."
+                )
+
+    def called(self, pattern: str) -> list[Any]:
+        """The headers that are spelled so."""
+        return [name for name in self.names if re.fullmatch(pattern, spelling(name))]
+
+    @property
+    def unread(self) -> list[Any]:
+        """The columns that have served no argument so far."""
+        return [name for name in self.names if name not in self._read]
+
+    def n_values(self, name: Any) -> int:
+        column = self._frame.get_column(name)
+        is_plain = not column.dtype.is_nested() and column.dtype != nw.Object
+        return int(column.n_unique()) if is_plain else len(set(map(str, column.to_list())))
 
     def __len__(self) -> int:
         return len(self._frame)
@@ -130,9 +156,8 @@ class Sheet:
 
     def check_no_splits(self) -> None:
         """Call it last: a column that served an argument has its meaning."""
-        for name in self.names:
-            is_suspect = spelling(name) in _NAMES_OF_SPLITS and name not in self._read
-            if is_suspect and self._frame.get_column(name).n_unique() > 1:
+        for name in self.called("split|fold"):
+            if name in self.unread and self.n_values(name) > 1:
                 raise ValueError(
                     f"{self.title(name)} suggests lines from several fits, which would be taken as "
                     "one fitted model's. For cross-validated predictions use Evaluation.from_frame "
@@ -161,7 +186,9 @@ def take_named(
 ) -> tuple[Any, Any, dict[str, Any]]:
     """The columns that the arguments name are no features, unless a fitted model reads them."""
     named = {each for key, each in about_rows.items() if isinstance(each, str) and key != "keep"}
-    named -= {name for model in fitted for name in getattr(model, "feature_names_in_", ())}
+    # LightGBM writes "_" for each space.
+    read = {spelling(name) for model in fitted for name in getattr(model, "feature_names_in_", ())}
+    named = {name for name in named if spelling(name) not in read}
     if _are_names(about_rows["keep"]) or any(isinstance(v, str) for v in (y, *about_rows.values())):
         sheet = Sheet(X, "X")
         named |= {y} if isinstance(y, str) else set()
@@ -170,7 +197,7 @@ def take_named(
     return X, y, about_rows | {"ids": ids_in(X) if about_rows["ids"] is None else about_rows["ids"]}
 
 
-def one_a_row(about_lines: dict[str, Any], row: Column, noun: str) -> dict[str, Any]:
+def from_lines_to_rows(about_lines: dict[str, Any], row: Column, noun: str) -> dict[str, Any]:
     """From each argument's values for the lines to those for the rows that the lines are of."""
     first = np.zeros(len(row.levels), dtype=np.intp)
     first[row.codes[::-1]] = np.arange(len(row))[::-1]

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._validation import Array, Column, columns_of, index_of
+from .._validation import Array, Column, as_list, check_spellings, columns_of, index_of
 from ._design import periods_of_rows
 from ._record import Record
-from ._target import Target
+from ._target import Target, joined_ids
 
 MISSING = "(missing)"
 MOST_SUBGROUPS = 1000
@@ -54,6 +54,7 @@ def subgroups_of(by: Any, record: Record) -> list[Subgroup]:
             subgroups += [each._replace(is_of_predictions=True) for each in steps]
             continue
         column = _column(given, _argument(name), target)
+        check_spellings(column.without_unused().levels, _argument(name), by_case=True)
         if _are_the_groups(column.without_unused(), target):
             own = _of_column(column, name, MOST_SUBGROUPS)
             subgroups += [each._replace(is_a_group=target.time is None) for each in own]
@@ -117,17 +118,39 @@ def _column(given: Any, argument: str, target: Target) -> Column:
             f"{argument} has shape ({len(column)},), but the Evaluation has {n_rows:,} "
             f"{target.noun}s. {fix}"
         )
-    order = order_of_items(given, target)
+    order = order_by_index(given, target, argument)
     return column if order is None else replace(column, codes=column.codes[order])
 
 
-def order_of_items(given: Any, target: Target) -> Array | None:
-    """Each item's place in a named index. Items have no order of their own, and groupby sorts."""
+def order_by_index(given: Any, target: Target, argument: str) -> Array | None:
+    """Each row's place in a pandas object whose index names the rows; None to go by position.
+
+    Items have no order of their own, and groupby sorts them. Rows have one, so there an index can
+    only show that the order is another.
+    """
     index = index_of(given)
-    if not target.scores or index is None or index.name is None or not index.is_unique:
+    if index is None or target.ids is None:
         return None
-    positions: Array = index.get_indexer(target.row_ids)
-    return positions if positions.min() >= 0 else None
+    is_named = any(name is not None for name in index.names)
+    if not (is_named or target.scores):
+        return None
+    levels = [np.asarray(index.get_level_values(level)) for level in range(index.nlevels)]
+    labels, ids = as_list(joined_ids(levels)), as_list(target.ids)
+    if labels == ids:
+        return None
+    is_shuffled = set(labels) == set(ids)
+    names_items = target.scores and (is_named or index.dtype.kind != "i")
+    if names_items and is_shuffled:
+        place = {label: position for position, label in enumerate(labels)}
+        return np.array([place[each] for each in ids])
+    if names_items or is_shuffled:
+        fix = "name its index if that holds the items" if target.scores else "pass .loc[ev.ids]"
+        raise ValueError(
+            f"The index of {argument} starts {labels[:3]}, and the Evaluation's ids {ids[:3]}, so "
+            f"they do not match. To go by those ids, {fix}; to go by position in ev.ids, drop the "
+            "index with .to_numpy(). Or keep the column when you make the Evaluation."
+        )
+    return None
 
 
 def _of_column(

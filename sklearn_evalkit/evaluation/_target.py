@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .._validation import (
     Array,
     Column,
+    as_list,
     check_labels,
     check_numbers,
     check_same_length,
@@ -22,6 +23,7 @@ from .._validation import (
     encode,
     encode_groups,
     index_of,
+    one_a_row,
     order_of_categories,
     plain_values,
     positive_index,
@@ -40,6 +42,11 @@ class ItemScore(NamedTuple):
     greater_is_better: bool
     low: float
     high: float
+
+    @classmethod
+    def with_open_ends(cls, greater_is_better: Any, low: Any, high: Any) -> "ItemScore":
+        ends = -np.inf if low is None else low, np.inf if high is None else high
+        return cls(bool(greater_is_better), *map(float, ends))
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +162,13 @@ class Target:
         order = [] if self.order is None else self.order.tolist()
         return list(dict.fromkeys([*(each for each in order if each in labels), *labels]))
 
+    @property
+    def scores_for_json(self) -> dict[str, list[Any]] | None:
+        """With None for an open end, since JSON has no infinity."""
+        if not self.scores:
+            return None
+        return {n: [v if np.isfinite(v) else None for v in s] for n, s in self.scores.items()}
+
     def decode(self, values: Array) -> Array:
         """An answer of no class is None."""
         if self.classes is None:
@@ -207,8 +221,16 @@ def ids_in(data: Any) -> Any:
     return None if index is None or np.array_equal(index, np.arange(len(index))) else index
 
 
+def joined_ids(keys: list[Array]) -> Array:
+    """One id from each row's values in one or more columns."""
+    if len(keys) == 1:
+        return plain_values(keys[0])
+    rows = zip(*(as_list(plain_values(key)) for key in keys), strict=True)
+    return np.fromiter(map(str, rows), object)
+
+
 def _check_ids(ids: Any, n_rows: int) -> Array:
-    values = np.fromiter(ids, object) if isinstance(ids, list | tuple) else np.array(ids)
+    values = one_a_row(ids, "ids").copy()
     if values.shape != (n_rows,):
         raise ValueError(f"ids has shape {values.shape}. Pass one for each of the {n_rows} rows.")
     return read_only(plain_values(values))

@@ -12,13 +12,18 @@ from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.metadata_routing import UNUSED, MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Array, CodedCosts, as_array, check_costs, check_labels, priced
-from .._warn import warn
-
-_UNSCALED = (
-    "If this is a step of a pipeline, its functions get the transformed X. Wrap the whole "
-    "pipeline in MinimumCostClassifier, so that they get the real amounts."
+from .._sklearn import count_rows
+from .._validation import (
+    UNSCALED,
+    Array,
+    CodedCosts,
+    as_array,
+    check_costs,
+    check_labels,
+    check_no_cost_a_row,
+    priced,
 )
+from .._warn import warn
 
 
 class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -77,49 +82,58 @@ class MinimumCostClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None, **params: Any) -> Self:
         """Fit a clone of the estimator, passing on ``sample_weight`` and ``params``."""
-        if not hasattr(self.estimator, "predict_proba"):
-            raise TypeError(
-                f"estimator must have predict_proba, and {type(self.estimator).__name__} does "
-                "not. Wrap it in CalibratedClassifierCV."
-            )
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
         if as_array(y, "y").ndim == 2:
             y = column_or_1d(y, warn=True)
         labels = check_labels(y, "y", if_continuous="Unknown label type: pass classes.")
-        self._costs_of(X, np.unique(labels), len(labels), is_training=True)  # before the work
+        given = self._priced(X)  # before the fit can write into X
+        self._coded(given, np.unique(labels), len(labels), is_training=True)
         if sample_weight is not None:
             params["sample_weight"] = sample_weight
         if get_config()["enable_metadata_routing"]:
             params = process_routing(self, "fit", **params).estimator.fit
         self.estimator_ = clone(self.estimator).fit(X, labels, **params)
+        if not hasattr(self.estimator_, "predict_proba"):  # stacking gains it only with its fit
+            raise TypeError(
+                f"estimator must have predict_proba, and {type(self.estimator).__name__} does "
+                "not. Wrap it in CalibratedClassifierCV."
+            )
         self.classes_ = self.estimator_.classes_
-        costs = self._costs_of(X, self.classes_, len(labels))
+        costs = self._coded(given, self.classes_, len(labels))
+        if costs.by_row and not np.ptp(
+            costs.cheapest(self.predict_proba(X), np.arange(len(labels)))
+        ):
+            warn(f"Under these costs, every training row gets the same decision. {UNSCALED}")
         self.cost_matrix_ = costs.matrix
         for pair in costs.by_row:
             self.cost_matrix_[pair] = np.nan
-        if costs.by_row and len(np.unique(self.predict(X))) == 1:
-            warn(f"Under these costs, every training row gets the same decision. {_UNSCALED}")
         return self
 
-    def _costs_of(
-        self, X: Any, classes: Array, n_rows: int, is_training: bool = False
+    def _priced(self, X: Any) -> Any:
+        if not isinstance(self.cost_matrix, Mapping):
+            return self.cost_matrix
+        check_no_cost_a_row(self.cost_matrix)
+        return priced(self.cost_matrix, X)
+
+    def _coded(
+        self, costs: Any, classes: Array, n_rows: int, is_training: bool = False
     ) -> CodedCosts:
-        costs = self.cost_matrix
         if costs is None:
             return CodedCosts(1 - np.eye(len(classes)), {})
-        if isinstance(costs, Mapping):
-            costs = priced(costs, X)
         coded = check_costs(costs, self.labels, by_row=True).for_data(classes, n_rows)
-        fix = _UNSCALED if coded.by_row else ""
-        coded.check_errors_cost_more(classes, fix, of_all_rows=is_training)
+        coded.check_errors_cost_more(
+            classes, UNSCALED * bool(coded.by_row), of_all_rows=is_training
+        )
         return coded
 
     def predict(self, X: Any) -> Array:
         """Return the class of least expected cost for each row."""
-        proba, costs = self.predict_proba(X), CodedCosts(self.cost_matrix_, {})
+        check_is_fitted(self)
+        costs = CodedCosts(self.cost_matrix_, {})
         if np.isnan(self.cost_matrix_).any():
-            costs = self._costs_of(X, self.classes_, len(proba))
+            costs = self._coded(self._priced(X), self.classes_, count_rows(X))
+        proba = self.predict_proba(X)
         cheapest: Array = self.classes_[costs.cheapest(proba, np.arange(len(proba)))]
         return cheapest
 

@@ -16,6 +16,7 @@ from sklearn.metrics import fbeta_score, roc_auc_score
 from .._validation import (
     Array,
     check_labels,
+    check_no_cost_a_row,
     check_weights,
     encode_together,
     positive_index,
@@ -92,17 +93,30 @@ def mean_cost(
     y_pred: ArrayLike,
     *,
     costs: Any,
-    X: Any = None,
     pos_label: Any = None,
     sample_weight: Weights = None,
 ) -> float:
     """``pos_label`` is only for ``TunedThresholdClassifierCV``, which reads it from the scorer."""
-    if X is None and any(map(callable, costs.values())):
+    if any(map(callable, costs.values())):
         raise ValueError(
             "This cost is a function of X, and the caller does not pass X on. No one threshold "
             "suits such costs: give them to MinimumCostClassifier, which decides row by row."
         )
-    return expected_cost(y_true, y_pred, cost_matrix=priced(costs, X), sample_weight=sample_weight)
+    check_no_cost_a_row(costs)
+    return expected_cost(y_true, y_pred, cost_matrix=costs, sample_weight=sample_weight)
+
+
+def _mean_cost_given_X(X: Any, costs: Any, pos_label: Any = None) -> Callable[..., float]:
+    check_no_cost_a_row(costs)
+    amounts = priced(costs, X)
+
+    def cost(y_true: Any, y_pred: Any, sample_weight: Weights = None, **_: Any) -> float:
+        return expected_cost(y_true, y_pred, cost_matrix=amounts, sample_weight=sample_weight)
+
+    return cost
+
+
+mean_cost.given_X = _mean_cost_given_X  # type: ignore[attr-defined]
 
 
 def labels_of_class(

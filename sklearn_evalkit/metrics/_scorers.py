@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import make_scorer
 
 from .._sklearn import ScorerOfX, add_scorer_names, replace_metric, scorer_parts
-from .._validation import called_on, check_costs
+from .._validation import check_costs, priced
 from . import _score_functions as functions
 from ._kernels._binding import OWN_NAME, bind, bound_class, defaults_of, unbound
 from ._kernels._names import OURS as _OURS, REGISTERED, look_up
@@ -169,10 +169,16 @@ def make_cost_scorer(
 
 
 def priced_on(X: Any, scoring: Any) -> Any:
-    """A scorer whose costs are functions of X, with their values on all the rows in their place."""
-    if not isinstance(scoring, ScorerOfX):
+    """The same scoring, with the values on all the rows in place of any cost's function of X."""
+    if isinstance(scoring, Mapping):
+        return {name: priced_on(X, each) for name, each in scoring.items()}
+    if isinstance(scoring, list | tuple):
+        return [priced_on(X, each) for each in scoring]
+    scorer = REGISTERED.get(scoring) if isinstance(scoring, str) else scoring
+    if not isinstance(scorer, ScorerOfX) or (parts := scorer_parts(scorer)) is None:
         return scoring
-    parts = scorer_parts(scoring)
-    assert parts is not None
-    costs = called_on(parts.kwargs["costs"], X)
-    return make_cost_scorer(costs, pos_label=parts.kwargs.get("pos_label"))
+    costs = priced(parts.kwargs["costs"], X)
+    scorer = make_cost_scorer(costs, pos_label=parts.kwargs.get("pos_label"))
+    if isinstance(scoring, str):
+        setattr(scorer, OWN_NAME, scoring)
+    return scorer

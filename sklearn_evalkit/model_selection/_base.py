@@ -91,9 +91,12 @@ def rows_of_each_class(y: ArrayLike | None, otherwise: str) -> list[Array]:
     classes, codes = encode(check_labels(y, "y", if_continuous=otherwise))
     sizes = np.bincount(codes)
     if sizes.min() < 2:
+        may_be_amounts = classes.dtype.kind in "iuf" and np.median(sizes) < 2
         raise ValueError(
             f"The class {classes[sizes.argmin()].item()!r} has only one row in y, so it cannot "
-            f"be both trained and tested on. Merge it with another or remove it. {otherwise}"
+            f"be both trained and tested on. Merge it with another or remove it."
+            + f" {otherwise}"
+            * bool(may_be_amounts)
         )
     # A stable sort of narrow integers is a radix sort.
     by_class = codes.astype(np.min_scalar_type(len(classes))).argsort(kind="stable")

@@ -10,7 +10,7 @@ from scipy import special
 from sklearn.base import is_classifier
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
-from .._sklearn import BaseSearchCV, parameter_columns
+from .._sklearn import BaseSearchCV, parameter_columns, subtask
 from .._validation import Array, Seed, check_count, check_fraction
 from ._five_by_five import FiveByFive
 from ._heats import Fit, Heats, value_of
@@ -45,6 +45,7 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
     refit : bool, str or callable, default=True
         Whether to fit the best candidate on all rows; or the name of the metric that says which is
         best; or a function of ``cv_results_`` that picks one, such as :func:`simplest_near_best`.
+        It is shown only the candidates that finished.
     n_jobs : int, optional
         How many candidates are fitted at a time. The result does not depend on it.
     verbose : int, default=0
@@ -158,6 +159,13 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
         self.n_splits_, self.n_fits_ = len(in_heats.cv.splits), len(in_heats.cv.fits)
         return self
 
+    def score(self, X: Any, y: Any = None, **params: Any) -> Any:
+        """Score the refitted pick, by the metric that the race went by."""
+        search = copy.copy(self)
+        if callable(self.refit):  # scikit-learn looks a scorer up under refit
+            search.refit = deciding_metric(self)
+        return BaseSearchCV.score(search, X, y, **params)
+
     def get_metadata_routing(self) -> Any:
         """Route metadata as ``GridSearchCV`` does. The default splits request ``groups``."""
         return BaseSearchCV.get_metadata_routing(self._in_heats())
@@ -166,16 +174,20 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
         """scikit-learn runs all its candidates on all its splits, so this copy has one split."""
         search = copy.copy(self)
         search.cv = Heats(splitter_of(self), is_classifier(self.estimator))
+        if callable(self.refit) and not isinstance(self.refit, SimplestNearBest):
+            search.refit = partial(_pick_among_finishers, self.refit)
         return search
 
-    def _run_search(self, evaluate_candidates: Callable[..., Any]) -> None:
+    def _run_search(
+        self, evaluate_candidates: Callable[..., Any], *, callback_ctx: Any = None
+    ) -> None:
         heats, candidates, metric = self.cv, self._candidates(), deciding_metric(self)
 
         def run(due: Array, split: int) -> Array:
-            evaluate = partial(evaluate_candidates, [candidates[each] for each in due])
-            scores = [
-                fit["test_scores"] for fit in heats.run(evaluate, due, split, self.error_score)
-            ]
+            with subtask(self, of_race, "split", len(due), is_sequential=False) as of_split:
+                evaluate = partial(evaluate_candidates, [candidates[i] for i in due], **of_split)
+                fits = heats.run(evaluate, due, split, self.error_score)
+            scores = [fit["test_scores"] for fit in fits]
             if isinstance(scores[0], dict) and metric not in scores[0]:
                 raise ValueError(
                     f"A race goes by one metric. Name one of {list(scores[0])} as refit, or as the "
@@ -195,7 +207,8 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
             return np.where(is_simpler, np.sqrt(most_variance / len(heats.splits)), 0)
 
         race = Race(len(candidates), heats.order, run, slack, self.burn_in, self.alpha)
-        race.finish()
+        with subtask(self, {"callback_ctx": callback_ctx}, "search", None) as of_race:
+            race.finish()
         heats.close(race, metric, parameter_columns(candidates))
         self.split_order_ = race.order
 
@@ -217,6 +230,16 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
     ) -> Any:
         self.cv.latest = out
         return self.cv.results
+
+
+def _pick_among_finishers(refit: Callable[..., int], results: dict[str, Any]) -> int:
+    """A function of ``cv_results_`` takes all the means to be over the same splits."""
+    finishers = np.flatnonzero(results["n_splits"] == results["n_splits"].max())
+    theirs = {
+        key: [values[each] for each in finishers] if key == "params" else values[finishers]
+        for key, values in results.items()
+    }
+    return int(finishers[refit(theirs)])
 
 
 def deciding_metric(search: Any) -> str:

@@ -1,13 +1,18 @@
 """The one-standard-error rule."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from .._validation import Array, check_choice
+
+_COUNT_OR_SHARE = (
+    r"max_(features|samples)|min_samples_.*|m(in|ax)_df|n_components|n_features_to_select"
+)
 
 
 def simplest_near_best(
@@ -23,7 +28,7 @@ def simplest_near_best(
     param : str
         The numeric parameter that says how simple a candidate is, as the grid names it. ``None``
         means no limit, as in ``max_depth=None``: it is the least simple, and so is a candidate
-        without this parameter.
+        without this parameter, or with 0 or -1 for one that starts with ``max_``.
     simpler : {"lower", "higher"}, default="lower"
         ``"lower"`` suits a depth or ``C``; ``"higher"`` suits a penalty or ``n_neighbors``.
     metric : str, default="score"
@@ -79,8 +84,17 @@ class SimplestNearBest:
                 f"{self.param}={others[0]!r} is no number, so it cannot be put in order of "
                 "simplicity. Give it as a number, or name another param."
             )
+        name, numbers = self.param.rpartition("__")[2], [v for v in values if v is not None]
+        kinds = {isinstance(each, Integral) for each in numbers}
+        if len(kinds) > 1 and re.fullmatch(_COUNT_OR_SHARE, name):
+            raise ValueError(
+                f"{self.param} takes an int as a count and a float as a share, and the grid has "
+                f"both: {[*dict.fromkeys(numbers)]}. Give all as counts, or all as shares."
+            )
+        # LightGBM and XGBoost write -1 or 0 for a maximum that is none.
+        least = 0 if name.startswith("max_") else -np.inf
         sign = 1 if self.simpler == "lower" else -1
-        return np.array([np.inf if each is None else sign * each for each in values])
+        return np.array([np.inf if v is None or v <= least else sign * v for v in values])
 
     def __call__(self, results: Mapping[str, Any]) -> int:
         if f"mean_test_{self.metric}" not in results:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._validation import Array, as_list
 from ..analysis import consensus, hard_rows, subgroup_text
-from ..evaluation import Features, Tested, order_of_items
+from ..evaluation import Features, Tested, order_by_index
 from ..metrics import NO_CLASS
 from ._page import PageCell, PageColumn, Section, Tabular, estimate_cells, model_cell, text_column
 from ._subject import Subject
@@ -42,7 +42,10 @@ def hardest(subject: Subject, ranked: list[str]) -> Section:
             f"wrong {to_check}."
         )
         if subject.X is not None:
-            features, order = Features(subject.X.value), order_of_items(subject.X.value, target)
+            features, order = (
+                Features(subject.X.value),
+                order_by_index(subject.X.value, target, "X"),
+            )
             shown = range(min(len(features.names), _MOST_COLUMNS))
             columns += [
                 _feature(features, j, rows if order is None else order[rows]) for j in shown

@@ -78,7 +78,7 @@ def over_time(subject: Subject, ranked: list[str]) -> Section:
     assert time is not None
     periods = np.unique(time.codes[is_tested])
     codes = np.where(is_tested, periods.searchsorted(time.codes), -1)
-    by = Argument(replace(time, levels=time.levels[periods], codes=codes, is_scale=True), "time")
+    by = Argument(replace(time, levels=time.levels[periods], codes=codes), "time")
     study = Study(subject, section, by, subject.measures[: subject.n_asked], names)
     with section.attempt("The scores over time", unchecked="a change over time"):
         study.run()

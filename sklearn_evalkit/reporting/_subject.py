@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._validation import called_on, check_costs, check_count
+from .._validation import check_costs, check_count, priced
 from ..evaluation import Evaluation, Features, Record, record_of, subgroups_of
 from ..inference import Inquiry
+from ..metrics import priced_on
 from ._measures import Measure, measures_of
 from ._page import Argument, Section
 from ._words import all_named
@@ -70,8 +71,11 @@ class Subject:
             )
         if check_count(rows, "rows", minimum=0) > _MOST_ROWS_LISTED:
             raise ValueError(f"rows is at most {_MOST_ROWS_LISTED:,}. For more, use hard_rows.")
-        if X is not None and isinstance(cost_matrix, Mapping):
-            cost_matrix = called_on(cost_matrix, X)
+        if X is not None:
+            scoring = priced_on(X, scoring)
+            cost_matrix = (
+                priced(cost_matrix, X) if isinstance(cost_matrix, Mapping) else cost_matrix
+            )
         costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
         measures = measures_of(ev, inquiry, scoring)
         return cls(

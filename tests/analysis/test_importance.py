@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from scipy import sparse
 from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_score
@@ -13,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
+from xgboost import XGBClassifier
 
 import sklearn_evalkit as ek
 
@@ -171,3 +173,42 @@ def test_a_cost_that_is_a_function_of_x_stays_with_its_row():
         for cost in (amount, amount(X))
     )
     assert list(of_function) == list(of_values)
+
+
+def test_stored_zeros_stay_stored():
+    """XGBoost reads an absent entry as missing, and a stored 0 as a value."""
+    rng = np.random.default_rng(0)
+    late = rng.integers(2, size=120)
+    X = DictVectorizer().fit_transform({"late": each, "noise": rng.normal()} for each in late)
+    model = XGBClassifier(n_estimators=3, n_jobs=1)
+    assert ek.feature_importance(model, X, late, "accuracy", features=[1], cv=2)[0].importance == 0
+
+
+def test_a_column_of_unequal_groups_keeps_its_spread():
+    rng, sizes = np.random.default_rng(0), np.repeat([2, 60], [40, 20])
+    groups = np.repeat(np.arange(60), sizes)
+    X = np.log(sizes)[groups, None]
+    y = X[:, 0] + 0.1 * rng.normal(size=len(X))
+    options = {"cv": "prefit", "groups": groups, "n_repeats": 100, "random_state": 0}
+    (row,) = ek.feature_importance(
+        LinearRegression().fit(X, y), X, y, "neg_mean_squared_error", **options
+    )
+    assert row.importance == pytest.approx(2 * X.var(), rel=0.25)
+
+
+def test_params_and_a_column_of_lists():
+    x = np.random.default_rng(0).normal(size=100)
+    X, is_first = pd.DataFrame({"x": x, "tags": [["a"], ["a", "b"]] * 50}), np.arange(100) % 2
+    model = make_pipeline(make_column_transformer(("passthrough", ["x"])), LinearRegression())
+    params = {"linearregression__sample_weight": is_first}
+    table = ek.feature_importance(
+        model,
+        X,
+        x * is_first,
+        "neg_mean_squared_error",
+        sample_weight=is_first,
+        params=params,
+        cv=2,
+        random_state=0,
+    )
+    assert [row.importance for row in table] == pytest.approx([2 * x[1::2].var(), 0], rel=0.25)

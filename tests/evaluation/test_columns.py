@@ -314,7 +314,7 @@ def test_a_lone_column_that_is_named_for_the_other_class():
 
 def test_unnamed_columns_beside_ordered_labels():
     y = pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"], ordered=True)
-    with pytest.raises(ValueError, match="order of y's categories, or sorted"):
+    with pytest.raises(ValueError, match="Name each for its class, or pass their order"):
         one(y, predict_proba=pd.DataFrame(np.eye(3), columns=["p0", "p1", "p2"]))
 
 

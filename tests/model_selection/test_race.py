@@ -11,10 +11,10 @@ from scipy import stats
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, make_classification
 from sklearn.exceptions import FitFailedWarning
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import get_scorer
+from sklearn.metrics import f1_score, get_scorer
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -347,3 +347,43 @@ def test_a_search_or_its_results_are_shown_the_way_in(question):
             question(given, "accuracy")
     with pytest.raises(TypeError, match="from_cv_results"):
         question(cross_validate(TREE, X, y))
+
+
+def test_a_refit_function_picks_among_the_finishers():
+    X, y = make_classification(150, 6, random_state=0)
+    search = ek.RaceSearchCV(
+        LogisticRegression(), {"C": [1e-9, 1]}, scoring="neg_log_loss", refit=lambda _: 0
+    )
+    assert search.fit(X, y).best_params_ == {"C": 1}
+
+
+def test_a_race_of_several_metrics_scores_by_the_one_that_decided():
+    X, y = make_classification(100, random_state=0)
+    refit = ek.simplest_near_best("C", metric="f1")
+    search = ek.RaceSearchCV(
+        LogisticRegression(), {"C": [0.01, 1]}, scoring=["accuracy", "f1"], refit=refit, cv=4
+    )
+    assert search.fit(X, y).score(X, y) == f1_score(y, search.predict(X))
+
+
+def test_callbacks_see_each_fit():
+    pytest.importorskip("sklearn.callback")
+    seen = []
+
+    class Listener:
+        def setup(self, estimator, context): ...
+        def teardown(self, estimator, context): ...
+        def on_fit_task_end(self, estimator, context): ...
+        def on_fit_task_begin(self, estimator, context):
+            seen.append(context.task_name)
+
+    search = ek.RaceSearchCV(LogisticRegression(), {"C": [0.01, 1]}, cv=4)
+    search.set_callbacks(Listener()).fit(*make_classification(random_state=0))
+    assert seen.count("candidate-split-evaluation") == search.n_fits_
+
+
+def test_no_limit_is_not_the_simplest():
+    depths = [{"m__max_depth": each} for each in (-1, 0, None, 2, 6)]
+    assert ek.simplest_near_best("m__max_depth").complexity(depths).argmin() == 3
+    with pytest.raises(ValueError, match="as a count and a float as a share"):
+        ek.simplest_near_best("max_features").complexity([{"max_features": v} for v in (3, 1.0)])

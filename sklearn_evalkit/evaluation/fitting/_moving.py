@@ -61,11 +61,9 @@ class Moves:
         splits, classes = self._plan.splits, self._plan.data.classes
         unit, pool = self._units(positions)
         n_clusters, weight = unit.max() + 1, self._plan.bare.target.weight
-        shares = (
-            np.ones(1)
-            if weight is None
-            else (np.bincount(unit, weight) / np.bincount(unit))[unit[pool]]
-        )
+        # A unit gives its value as often as it has tested rows, so the column keeps its spread.
+        mass = (splits.times_tested > 0) * (1.0 if weight is None else weight)
+        shares = np.bincount(unit, mass)[unit[pool]]
 
         def draw() -> Array:
             if np.ptp(shares):  # as if the rows were repeated
@@ -94,7 +92,9 @@ class Moves:
             if unit is None:
                 continue
             first = np.unique(unit, return_index=True)[1]
-            codes = (self.features.column(each).codes for each in positions)
-            if all(np.array_equal(each[first][unit], each) for each in codes):
+            columns = map(self.features.column_or_none, positions)
+            if all(
+                each and np.array_equal(each.codes[first][unit], each.codes) for each in columns
+            ):
                 return unit, pool[np.unique(unit[pool], return_index=True)[1]]
         return np.arange(len(may_give)), pool

@@ -7,13 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ..._validation import Array, Column, as_list, check_labels, read_only
+from ..._validation import Array, Column, Holds, as_list, check_labels, read_only
+from .._parameters import from_json
 from .._record import ModelRecord, Record
 from .._sheet import Sheet
 from ._given import as_read_from_text
 from ._storage import FACTS
 from ._to_frame import ABOUT
 
+READ_AS_TEXT = (
+    "Read that column as text: give read_csv dtype={<its header>: str}, keep_default_na=False and "
+    "na_values=['']. Or use Evaluation.save in place of a CSV file."
+)
+_READ_AS_MISSING = "(?i)|#?n/?a|-?nan|null|none|<na>"
 _OF_A_MODEL = (*FACTS, "samples", "failed", "name")
 
 
@@ -48,13 +54,19 @@ class About:
                     )
         return about
 
+    @property
+    def kind_of_time(self) -> Any:
+        """For ``as_written``: the periods in order, if they are no dates or numbers."""
+        kind = self.shared.get("time")
+        return kind if isinstance(kind, dict) else "time"
+
     def failed(self, model: str) -> list[int]:
         return list(self.by_model.get(model, {}).get("failed", []))
 
     def untested(self, column: str, rows: Array) -> list[Any] | None:
         """The column's values for these rows, which have no line."""
         known = self.shared.get("untested", {})
-        return known.get(column) if known.get("row") == rows.tolist() else None
+        return from_json(known.get(column)) if known.get("row") == rows.tolist() else None
 
     def applied_to(self, record: Record) -> Record:
         models = [self._model(name, model, record) for name, model in record.models.items()]
@@ -94,10 +106,18 @@ def as_written(values: Any, kind: Any, name: str) -> Column:
     column = Column.of(values, name)
     if kind == "time":
         return column.as_times(name).plain()
-    if kind is None:
+    if not isinstance(kind, list | dict):
         return column
-    level_of = {as_read_from_text(level): level for level in kind} | {each: each for each in kind}
+    written = kind["times"] if isinstance(kind, dict) else kind
+    level_of = {as_read_from_text(each): each for each in written} | {v: v for v in written}
     seen = as_list(column.levels)
     levels = [level_of.get(each, level_of.get(as_read_from_text(each), each)) for each in seen]
-    restored = Column.of(levels, name).among(kind)
-    return replace(restored, codes=np.append(restored.codes, -1)[column.codes])
+    has_gaps, are_texts = column.codes.min() < 0, all(isinstance(each, str) for each in seen)
+    as_numbers = {*map(as_read_from_text, levels)}
+    for level in set(written) - set(levels):
+        is_merged = not are_texts and as_read_from_text(level) in as_numbers
+        if is_merged or (has_gaps and re.fullmatch(_READ_AS_MISSING, str(level))):
+            raise ValueError(f"{name} has lost its value {level!r}. {READ_AS_TEXT}")
+    restored = Column.of(levels, name).among(written)
+    holds = Holds.TIMES if isinstance(kind, dict) else restored.holds
+    return Column(restored.levels, np.append(restored.codes, -1)[column.codes], holds)

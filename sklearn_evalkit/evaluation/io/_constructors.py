@@ -315,6 +315,7 @@ class Constructors:
         predict: Any = None,
         predict_proba: Any = None,
         decision_function: Any = None,
+        model: str | None = None,
         classes: ArrayLike | None = None,
         pos_label: Any = None,
         groups: ArrayLike | None = None,
@@ -324,7 +325,7 @@ class Constructors:
         keep: Any = None,
         max_bytes: float = MAX_BYTES,
     ) -> Self:
-        """Make an Evaluation from a wide table: a line for each test row, a column for each model.
+        """Make an Evaluation from a table of one test set, with a column or lines for each model.
 
         Parameters
         ----------
@@ -335,7 +336,10 @@ class Constructors:
         predict, predict_proba, decision_function : list of str or dict, optional
             Columns, one a model and named for it; or ``{model: column or columns}``. A lone column
             of scores is the positive class's. Several go by the classes that they are named for,
-            as "p_cat" is, or else in the order of ``classes``.
+            as "p_cat" is, or else ``classes`` must give their order.
+        model : str, optional
+            For a long table: the column of each line's model. ``ids`` then names the column that
+            matches the models' lines, and the three arguments above name one model's columns.
         classes : array-like, optional
             All the classes. Any other answer, or none, then counts as wrong.
         pos_label : label, optional
@@ -376,7 +380,8 @@ class Constructors:
         given = dict(zip(METHODS, (predict, predict_proba, decision_function), strict=True))
         about_rows = _about_rows(groups, sample_weight, time, ids, keep)
         sheet = Sheet.without_blank_lines(frame)
-        return cls(record_of_columns(sheet, y, given, classes, pos_label, max_bytes, **about_rows))
+        options = model, classes, pos_label, max_bytes
+        return cls(record_of_columns(sheet, y, given, *options, **about_rows))
 
     @classmethod
     def from_scores(

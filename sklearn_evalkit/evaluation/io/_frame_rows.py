@@ -6,8 +6,8 @@ import numpy as np
 
 from ..._validation import Array, Column, as_list
 from ..._warn import warn
-from .._sheet import Sheet, one_a_row
-from ._about import About, as_written
+from .._sheet import Sheet, from_lines_to_rows
+from ._about import READ_AS_TEXT, About, as_written
 from ._to_frame import header_of
 
 
@@ -17,6 +17,11 @@ def named_by_default(sheet: Sheet, about: About, about_rows: dict[str, Any]) -> 
     named = sheet.with_self_evident(named | {"keep": about_rows["keep"]})
     if named["ids"] is None and "ids" in sheet.names:
         named["ids"] = "ids"
+    for name in sheet.called("ids|item") if about.shared.get("text_ids") else ():
+        if not all(isinstance(each, str) for each in Column.of(sheet[name], name).levels):
+            raise ValueError(
+                f"{sheet.title(name)} held text, and holds numbers now. {READ_AS_TEXT}"
+            )
     if named["time"] is None and "time" in sheet.names and about.shared.get("time"):
         named["time"] = "time"
     if named["time"] is None and "time" in sheet.names and "time" not in str(named["keep"]):
@@ -44,9 +49,12 @@ def describe_rows(
             f"Put it in a column and pass that column's name, or sort frame by 'row'."
         )
     of_lines = sheet.about_lines({key: None if key in of_data else named[key] for key in named})
+    kind_of_time = about.kind_of_time if str(named["time"]) == "time" else "time"
+    if of_lines["time"] is not None and kind_of_time != "time":
+        of_lines["time"] = as_written(of_lines["time"], kind_of_time, "time")
     of_lines["keep"] = kept_columns(sheet, about) | (of_lines["keep"] or {})
     rows = Column.of(row, "row")
-    found = one_a_row(of_lines, rows, "row")
+    found = from_lines_to_rows(of_lines, rows, "row")
     untested = np.setdiff1d(np.arange(n_rows), rows.levels)
     if not len(untested):
         return found | of_data
@@ -68,7 +76,7 @@ def describe_rows(
         ones = [1.0] * len(untested)
         found["sample_weight"] = whole(found["sample_weight"], "sample_weight", None, ones).values
     if "time" in found:
-        found["time"] = whole(found["time"], "time", "time", gaps)
+        found["time"] = whole(found["time"], "time", kind_of_time, gaps)
     if "ids" in found:
         ids = np.empty(n_rows, dtype=object)
         ids[rows.levels], ids[untested] = found["ids"], about.untested("ids", untested) or ""

@@ -22,6 +22,7 @@ from ._frame_rows import describe_rows, kept_columns, named_by_default
 from ._imports import record_of_predictions, record_of_test_set
 from ._items import record_of_scores
 from ._to_frame import header_of
+from ._wide import long_call
 
 _HEADERS = ("model", "row", "y_true", "run", "split", *METHODS)
 
@@ -130,6 +131,8 @@ def record_of_frame(
 
 def _record_of_items(sheet: Sheet, about: About, named: dict[str, Any], max_bytes: float) -> Record:
     scores = about.shared["scores"]
+    if str(named["time"]) == "time":
+        named["time"] = as_written(sheet["time"], about.kind_of_time, "time")
     record = record_of_scores(
         sheet,
         {name: header_of(name) for name in scores},
@@ -172,8 +175,9 @@ def _read_lines(sheet: Sheet, splits: Any, named: dict[str, Any]) -> _Lines:
     lacking = [name for name in ("model", "row", "y_true") if name not in names]
     if lacking:
         raise ValueError(
-            f"frame lacks the columns {lacking}; it has {names}. Add or rename them. For a column "
-            "a model, use Evaluation.from_columns; for scores of items, Evaluation.from_scores."
+            f"frame lacks the columns {lacking}; it has {names}. Add or rename them. On one test "
+            f"set, {long_call(sheet, '<the truth>', {'predict': '<the predictions>'})} takes your "
+            "own headers. For scores of items, use Evaluation.from_scores."
         )
     if "split" in names and "run" in names:
         raise ValueError(

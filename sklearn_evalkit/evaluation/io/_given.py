@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from ..._validation import (
     Array,
     as_array,
-    as_series,
     as_vector,
     check_labels,
     check_numbers,
@@ -31,6 +30,7 @@ from ._headers import class_of_lone_column, classes_of_columns
 
 # scikit-learn refuses probabilities whose sum is ten times as far from 1.
 _ROUNDING_OF_A_SUM = 1e-6
+_NOT_LABELS = "Pass probabilities as predict_proba, and other scores as decision_function."
 
 
 @dataclass(frozen=True)
@@ -138,18 +138,18 @@ class Reader:
         if len({str(column_names(part)) for part in parts}) > 1:
             raise ValueError(f"{name} has other columns in some splits. Give all the same ones.")
         if k > 2 or not is_lone_column(parts[0]):
-            by_name = classes_of_columns(column_names(parts[0]), self._classes, by_place, name)
+            headers = column_names(parts[0])
             is_sorted = self.target.classes_in_order == self._classes.tolist()
-            if by_name is None and self.listed is None and column_names(parts[0]) and not is_sorted:
+            if headers == [*range(k)] and self.listed is None and not is_sorted:
                 raise ValueError(
                     f"The columns of {name} could be in the order of y's categories, or sorted. "
                     "Name each for its class, or pass their order as classes."
                 )
-            return by_place if by_name is None else by_name
+            return classes_of_columns(headers, self._classes, self.listed, name)
         if method == "decision_function" and has_table:  # both are as an estimator gave them
             return by_place
-        series, labels = as_series(parts[0]), self._classes.tolist()
-        (header,) = column_names(parts[0]) or [None if series is None else series.name]
+        labels = self._classes.tolist()
+        (header,) = column_names(parts[0]) or [getattr(parts[0], "name", None)]
         is_a_class = isinstance(header, str) and header in labels
         owner = labels.index(header) if is_a_class else self._owner(method, name)
         if class_of_lone_column(header, labels) == 1 - owner:
@@ -217,6 +217,9 @@ class Reader:
         try:
             return stored_form("predict", _joined(parts, name), self._classes, None, name)
         except (TypeError, ValueError) as error:
+            said = np.concatenate([np.asarray(part).ravel() for part in parts])
+            if said.dtype.kind == "f" and (np.nan_to_num(said) % 1).any():
+                raise ValueError(f"{name} holds continuous values. {_NOT_LABELS}") from None
             if self.listed is None:
                 raise type(error)(
                     f"{error} If a model gave no answer, or one that is no class, pass "
@@ -262,7 +265,7 @@ def codes_of_answers(answers: Array, classes: Array, name: str) -> Array:
                 "alike, as with .str.strip().str.lower()."
             )
         if isinstance(stray, float) and stray % 1:
-            raise ValueError(f"{name} holds continuous values. Pass labels, not probabilities.")
+            raise ValueError(f"{name} holds continuous values. {_NOT_LABELS}")
     # A number in the place of a class that is never predicted is a sign of another coding.
     numbers = [each for each in strays if isinstance(each, Real) and not is_missing(each)]
     if len(strays) == len(said) or (numbers and len(set(found)) <= len(labels)):

@@ -1,6 +1,7 @@
 """Which class a column of scores is named for."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -12,21 +13,35 @@ _SHORTEST_ABBREVIATION = 3
 
 
 def classes_of_columns(
-    names: list[Any] | None, classes: Array, by_place: Array, argument: str
-) -> Array | None:
-    """Each column's class, if they are named as "fraud", "P(fraud)" or "p1" are."""
-    counters = [[*range(len(classes))], [f"column_{place}" for place in range(len(classes))]]
-    if names is None or len(names) != len(classes) or names in counters:
-        return None
-    found = np.array([class_named(name, classes.tolist()) for name in names])
-    if sorted(found) == [*range(len(classes))]:
-        return found
-    if classes.dtype.kind == "U" and ((found >= 0) & (found != by_place)).any():
+    names: list[Any] | None, classes: Array, listed: Array | None, argument: str
+) -> Array:
+    """Each column's class: by names such as "fraud", "P(fraud)" or "p1", or as the user listed.
+
+    Columns with no names are sorted, as an estimator gives them.
+    """
+    k, labels = len(classes), classes.tolist()
+    counters = [[*range(k)], [f"column_{place}" for place in range(k)]]
+    if names is None or len(names) != k or names in counters:
+        return np.arange(k) if listed is None else listed
+    # What all the headers start or end with is the model's name, even if it holds a digit.
+    words = [_words(name).split() for name in names]
+    start, end = _n_shared(words), _n_shared([each[::-1] for each in words])
+    for headers in ([" ".join(each[start : len(each) - end]) for each in words], names):
+        found = np.array([class_named(header, labels) for header in headers])
+        if sorted(found) == [*range(k)]:
+            return found
+    if listed is None or ((found >= 0) & (found != listed)).any():
+        how_many = "only some" if found.max() >= 0 else "none"
         raise ValueError(
-            f"{argument} has the columns {names}, of which only some are named for the classes "
-            f"{classes.tolist()}. Name each for its class."
+            f"{argument} has the columns {names}, of which {how_many} are named for the classes "
+            f"{labels}. Name each for its class, or pass their order as classes."
         )
-    return None
+    return listed
+
+
+def _n_shared(words: list[list[str]]) -> int:
+    """How many of their first words are the same in all."""
+    return len([*takewhile(lambda each: len(set(each)) == 1, zip(*words, strict=False))])
 
 
 def class_of_lone_column(name: Any, labels: list[Any]) -> int:

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..._validation import Array, Column, check_numbers, plain_values, read_only
+from ..._validation import Array, Column, check_numbers, distinct, read_only
 from .._record import ModelRecord, Record
-from .._sheet import Sheet, one_a_row, some
+from .._sheet import Sheet, from_lines_to_rows, some
 from .._size import check_size
-from .._target import ItemScore, Target
+from .._target import ItemScore, Target, joined_ids
 
+#: The headers of a column that counts the samples of an item.
+_SAMPLES = "(.* )?(sample|seed|run|rep(eat|etition)?|trial|attempt|epoch|judge|rater)( .*)?"
 _WAYS_OUT = (
     "Leaving an item out for one model would flatter it. Give it the score that a failure earns, "
     "such as 0; or drop the item for all models; or drop the model."
@@ -45,9 +47,10 @@ def record_of_scores(
         means[str(name)] = read_only((totals / counts).clip(*scores[str(name)][1:]))
     about_lines = sheet.about_lines(sheet.with_self_evident(about_rows))
     sheet.check_no_splits()
+    _check_samples(sheet, cell, _names(item, "item"))
     bare = Target(read_only(np.ones(len(items.levels))), None, None, None, None, scores=scores)
     target = bare.with_rows_described(
-        **one_a_row(about_lines, items, "item") | {"ids": items.levels}
+        **from_lines_to_rows(about_lines, items, "item") | {"ids": items.levels}
     )
     records = {
         str(name): ModelRecord(
@@ -70,8 +73,24 @@ def _names(given: Any, argument: str) -> list[Any]:
 def _items(sheet: Sheet, names: list[Any]) -> Column:
     if len(names) == 1:
         return sheet.key(names[0])
-    keys = (plain_values(sheet.key(name).values).tolist() for name in names)
-    return Column.of([*map(str, zip(*keys, strict=True))], "item").in_order_of_appearance()
+    ids = joined_ids([sheet.key(name).values for name in names])
+    return Column.of(ids, "item").in_order_of_appearance()
+
+
+def _check_samples(sheet: Sheet, cell: Array, item: list[Any]) -> None:
+    """Refuse a column that parts each item's lines evenly, as a subject would and an answer not."""
+    n_cells = cell.max() + 1
+    for name in [] if n_cells == len(cell) else sheet.unread:
+        if name in sheet.called(_SAMPLES) or sheet.n_values(name) > min(len(cell) / 5, 1000):
+            continue
+        codes = distinct(np.asarray(sheet[name]).astype(str))[1]
+        sizes = np.unique(codes * n_cells + cell, return_counts=True)[1]
+        if len(sizes) > n_cells and not np.ptp(sizes):
+            raise ValueError(
+                f"The lines of one item differ in the column {name!r}, so they may be several "
+                f"items. If so, pass item={[name, *item]}. If they are samples of one, which are "
+                "averaged, drop that column or call it 'sample'."
+            )
 
 
 def _count_samples(cell: Array, models: Column, items: Column) -> Array:
@@ -93,6 +112,13 @@ def _count_samples(cell: Array, models: Column, items: Column) -> Array:
 def _values(sheet: Sheet, name: Any, models: Column, items: Column) -> Array:
     gaps = sheet.gaps(name)
     if gaps.any():
+        cell = models.codes * len(items.levels) + items.codes
+        if np.isin(cell[gaps], cell[~gaps]).all():
+            raise ValueError(
+                f"{sheet.title(name)} is missing on {gaps.sum():,} lines, each one sample of an "
+                "item that has others. If the model failed there, give it the score that a failure "
+                f"earns. If the grading failed, drop those lines: frame.dropna(subset=[{name!r}])."
+            )
         short = models.codes[gaps.argmax()]
         lacking = items.levels[np.unique(items.codes[gaps & (models.codes == short)])]
         raise ValueError(
@@ -119,8 +145,7 @@ def _described(values: Array, greater_is_better: Any, bounds: Any, name: str) ->
     if bounds is None:
         bounds = (0, 1) if ((values == 0) | (values == 1)).all() else (None, None)
     try:
-        low, high = bounds
-        low, high = float(-np.inf if low is None else low), float(np.inf if high is None else high)
+        _, low, high = ItemScore.with_open_ends(True, *bounds)
     except (TypeError, ValueError):
         low = high = np.nan
     if not low < high:

@@ -9,7 +9,7 @@ from typing import IO, Any
 import numpy as np
 
 from ..._files import replacing
-from ..._validation import Array, Column, read_only
+from ..._validation import Array, Column, Holds, read_only
 from .._derived import without_padding
 from .._design import Design, read_design
 from .._parameters import from_json, plain, to_json
@@ -18,7 +18,7 @@ from .._splits import Ragged, Splits
 from .._target import ItemScore, Target
 
 FORMAT = "sklearn_evalkit.Evaluation"
-VERSION = 3
+VERSION = 4
 
 #: The fields of a ModelRecord that the header holds as they are. Format 1 has none of them.
 FACTS = ("n_runs", "frozen", "refitted", "decision", "faults", "mixed_scores", "inner_leak")
@@ -36,13 +36,13 @@ def write_record(record: Record, file: IO[bytes]) -> None:
         "version": VERSION,
         "pos_label": target.pos_label,
         "singled_out": target.singled_out,
-        "scores": target.scores,
+        "scores": target.scores_for_json,
         "kept": {name: column.is_scale for name, column in kept.items()},
         "design": {key: to_json(plain(value)) for key, value in asdict(record.design).items()},
         "models": [_describe(name, model) for name, model in record.models.items()],
     }
     arrays: dict[str, Any] = {
-        "header": np.array(json.dumps(header)),
+        "header": np.array(json.dumps(header, allow_nan=False)),
         "y": target.y,
         "classes": target.classes,
         "order": target.order,
@@ -158,7 +158,9 @@ def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
 
 def _read_target(header: dict[str, Any], arrays: dict[str, Array]) -> Target:
     def column(key: str, is_scale: bool) -> Column:
-        return Column(arrays[f"{key}.levels"], arrays[f"{key}.codes"].astype(np.intp), is_scale)
+        levels, codes = arrays[f"{key}.levels"], arrays[f"{key}.codes"].astype(np.intp)
+        scale = Holds.NUMBERS if levels.dtype.kind in "iuf" else Holds.TIMES
+        return Column(levels, codes, scale if is_scale else Holds.CATEGORIES)
 
     kept = enumerate(header.get("kept", {}).items())
     scores = header.get("scores") or {}
@@ -174,7 +176,7 @@ def _read_target(header: dict[str, Any], arrays: dict[str, Array]) -> Target:
         kept={name: column(f"kept{i}", is_scale) for i, (name, is_scale) in kept} or None,
         order=arrays.get("order"),
         singled_out=header.get("singled_out"),
-        scores={name: ItemScore(*each) for name, each in scores.items()} or None,
+        scores={name: ItemScore.with_open_ends(*each) for name, each in scores.items()} or None,
     )
 
 

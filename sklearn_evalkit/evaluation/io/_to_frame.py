@@ -1,15 +1,18 @@
 """A record as a long table with a line for each prediction."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..._validation import Array, Column, as_list
+from .._parameters import to_json
 from .._record import ModelRecord, Record
 from .._responses import METHODS
 from .._splits import Splits
 from .._target import Target
+from ._given import as_read_from_text
 from ._storage import FACTS
 
 #: The column whose entry on each model's first line holds, as JSON, what no other column can.
@@ -45,7 +48,7 @@ def frame_of_record(record: Record) -> Any:
             np.arange(len(rows)) % (len(target.y) if record.splits.is_fitted else len(rows) + 1)
             == 0
         )
-        texts = np.array(["", json.dumps(about, default=str)], dtype=object)
+        texts = np.array(["", json.dumps(about, default=str, allow_nan=False)], dtype=object)
         frames.append(frame.assign(**{ABOUT: texts[starts.astype(np.intp)]}))
         has_facts, rare = has_facts or bool(about), {}
     return pd.concat(frames, ignore_index=True).drop(columns=[] if has_facts else ABOUT)
@@ -69,30 +72,29 @@ def _columns_of_rows(target: Target) -> dict[str, Array]:
     columns = {
         "groups": target.groups,
         "sample_weight": target.weight,
-        "time": None if target.time is None else _times(target.time),
+        "time": None if target.time is None else _plain(target.time).values,
         "ids": None if target.scores else target.ids,
     }
     for name, column in (target.kept or {}).items():
-        columns[header_of(name)] = _plain(column)
+        columns[header_of(name)] = _plain(column).values
     return {name: values for name, values in columns.items() if values is not None}
 
 
-def _plain(column: Column) -> Array:
-    if column.levels.dtype.kind == "m":  # a file would make text of it
-        column = Column(column.levels / np.timedelta64(1, "s"), column.codes, True)
-    return column.values
-
-
-def _times(time: Column) -> Array:
-    """Text, such as "week 4", would lose its order, so each period is given by its number."""
-    return time.codes if time.levels.dtype == object else _plain(time)
+def _plain(column: Column) -> Column:
+    """Durations become text, as they would in a file."""
+    if column.levels.dtype.kind != "m":
+        return column
+    return replace(column, levels=np.array([*map(str, as_list(column.levels))], dtype=object))
 
 
 def _kind_of(column: Column) -> Any:
     """What a CSV file would lose: "time", or the levels in their order."""
     if column.levels.dtype.kind == "M":
         return "time"
-    return None if column.is_scale else column.levels.tolist()
+    if column.levels.dtype.kind in "iuf" and column.is_scale:
+        return None
+    levels = _plain(column).levels.tolist()
+    return {"times": levels} if column.is_scale else levels
 
 
 def _about_model(name: str, model: ModelRecord) -> dict[str, Any]:
@@ -113,8 +115,9 @@ def _about_all(record: Record) -> dict[str, Any]:
         "regression": True if labels is None and is_of_zeros_and_ones else None,
         "order": None if target.order is None else target.order.tolist(),
         "singled_out": target.singled_out,
-        "scores": target.scores,
-        "time": None if target.time is None else True,
+        "scores": target.scores_for_json,
+        "time": None if target.time is None else _kind_of(target.time) or True,
+        "text_ids": True if _would_become_numbers(target.ids) else None,
         "keep": target.kept and {name: _kind_of(each) for name, each in target.kept.items()},
         "splits": "rest" if _trains_on_the_rest(record) else None,
         "absent": {
@@ -125,6 +128,11 @@ def _about_all(record: Record) -> dict[str, Any]:
         or None,
     }
     return {fact: value for fact, value in facts.items() if value is not None}
+
+
+def _would_become_numbers(ids: Array | None) -> bool:
+    """As "007" would, on its way through a CSV file."""
+    return ids is not None and all(isinstance(v, str) and as_read_from_text(v) != v for v in ids)
 
 
 def _trains_on_the_rest(record: Record) -> bool:
@@ -149,4 +157,4 @@ def _about_untested(record: Record, of_rows: dict[str, Array]) -> dict[str, Any]
     if not len(rows) or target.unlabelled is not None:
         return {}
     columns = {"row": np.arange(len(target.y)), "y_true": target.decode(target.y), **of_rows}
-    return {"untested": {name: as_list(values[rows]) for name, values in columns.items()}}
+    return {"untested": {name: to_json(as_list(values[rows])) for name, values in columns.items()}}

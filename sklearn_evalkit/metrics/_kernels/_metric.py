@@ -27,7 +27,7 @@ from ._declaration import Declaration, Takes
 from ._names import look_up
 from ._probes import bounds_of_values, divides_by_zero, open_side
 from ._replay import ReplayKernel, length_of
-from ._traps import check_direction, reads_order, traps_of, unmet_requests
+from ._traps import check_direction, in_order_of_grades, reads_order, traps_of, unmet_requests
 
 # Unless they are told the classes, they refuse a test set that lacks one.
 _READ_COLUMNS_BY_LABEL = (top_k_accuracy_score, log_loss, d2_log_loss_score)
@@ -189,14 +189,17 @@ class Scoring:
         if order is not None and reads_order(parts):
             parts = replace(parts, kwargs=parts.kwargs | {"labels": order})
             scorer = replace_metric(scorer, parts.metric, parts.kwargs)
-        kernel = None
+        kernel: Kernel | None = None
+        cautions: list[Note] = []
         if declared is not None:
             kernel = declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
         if kernel is None:
             kernel = replayed(self.name, scorer, classes, len(y))
             if declared is None and classes is None:
                 kernel = replace(kernel, bounds=bounds_of_values(kernel, y))
-        cautions = traps_of(
+            if classes is not None and classes.dtype.kind == "U" and not reads_order(parts):
+                kernel, cautions = in_order_of_grades(kernel, order, len(y))
+        cautions += traps_of(
             self.name,
             parts,
             kernel,

@@ -36,6 +36,15 @@ def _made_up_classes(n_classes: int) -> tuple[Array, Array]:
     return np.tile(y, copies), np.tile(predicted, copies)
 
 
+def value_on_guesses(kernel: Kernel, n_classes: int, n_rows: int) -> float:
+    """On rows that hold every kind of error, each another number of times."""
+    y, predicted = np.random.default_rng(0).integers(n_classes, size=(2, 40 * n_classes))
+    methods = getattr(kernel, "methods", ("predict",))
+    method = "predict_proba" if "predict_proba" in methods else methods[0]
+    response = _response(predicted, n_classes, method, doubt=0.45)
+    return _value(kernel, y, method, response, np.arange(len(y)) % n_rows)
+
+
 def is_symmetric(kernel: Kernel, method: str) -> bool:
     """Whether a metric of two classes' scores is seen to be the same for either class."""
     y, predicted = _made_up_classes(2)

@@ -48,6 +48,8 @@ class ReplayKernel(Kernel):
     in_subgroup: bool = False
     #: What the function calls an answer of no class, if there are any.
     stray: Any = None
+    #: The order in which it is given the classes' columns, if they are grades.
+    columns: Array | None = None
     is_own = True
 
     @property
@@ -62,7 +64,8 @@ class ReplayKernel(Kernel):
         """A metric that weighs errors by their size has none for such an answer."""
         assert self.labels is not None
         declared = declaration_of(self.function)
-        if self.options.get("weights") or (declared and declared.takes is Takes.VALUES):
+        is_graded = self.options.get("weights") or self.columns is not None
+        if is_graded or (declared and declared.takes is Takes.VALUES):
             return None
         if self.labels.dtype.kind == "U":
             return replace(self, stray=NO_CLASS)
@@ -94,7 +97,7 @@ class ReplayKernel(Kernel):
         elif len(self.labels) == 2:
             y_pred = scores_of(self.scored_class, batch.method, batch.response)
         else:
-            y_pred = batch.response
+            y_pred = batch.response if self.columns is None else batch.response[:, self.columns]
         return self.labels.take(batch.y), y_pred
 
     def _score(self, batch: Batch, y_true: Array, y_pred: Array, chosen: Array) -> float:

@@ -3,8 +3,10 @@
 What is known to be wrong is an error. What a probe only suggests is a caution.
 """
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from sklearn.metrics import cohen_kappa_score
 
 from ..._sentences import Note, note
@@ -12,7 +14,9 @@ from ..._sklearn import ScorerParts
 from ..._validation import Array
 from ._base import Kernel
 from ._catalogue import declaration_of
-from ._probes import direction, is_symmetric
+from ._declaration import Takes
+from ._probes import direction, is_symmetric, value_on_guesses
+from ._replay import ReplayKernel
 
 
 def check_direction(name: str, parts: ScorerParts) -> None:
@@ -59,6 +63,38 @@ def reads_order(parts: ScorerParts) -> bool:
     """Whether it weighs an error by how far apart the labels lie, and is not told their order."""
     is_weighted = parts.metric is cohen_kappa_score and bool(parts.kwargs.get("weights"))
     return is_weighted and parts.kwargs.get("labels") is None
+
+
+def in_order_of_grades(
+    kernel: ReplayKernel, order: Array | None, n_rows: int
+) -> tuple[ReplayKernel, list[Note]]:
+    """A function that reads the order of text labels, and not their names, gets their ranks."""
+    declared, labels = declaration_of(kernel.function), np.asarray(kernel.labels)
+    if labels.dtype.kind != "U" or "labels" in kernel.options:
+        return kernel, []
+    if declared is not None and declared.takes is not Takes.VALUES:
+        return kernel, []
+    alphabetical = np.arange(len(labels))
+    ranks = np.roll(alphabetical, 1)  # with no order given, any other shows whether it is read
+    if order is not None:
+        ranks = np.array([*map(order.tolist().index, labels.tolist())])
+    graded = replace(kernel, labels=ranks, columns=ranks.argsort())
+    as_text, as_sorted, as_graded = (
+        value_on_guesses(each, len(labels), n_rows)
+        for each in (kernel, replace(kernel, labels=alphabetical), graded)
+    )
+    needs_numbers = np.isnan(as_text) and np.isfinite(as_graded)
+    reads_ranks = np.isclose(as_text, as_sorted) and not np.isclose(as_text, as_graded)
+    if order is not None:
+        return (graded if needs_numbers or reads_ranks else kernel), []
+    if needs_numbers:
+        raise ValueError(
+            f"{kernel.name} needs numbers, but the labels are {labels.tolist()[:5]}. If they are "
+            "grades, make y an ordered categorical, and it then gets their ranks."
+        )
+    return kernel, [note("scorer.alphabetical", metric=kernel.name)] * bool(
+        reads_ranks and len(labels) > 2
+    )
 
 
 def unmet_requests(name: str, requests: dict[str, Any], is_weighted: bool) -> list[Note]:
