@@ -13,7 +13,7 @@ from ._target import ids_in
 
 #: Columns of these names serve as those arguments unasked.
 _SELF_EVIDENT = ("groups", "sample_weight")
-_PARTS = "split|fold|(sub|data ?)?set|partition|phase"
+_PARTS = "(.* )?(split|fold|(sub|data)?set|partition|phase)"
 
 
 class Sheet:
@@ -47,9 +47,12 @@ class Sheet:
         return sheet
 
     def _check_no_training_lines(self) -> None:
-        for name in self.called(_PARTS):
+        marks = dict.fromkeys(self.called(_PARTS), "train(ing)?")
+        for name, mark in (
+            marks | dict.fromkeys(self.called("i[sn] train(ing)?"), "true|1")
+        ).items():
             values = self._frame.get_column(name).unique().to_list()
-            for value in (each for each in values if re.fullmatch("train(ing)?", spelling(each))):
+            for value in (each for each in values if re.fullmatch(mark, spelling(each))):
                 raise ValueError(
                     f"{self.title(name)} marks some lines as {value!r}, and a model's score on the "
                     f"rows that trained it is too good. Pass frame[frame[{name!r}] != {value!r}]; "

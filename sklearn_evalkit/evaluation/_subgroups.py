@@ -8,7 +8,7 @@ import numpy as np
 from .._validation import Array, Column, as_list, check_spellings, columns_of, index_of
 from ._design import periods_of_rows
 from ._record import Record
-from ._target import Target, joined_ids
+from ._target import Target, check_in_order, joined_ids
 
 MISSING = "(missing)"
 MOST_SUBGROUPS = 1000
@@ -123,34 +123,29 @@ def _column(given: Any, argument: str, target: Target) -> Column:
 
 
 def order_by_index(given: Any, target: Target, argument: str) -> Array | None:
-    """Each row's place in a pandas object whose index names the rows; None to go by position.
+    """Each item's place in a pandas object whose index names them; None to go by position.
 
-    Items have no order of their own, and groupby sorts them. Rows have one, so there an index can
-    only show that the order is another.
+    Items have no order of their own, and groupby sorts them.
     """
     index = index_of(given)
-    if index is None or target.ids is None:
+    if index is None or not target.scores:
+        check_in_order(target.ids, **{argument: given})
         return None
-    is_named = any(name is not None for name in index.names)
-    if not (is_named or target.scores):
-        return None
-    levels = [np.asarray(index.get_level_values(level)) for level in range(index.nlevels)]
-    labels, ids = as_list(joined_ids(levels)), as_list(target.ids)
-    if labels == ids:
-        return None
+    names = [name for name in target.kept or () if name in index.names]
+    levels = names if len(names) == index.nlevels else range(index.nlevels)
+    labels = as_list(joined_ids([np.asarray(index.get_level_values(each)) for each in levels]))
+    ids, names_items = as_list(target.row_ids), any(index.names) or index.dtype.kind != "i"
     is_shuffled = set(labels) == set(ids)
-    names_items = target.scores and (is_named or index.dtype.kind != "i")
-    if names_items and is_shuffled:
-        place = {label: position for position, label in enumerate(labels)}
-        return np.array([place[each] for each in ids])
-    if names_items or is_shuffled:
-        fix = "name its index if that holds the items" if target.scores else "pass .loc[ev.ids]"
+    if labels == ids or not (names_items or is_shuffled):
+        return None
+    if not (names_items and is_shuffled):
         raise ValueError(
             f"The index of {argument} starts {labels[:3]}, and the Evaluation's ids {ids[:3]}, so "
-            f"they do not match. To go by those ids, {fix}; to go by position in ev.ids, drop the "
-            "index with .to_numpy(). Or keep the column when you make the Evaluation."
+            "they do not match. If it holds the items, name it; to go by position in ev.ids, drop "
+            "it with .to_numpy(). Or give from_scores the column's name as keep."
         )
-    return None
+    place = {label: position for position, label in enumerate(labels)}
+    return np.array([place[each] for each in ids])
 
 
 def _of_column(

@@ -98,6 +98,7 @@ class Target:
             values = check_numbers(y, "y").copy()
         if about_rows.get("ids") is None:
             about_rows["ids"] = ids_in(y)
+        check_in_order(about_rows["ids"], y=y)
         bare = cls(read_only(values), classes, None, None, pos_label, order=order)
         return bare.with_rows_described(**about_rows)
 
@@ -111,6 +112,10 @@ class Target:
         keep: Any = None,
     ) -> "Target":
         n_rows = len(self.y)
+        kept = {f"keep[{name!r}]": v for name, v in keep.items()} if isinstance(keep, dict) else {}
+        check_in_order(
+            ids, groups=groups, sample_weight=sample_weight, time=time, keep=keep, **kept
+        )
         weight = check_weights(sample_weight, n_rows)
         return replace(
             self,
@@ -219,6 +224,21 @@ def ids_in(data: Any) -> Any:
     """A pandas index, unless it only counts the rows."""
     index = index_of(data)
     return None if index is None or np.array_equal(index, np.arange(len(index))) else index
+
+
+def check_in_order(ids: Any, /, **columns: Any) -> None:
+    """Rows go by position. Refuse a column whose named index shows that its order is another."""
+    for name, column in columns.items() if ids is not None else ():
+        index = index_of(column)
+        if index is None or not any(index.names) or index is ids:
+            continue
+        labels, own = (as_list(plain_values(one_a_row(each, "ids"))) for each in (index, ids))
+        if labels != own and set(labels) == set(own):
+            raise ValueError(
+                f"The index of {name} starts {labels[:3]}, and the rows' ids {own[:3]}. Put it in "
+                "their order, as with .loc[ev.ids] or .loc[X.index]; or, to go by position, drop "
+                "the index with .to_numpy()."
+            )
 
 
 def joined_ids(keys: list[Array]) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .._validation import check_costs, check_count, priced
-from ..evaluation import Evaluation, Features, Record, record_of, subgroups_of
+from ..evaluation import Evaluation, Features, Record, order_by_index, record_of, subgroups_of
 from ..inference import Inquiry
 from ..metrics import priced_on
 from ._measures import Measure, measures_of
@@ -72,6 +72,7 @@ class Subject:
         if check_count(rows, "rows", minimum=0) > _MOST_ROWS_LISTED:
             raise ValueError(f"rows is at most {_MOST_ROWS_LISTED:,}. For more, use hard_rows.")
         if X is not None:
+            order_by_index(X, record.target, "X")
             scoring = priced_on(X, scoring)
             cost_matrix = (
                 priced(cost_matrix, X) if isinstance(cost_matrix, Mapping) else cost_matrix

@@ -33,7 +33,7 @@ def by_subgroup(ev, by):
 @pytest.mark.parametrize("item", [["item"], ["task", "number"]])
 def test_by_follows_the_items_in_its_index(item):
     ev = Evaluation.from_scores(ITEMS, item=item)
-    assert by_subgroup(ev, ITEMS.groupby(item).hard.first()) == {False: 1, True: 0}
+    assert by_subgroup(ev, ITEMS.groupby(item[::-1]).hard.first()) == {False: 1, True: 0}
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,9 @@ def test_an_index_that_shows_another_order_of_the_rows():
     by = pd.Series(Y).rename_axis("patient")
     with pytest.raises(ValueError, match=r"\.loc\[ev.ids\]"):
         ek.summarize(ev, "accuracy", by=by)
+    for about_rows in ({"keep": {"c": by}}, {"groups": by}, {"sample_weight": by}):
+        with pytest.raises(ValueError, match="in their order"):
+            Evaluation.from_test_set(Y, {"m": {"predict": Y}}, ids=ev.ids, **about_rows)
     assert len(ek.summarize(ev, "accuracy", by=by.loc[ev.ids])) == 2
 
 
@@ -76,6 +79,14 @@ def test_headers_that_do_not_name_the_classes(labels, headers):
     frame = pd.DataFrame(np.eye(2)[Y], columns=headers).assign(y=np.take(labels, Y))
     with pytest.raises(ValueError, match="are named for the classes"):
         Evaluation.from_columns(frame, "y", predict_proba={"m": headers})
+
+
+@pytest.mark.parametrize("labels", [["<=50K", ">50K"], ["HER2+", "HER2-"], ["C", "C++"]])
+def test_classes_that_differ_in_a_sign(labels):
+    headers = [f"p_{each}" for each in labels]
+    frame = pd.DataFrame(np.eye(2)[Y], columns=headers).assign(y=np.take(labels, Y))
+    ev = Evaluation.from_columns(frame, "y", predict_proba={"m": headers[::-1]})
+    assert ev.scores("accuracy")["m"] == [1]
 
 
 def test_a_long_file_gets_the_call_that_reads_it():

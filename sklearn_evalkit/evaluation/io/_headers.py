@@ -46,7 +46,7 @@ def _n_shared(words: list[list[str]]) -> int:
 
 def class_of_lone_column(name: Any, labels: list[Any]) -> int:
     """A number in it may count models, as in "model_0", unless it follows a word such as "prob"."""
-    is_probability = re.match(r"(p|prob|proba|probability|predict_proba)[\W_]", str(name).lower())
+    is_probability = re.match(r"(p|prob|proba|probability|predict_proba)[\W_\d]", str(name).lower())
     may_name = isinstance(name, str) and (isinstance(labels[0], str) or is_probability)
     return class_named(name, labels, abbreviates=False) if may_name else -1
 
@@ -60,7 +60,7 @@ def class_named(name: Any, labels: list[Any], *, abbreviates: bool = True) -> in
         (each, code)
         for code, label in enumerate(labels)
         for each in (
-            [_words(label), _words(int(label))] if isinstance(label, bool) else [_words(label)]
+            [_words(bool(label)), _words(int(label))] if labels == [0, 1] else [_words(label)]
         )
     ]
     found = [
@@ -78,4 +78,4 @@ def class_named(name: Any, labels: list[Any], *, abbreviates: bool = True) -> in
 
 def _words(name: Any) -> str:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold().removesuffix(".0")
-    return " ".join(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", text))
+    return " ".join(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+|[<>=+]+|-$", text))

@@ -9,10 +9,10 @@ from ..._validation import Array, Column, check_numbers, distinct, read_only
 from .._record import ModelRecord, Record
 from .._sheet import Sheet, from_lines_to_rows, some
 from .._size import check_size
-from .._target import ItemScore, Target, joined_ids
+from .._target import ItemScore, Target, check_in_order, joined_ids
 
 #: The headers of a column that counts the samples of an item.
-_SAMPLES = "(.* )?(sample|seed|run|rep(eat|etition)?|trial|attempt|epoch|judge|rater)( .*)?"
+_SAMPLES = "(.* )?(sample|rep(eat|etition)?|trial|attempt|judge|rater)( .*)?"
 _WAYS_OUT = (
     "Leaving an item out for one model would flatter it. Give it the score that a failure earns, "
     "such as 0; or drop the item for all models; or drop the model."
@@ -33,7 +33,8 @@ def record_of_scores(
         score if isinstance(score, Mapping) else {each: each for each in _names(score, "score")}
     )
     names = list(headers)
-    models, items = sheet.key(model), _items(sheet, _names(item, "item"))
+    keys = _names(item, "item")
+    models, items = sheet.key(model), _items(sheet, keys)
     cell = models.codes * len(items.levels) + items.codes
     counts = _count_samples(cell, models, items)
     check_size(8 * counts.size * len(names), max_bytes)
@@ -46,8 +47,11 @@ def record_of_scores(
         totals = np.bincount(cell, values, counts.size).reshape(counts.shape)
         means[str(name)] = read_only((totals / counts).clip(*scores[str(name)][1:]))
     about_lines = sheet.about_lines(sheet.with_self_evident(about_rows))
+    if len(keys) > 1:  # an index or another Evaluation may have them in another order
+        about_lines["keep"] = {str(key): sheet[key] for key in keys} | (about_lines["keep"] or {})
+    check_in_order(items.values, **about_lines | (about_lines["keep"] or {}))
     sheet.check_no_splits()
-    _check_samples(sheet, cell, _names(item, "item"))
+    _check_samples(sheet, cell, keys)
     bare = Target(read_only(np.ones(len(items.levels))), None, None, None, None, scores=scores)
     target = bare.with_rows_described(
         **from_lines_to_rows(about_lines, items, "item") | {"ids": items.levels}
@@ -89,7 +93,8 @@ def _check_samples(sheet: Sheet, cell: Array, item: list[Any]) -> None:
             raise ValueError(
                 f"The lines of one item differ in the column {name!r}, so they may be several "
                 f"items. If so, pass item={[name, *item]}. If they are samples of one, which are "
-                "averaged, drop that column or call it 'sample'."
+                "averaged, drop that column or call it 'sample'. If they are of several training "
+                "runs, whose luck an average would hide, give each run a model name of its own."
             )
 
 
