@@ -36,7 +36,7 @@ def record_of_columns(
             "Name the models' columns in predict, predict_proba or decision_function, as in "
             f"predict_proba=['old', 'new']. frame has {sheet.names}."
         )
-    if not isinstance(responses["predict_proba"], Mapping):
+    if model is None and not isinstance(responses["predict_proba"], Mapping):
         _check_not_classes(given)
     target = sheet.values(y)
     about = sheet.about_lines(sheet.with_self_evident(about_rows))
@@ -133,6 +133,7 @@ def _response(sheet: Sheet, names: list[Any], method: str) -> Any:
                 f"{sheet.title(name)} has {gaps.sum():,} missing values, the first at position "
                 f"{gaps.argmax()}. Fill them in, or remove those lines for all models."
             )
+        check_numbers(sheet[name], sheet.title(name))
     if len(names) > 1 and method == "predict":
         raise ValueError(
             f"predict has the columns {names} for one model. Several targets are not supported: "
