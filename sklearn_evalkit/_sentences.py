@@ -104,7 +104,20 @@ _VERDICTS = {
     "verdict.contenders": _detail("By {by}, any of these could be the best: {models}."),
     "verdict.gaps": _detail("At the {alpha:g} level, {n} of the {n_tests} tests find a gap."),
     "verdict.pass": _detail("PASS: {models} meets every condition{directions}."),
-    "verdict.fail": _detail("FAIL: {what} is {standing}, and at most {high:.4g}."),
+    "verdict.pass_on_the_whole": _detail(
+        "PASS: {models} meets every condition{directions} on all the {noun}s, and no subgroup is "
+        "shown to fail."
+    ),
+    "verdict.subgroups": _detail(
+        "Could not be judged: {subgroups} ({n:,} of {n_all:,} subgroups)."
+    ),
+    "verdict.threshold": _detail("{models}: flag {label!r} from a probability of {threshold:.6g}."),
+    "verdict.no_threshold": _detail(
+        "{models}: no threshold is shown to meet the minimums. The most that can be promised is "
+        "{most}, at {threshold:.6g}."
+    ),
+    "verdict.no_promise": _detail("{models}: nothing can be promised, because {why}."),
+    "verdict.fail": _detail("FAIL: {what} is {standing}, and {limit}."),
     "verdict.undecided": _detail("UNDECIDED: {what} is {standing}, but may be {range}.{outlook}"),
     "verdict.unjudged": _detail("UNDECIDED: {what} cannot be judged, because {why}."),
     "verdict.more": _detail("{n:,} more do not pass; see the table."),
@@ -288,7 +301,7 @@ _OF_THE_MODELS = {
     "inner_leak": _caution(
         "{models}: it has a leak in its tuning: its inner folds ignore the {what}, and so favour "
         "settings that memorise. Its score is honest, but it may do better if that is mended.",
-        "Give it an inner {fix}.",
+        "Give it an inner {fix}. If it stops early, end it with an EarlyStopping.",
     ),
     "refitted": _caution(
         "{models}: given already fitted, and refitted on each split.",
@@ -498,8 +511,14 @@ _OF_THE_QUESTIONS = {
     ),
     "reading.margin": _detail("For a margin, estimate is {model} minus {against}."),
     "reading.gate": _detail(
-        "A row passes if low is above required, and fails if high is below it. Each limit is "
-        "one-sided, at {level:.4g}; high also allows for the number of conditions."
+        "A row passes if low is above required, and fails if high is below it; for a maximum, the "
+        "reverse. Each limit is one-sided, at {level:.4g}; the one that fails a row also allows "
+        "for the number of conditions."
+    ),
+    "reading.threshold": _detail(
+        "A minimum is promised where its low is above required. The estimate of {metric} allows "
+        "for having picked the best threshold.",
+        "Ship the model as FixedThresholdClassifier(model, threshold=row.threshold).",
     ),
     "reading.gaps": _detail(
         "A subgroup that is not flagged may still differ, above all a small one; and a gap does "

@@ -75,6 +75,19 @@ def probabilities():
     )
 
 
+def thresholds():
+    y, score, _ = scored_rows(1_000_000)
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": expit(score - 1.2)}})
+    yield Race(
+        "choose_threshold for a precision, 1M rows",
+        "one summarize by AUC",
+        lambda: ek.choose_threshold(ev, "recall", minimums={"precision": 0.6}),
+        lambda: ek.summarize(ev, "roc_auc"),
+        None,
+        1 / 3,
+    )
+
+
 def _many_classes(n, k):
     y = np.arange(n) % k
     return y, softmax(2 * np.eye(k)[y] + np.random.default_rng(0).standard_normal((n, k)), axis=1)
@@ -110,4 +123,4 @@ def many_classes():
 
 
 def run():
-    return peers.run((subgroups, probabilities, many_classes))
+    return peers.run((subgroups, probabilities, thresholds, many_classes))

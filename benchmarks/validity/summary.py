@@ -30,7 +30,8 @@ SITUATIONS = {
     "Calibration and curves": ["calibration", "operating_points", "bands"],
     "Costs": ["costs_in_money", "cost_band", "cost_winners", "costs_on_one_test_set"],
     "Picking the best": ["leaderboards", "selection", "races"],
-    "Gates": ["gates"],
+    "Gates": ["gates", "gates_by_subgroup", "gates_on_ranges"],
+    "Thresholds": ["thresholds", "thresholds_on_hold_outs"],
     "Importance and weak segments": [
         "importance_on_one_test_set",
         "importance_on_hold_outs",

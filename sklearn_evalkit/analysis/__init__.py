@@ -52,6 +52,7 @@ from ._select_best import select_best
 from ._subgroups import compare_subgroups
 from ._summarize import default_scorings as default_scorings, summarize
 from ._table import Table, subgroup_text as subgroup_text
+from ._threshold import choose_threshold
 from ._verdicts import ComparisonRow as ComparisonRow
 from ._weak_segments import weak_segments
 
@@ -60,6 +61,7 @@ __all__ = [
     "Table",
     "bias_variance",
     "calibration",
+    "choose_threshold",
     "compare",
     "compare_candidates",
     "compare_costs",

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .._sentences import note
-from .._validation import Array, check_fraction
+from .._validation import check_fraction
 from ..evaluation import Evaluation, Record, Tested, record_of
 from ..inference import Estimate, Evidence, Inquiry, estimate
 from ..metrics import (
@@ -17,28 +17,22 @@ from ..metrics import (
     CalibrationStatistics,
     Kernel,
     Metric,
-    claims_of,
     probability_grid,
 )
 from . import _notes
 from ._by import Part, in_order, parts_of
+from ._claims import (
+    CALIBRATION,
+    Claims,
+    check_probabilities_stored,
+    claims_in,
+    is_constant_in_each_fit,
+)
 from ._notes import Notes
 from ._summarize import SummaryRow, summary_table, with_subgroup
 from ._table import Table
 
 _ROUNDING = 1e-12
-CALIBRATION = ("intercept", "slope", *STATISTICS)
-
-
-class Claims(NamedTuple):
-    """A model's probabilities, and whether each came true."""
-
-    #: Its rows are weighted so that all the predictions of one count as one.
-    inquiry: Inquiry
-    positive: int | None
-    came_true: Array
-    probability: Array
-    weight: Array | None
 
 
 @dataclass
@@ -58,39 +52,6 @@ def pooled_record_of(ev: Evaluation, average: str) -> Record:
             "together. Leave out average."
         )
     return record_of(ev, average)
-
-
-def check_probabilities_stored(record: Record, question: str) -> None:
-    if record.target.classes is None:
-        raise ValueError(f"{question} needs classifiers, but the models are regressors.")
-    for name in record.fitted_names:
-        if "predict_proba" not in record.responses(name, "test"):
-            raise ValueError(
-                f"{question} needs probabilities, and the model {name!r} has no usable "
-                "predict_proba. Wrap it in CalibratedClassifierCV, or leave it out with "
-                "ev.select([...])."
-            )
-
-
-def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
-    """None if the model has no prediction with weight."""
-    record, usable = inquiry.record, inquiry.record.usable(name)
-    target, times = record.target, Tested(record, usable).times
-    if not times.any():
-        return None
-    if np.ptp(times[times > 0]):
-        weight = (1.0 if target.weight is None else target.weight) / np.maximum(times, 1)
-        record = replace(record, target=replace(target, weight=weight))
-    assert target.classes is not None
-    positive = target.positive() if len(target.classes) == 2 else None
-    _, batch = record.batch_of_splits(name, "predict_proba", usable, pooled=True)
-    came_true, probability = claims_of(batch.y, batch.response, positive)
-    weights = batch.weight
-    if weights is not None:
-        came_true, probability, weights = (
-            each[weights > 0] for each in (came_true, probability, weights)
-        )
-    return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
 
 
 def calibration_evidence(claims: Claims, name: str) -> dict[str, tuple[Evidence, Any]]:
@@ -194,7 +155,7 @@ def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> l
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in CALIBRATION]
     measured, rows = calibration_evidence(claims, name), []
     results = {each: estimate(claims.inquiry, each) for each in {e for e, _ in measured.values()}}
-    if _is_constant_in_each_fit(claims.inquiry.record, name):
+    if is_constant_in_each_fit(claims.inquiry.record, name):
         results[measured["slope"][0]] = Estimate()
     for statistic, (evidence, place) in measured.items():
         result, row = results[evidence], SummaryRow(name, statistic)
@@ -236,10 +197,3 @@ def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -
         n_predictions = Tested(inquiry.record, inquiry.record.usable(name)).n_predictions
         notes.append(note("certain_and_wrong.slope", name, n=n_wrong, n_predictions=n_predictions))
     return notes
-
-
-def _is_constant_in_each_fit(record: Record, name: str) -> bool:
-    """A slope would then show only that a test set with more events leaves fewer to train on."""
-    _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=False)
-    of_fits = (batch.response[rows] for rows in batch.slices)
-    return bool(batch.sizes.max() > 1 and all(np.allclose(p, p[0], 1e-9, 0) for p in of_fits))

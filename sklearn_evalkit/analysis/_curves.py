@@ -10,7 +10,8 @@ from ..evaluation import Evaluation, Record, one_vs_rest, record_of, with_respon
 from ..inference import Estimate, Inquiry, estimate
 from ..metrics import Metric, NetBenefitCurve, ReliabilityCurve, RocCurve, probability_grid
 from ._by import parts_of
-from ._calibration import check_probabilities_stored, claims_in, pooled_record_of
+from ._calibration import pooled_record_of
+from ._claims import check_probabilities_stored, claims_in
 
 _FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 _MOST_CUTS = 401

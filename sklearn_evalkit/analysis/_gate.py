@@ -5,50 +5,33 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .._sentences import Note, listed, note
-from ..evaluation import Evaluation, Record, Tested, record_of
+from .._validation import check_choice
+from ..evaluation import Evaluation, Record, record_of
 from ..inference import (
-    Estimate,
-    Evidence,
     Inquiry,
     Pilot,
     Verdict,
-    estimate,
     exceeds,
     margin_at,
 )
-from ..metrics import Metric
+from ..metrics import divide
 from ..stats import holm_level
 from . import _notes
 from ._by import Part, parts_of
+from ._conditions import Check, check, margins_of, minimums_of, ranges_of
 from ._leaderboard import check_one_sided
 from ._notes import Notes
 from ._rows_needed import more_fits_would, rounded_up
 from ._table import Table
 
-_MOST_STOPS = 5
+_MOST_STOPS = 3
 _POWER = 0.8
 _STATUS = {Verdict.SHOWN: "pass", Verdict.RULED_OUT: "fail", Verdict.NOT_KNOWN: "undecided"}
-#: The kinds of caution under which a condition cannot be judged, and each in a few words.
-_UNDOING = {
-    "empty_subgroup": "it has no tested rows",
-    "leak": "the splits leak",
-    "frozen": "a part of a model was fitted beforehand",
-    "design": "these splits allow no test",
-    "failed_fits": "some fits failed",
-    "true_zeros": "some true values are zero",
-    "stand_in": "it is undefined on some or all of the rows",
-    "direction": "it may point the wrong way",
-    "scorer": "it may not score what was meant",
-    "optimistic": "it is optimistic",
-    "neighbours": "neighbouring rows err alike",
-    "row_order": "the folds follow the order of the rows",
-}
 
 
 @dataclass(frozen=True)
@@ -65,24 +48,32 @@ class GateRow:
     #: The model that ``estimate`` is a difference from, if any.
     against: str | None
     standard_error: float | None = None
+    #: "minimum" or "maximum": what ``required`` is.
+    bound: str = "minimum"
 
 
 class Gate(Table[GateRow]):
     """The result of :func:`gate`. It is true only on a pass."""
 
-    def __init__(self, rows: list[GateRow], notes: Notes) -> None:
+    def __init__(self, rows: list[GateRow], notes: Notes, status: str) -> None:
         super().__init__(rows, notes)
-        self._status = _status_of(rows)
+        self._status = status
         is_shown = {
             "column": any(row.column for row in rows),
             "against": len({row.against for row in rows}) > 1,  # tells a margin from a minimum
+            "bound": any(row.bound == "maximum" for row in rows),
         }
         self._unused = {field for field, shown in is_shown.items() if not shown}
 
     @property
     def status(self) -> str:
-        """``"pass"`` if every row passes, ``"fail"`` if any fails, and else ``"undecided"``."""
+        """``"fail"`` if any row fails, ``"pass"`` if all pass that must, else ``"undecided"``."""
         return self._status
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if all(row.bound == "minimum" for row in self):  # an earlier release did not list it
+            self._unused = {*self._unused, "bound"}
 
     def _of(self, rows: Iterable[GateRow], *more_notes: Note) -> "Gate":
         """A slice keeps the verdict of the whole, so that it cannot pass in its place."""
@@ -103,36 +94,16 @@ class Gate(Table[GateRow]):
         return {"status": self.status}
 
 
-def _status_of(rows: list[GateRow]) -> str:
-    statuses = {row.status for row in rows}
-    return "fail" if "fail" in statuses else "pass" if statuses == {"pass"} else "undecided"
-
-
-class _Condition(NamedTuple):
-    metric: Metric
-    required: float
-    against: str | None
-
-
-class _Check(NamedTuple):
-    """One condition, on all the rows or in one subgroup."""
-
-    condition: _Condition
-    part: Part
-    sides: list[Evidence]
-    result: Estimate
-    #: In a few words, why it cannot be judged, if so. The result then has no limits.
-    doubt: str | None
-
-
 def gate(
     ev: Evaluation,
     model: str,
     *,
     against: str | None = None,
-    margins: Mapping[Any, float] | None = None,
+    margins: Mapping[Any, float | str] | None = None,
     minimums: Mapping[Any, float] | None = None,
+    within: Mapping[Any, tuple[float, float]] | None = None,
     by: Any = None,
+    subgroups: str = "pass",
     alpha: float = 0.05,
     average: str = "auto",
 ) -> Gate:
@@ -151,13 +122,20 @@ def gate(
         The model that ``margins`` speak of, such as the one in use.
     margins : dict, optional
         From a scorer's name or a scorer to the most by which ``model`` may be worse than
-        ``against``, as in ``{"roc_auc": 0.01}``. A negative margin asks for a gain.
+        ``against``, as in ``{"roc_auc": 0.01}``. A negative margin asks for a gain, and ``"2%"`` is
+        that share of the score of ``against``.
     minimums : dict, optional
         Likewise, to the least score, as in ``{"recall": 0.8}``. A scorer negates a loss, so write
         ``{"neg_log_loss": -0.3}``.
+    within : dict, optional
+        Likewise, to a range, as in ``{"slope": (0.8, 1.25)}``. Each end gets a row. Here and in
+        ``minimums``, the metrics of :func:`calibration` serve too.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
         Each row's subgroup. Every condition must then hold in each of them too. Numbers with over
         20 distinct values are refused: pass them as text, or cut them first.
+    subgroups : {"pass", "not_fail"}, default="pass"
+        With "not_fail" only all the rows together must pass, and a subgroup stops the release just
+        if it is shown to fail. A small subgroup can then be harmed unseen.
     alpha : float, default=0.05
         The accepted chance of passing a model that misses a condition, and that of failing one
         that meets them all. It is below 0.5.
@@ -172,8 +150,8 @@ def gate(
         subgroup: ``metric``, ``subgroup``, ``n``, ``estimate`` (for a margin, the difference), its
         one-sided limits ``low`` and ``high``, ``required`` and ``status``; and ``against``, if
         there are both margins and minimums. A row passes just if ``low`` is above ``required``, and
-        fails just if ``high`` is below it. The table's own ``status`` is "pass" only if every row's
-        is, and "fail" if any row's is.
+        fails just if ``high`` is below it; the reverse where its ``bound`` is "maximum". The
+        table's own ``status`` is "fail" if any row's is, and "pass" if all pass that must.
 
     See Also
     --------
@@ -195,7 +173,11 @@ def gate(
     """
     record, alpha = record_of(ev, average, takes_items=True), check_one_sided(alpha)
     record = _of_models(record, model, against)
-    conditions = _conditions(record, against, margins, minimums)
+    check_choice(subgroups, "subgroups", ("pass", "not_fail"))
+    conditions = margins_of(record, margins, against)
+    conditions += minimums_of(record, minimums) + ranges_of(record, within)
+    if not conditions:
+        raise ValueError("A gate needs a condition. Pass margins with against, minimums or within.")
     inquiry = Inquiry.of(record)
     of_record = _notes.about_record(inquiry)
     notes = [_notes.scope(inquiry, 1 - alpha, "one-sided limits"), *of_record]
@@ -203,15 +185,23 @@ def gate(
     notes += [note("reading.gate", level=1 - alpha)] * (not inquiry.obstacle())
     parts = [Part(inquiry, None), *(() if by is None else parts_of(inquiry, by, with_empty=True))]
     _check_uncut(parts)
-    checks = []
-    for condition, part in product(conditions, parts):
-        check, own = _check(condition, part, model, of_record)
-        checks.append(check)
-        notes += own
+    checks = [check(each, part, model, of_record) for each, part in product(conditions, parts)]
     # All must pass, so passing needs no adjustment. Any one may fail, so failing takes Holm's.
     alpha_of_failing = holm_level([_pvalue_of_failing(each, alpha) for each in checks], alpha)
-    rows = [_row(check, alpha, alpha_of_failing) for check in checks]
-    return Gate(rows, [*_verdict(rows, checks, model, alpha), *notes])
+    judged = [(_row(each, alpha, alpha_of_failing), each) for each in checks]
+    stops = [
+        (row, each)
+        for row, each in judged
+        if row.status == "fail"
+        or (row.status == "undecided" and (subgroups == "pass" or each.part.subgroup is None))
+    ]
+    stops.sort(key=lambda each: (each[0].status != "fail", _standard_errors_to_spare(each[1])))
+    verdict = [_why(*each, model, alpha) for each in stops[:_MOST_STOPS]]
+    verdict += [note("verdict.more", n=len(stops) - _MOST_STOPS)] * (len(stops) > _MOST_STOPS)
+    unjudged = _unjudged(judged)
+    notes = [*(verdict or [_pass(checks, model, bool(unjudged))]), unjudged, *notes]
+    notes += [own for each in checks for own in each.notes]
+    return Gate([row for row, _ in judged], notes, stops[0][0].status if stops else "pass")
 
 
 def _check_uncut(parts: list[Part]) -> None:
@@ -231,161 +221,97 @@ def _of_models(record: Record, model: str, against: str | None) -> Record:
     return replace(record, models={name: record.model(name) for name in names})
 
 
-def _conditions(
-    record: Record, against: str | None, margins: Any, minimums: Any
-) -> list[_Condition]:
-    if bool(margins) != (against is not None):
-        raise ValueError(
-            "margins and against go together, as in against='old', margins={'roc_auc': 0.01}. For "
-            "a fixed level, pass minimums alone."
-        )
-    conditions = []
-    for metric, margin in _read(record, margins, "margins"):
-        low, high = metric.signed(*metric.kernel.bounds)
-        if abs(margin) >= high - low:
-            raise ValueError(
-                f"{metric.name} runs from {low:g} to {high:g}, so a margin of {margin:g} decides "
-                "nothing. For one percentage point, pass 0.01."
-            )
-        conditions.append(_Condition(metric, 0.0 - margin, against))
-    for metric, least in _read(record, minimums, "minimums"):
-        low, high = metric.signed(*metric.kernel.bounds)
-        if record.target.scores and metric.sign < 0 and _is_never_negative(record, metric):
-            high = min(high, 0.0)
-        if not low < least <= high:
-            fix = "Pass a share, not a percentage."
-            if metric.sign < 0:
-                fix = f"A loss is negated: for one of at most {abs(least):g}, pass {-abs(least):g}."
-            raise ValueError(
-                f"{metric.name} runs from {low:g} to {high:g}, so a minimum of {least:g} decides "
-                f"nothing. {fix}"
-            )
-        conditions.append(_Condition(metric, least, None))
-    if not conditions:
-        raise ValueError("A gate needs a condition. Pass margins with against, or minimums.")
-    return conditions
-
-
-def _is_never_negative(record: Record, score: Metric) -> bool:
-    return all(
-        record.responses(name, "test")[score.methods[0]].min() >= 0 for name in record.models
-    )
-
-
-def _read(record: Record, given: Any, argument: str) -> list[tuple[Metric, float]]:
-    given = {} if given is None else given
-    if not isinstance(given, Mapping) or not all(
-        isinstance(each, Real) and math.isfinite(each) for each in given.values()
-    ):
-        raise TypeError(
-            f"{argument} must be a dict from a scorer or its name to a finite number, such as "
-            f"{{'recall': 0.8}}; got {given!r}."
-        )
-    return [(record.metric(scoring), float(number)) for scoring, number in given.items()]
-
-
-def _check(condition: _Condition, part: Part, model: str, of_record: Notes) -> tuple[_Check, Notes]:
-    inquiry, metric = part.inquiry, condition.metric
-    names = [model] if condition.against is None else [model, condition.against]
-    sides = [inquiry.measure(name, metric) for name in names]
-    result = estimate(inquiry, *sides).exact()
-    notes = [each for side in sides for each in _notes.about_scores(inquiry, side)]
-    notes += [result.reason, *_notes.about_metrics(inquiry, [metric])]
-    if part.subgroup is not None:
-        notes += [*_notes.about_subgroups(inquiry, [metric]), part.note]
-        if not Tested.of_all(inquiry.record).n_rows:
-            noun = inquiry.record.target.noun
-            notes = [note("empty_subgroup", noun=noun, subgroup=part.text)]
-    kinds = {
-        each.kind
-        for each in (*of_record, *notes)
-        if each and each.level == "caution" and (not each.models or {*each.models} & {*names})
-    }
-    doubt = next((words for kind, words in _UNDOING.items() if kind in kinds), None)
-    if "empty_subgroup" not in kinds and _lacks_a_class(part, metric):
-        doubt = f"no tested row is of class {listed(inquiry.record.absent_classes)}"
-    if doubt is None and result.limits(0.5) == (None, None):
-        doubt = "it has no value" if result.value is None else "it has no limits"
-    return _Check(condition, part, sides, Estimate(result.value) if doubt else result, doubt), notes
-
-
-def _lacks_a_class(part: Part, metric: Metric) -> bool:
-    """Whether the metric needs a class that none of these rows has.
-
-    A mean over the rows needs none in particular. But where all the tested rows are of one class,
-    no such mean tells a classifier from a constant.
-    """
-    record, kernel = part.inquiry.record, metric.kernel
-    if not record.absent_classes or kernel.reads_one_class:
-        return False
-    n_present = len(np.asarray(record.target.classes)) - len(record.absent_classes)
-    return not kernel.per_row or (part.subgroup is None and n_present < 2)
-
-
-def _pvalue_of_failing(check: _Check, alpha: float) -> float | None:
-    result, required = check.result, check.condition.required
+def _pvalue_of_failing(found: Check, alpha: float) -> float | None:
+    result, way = found.result, found.condition.way
     if not result.margins:
         return None
-    is_short = exceeds(*result.limits(1 - 2 * alpha), required) is Verdict.RULED_OUT
-    return result.tail(required, 1) if is_short else 1.0
+    is_short = _meets(found, *result.limits(1 - 2 * alpha)) is Verdict.RULED_OUT
+    return result.tail(found.required, int(way > 0)) if is_short else 1.0
 
 
-def _row(check: _Check, alpha: float, alpha_of_failing: float) -> GateRow:
-    (metric, required, against), part, sides, result, _ = check
-    low, high = result.limits(1 - 2 * alpha)[0], result.limits(1 - 2 * alpha_of_failing)[1]
+def _meets(found: Check, low: float | None, high: float | None) -> Verdict:
+    if found.condition.way > 0:
+        return exceeds(low, high, found.required)
+    return exceeds(high and -high, low and -low, -found.required)
+
+
+def _row(found: Check, alpha: float, alpha_of_failing: float) -> GateRow:
+    (metric, _, against, _, way), part, result = found.condition, found.part, found.result
+    alphas = (alpha, alpha_of_failing)[::way]
+    low, high = (result.limits(1 - 2 * each)[side] for side, each in enumerate(alphas))
     column, label = (None, None) if part.subgroup is None else part.subgroup[:2]
-    n = part.inquiry.n_rows(*(side.name for side in sides))
-    status = _STATUS[exceeds(low, high, required)]
-    numbers = result.value, low, high, required
-    return GateRow(metric.name, column, label, n, *numbers, status, against, result.standard_error)
+    n = part.inquiry.n_rows(*(side.name for side in found.sides))
+    numbers = result.value, low, high, found.required, _STATUS[_meets(found, low, high)]
+    bound = "minimum" if way > 0 else "maximum"
+    return GateRow(metric.name, column, label, n, *numbers, against, result.standard_error, bound)
 
 
-def _verdict(rows: list[GateRow], checks: list[_Check], model: str, alpha: float) -> list[Note]:
-    if _status_of(rows) == "pass":
-        record = checks[0].part.inquiry.record
-        metrics = dict.fromkeys(_notes.by_metric(record, each.condition.metric) for each in checks)
-        directions = f" on {listed([*metrics])}" if record.target.scores else ""
-        return [note("verdict.pass", model, directions=directions)]
-    stops = [each for each in zip(rows, checks, strict=True) if each[0].status != "pass"]
-    stops.sort(key=lambda each: each[0].status != "fail")
-    lines = [_why(*each, model, alpha) for each in stops[:_MOST_STOPS]]
-    return lines + [note("verdict.more", n=len(stops) - len(lines))] * (len(stops) > len(lines))
+def _standard_errors_to_spare(found: Check) -> float:
+    """By this the worst comes first. What cannot be judged at all comes last."""
+    if not found.result.margins:
+        return math.inf
+    spare = found.condition.way * (found.result.value - found.required)
+    low, high = found.result.limits(0.68)  # a share of 0 or 1 has limits, but no standard error
+    return float(divide(spare, (high - low) / 2))
 
 
-def _why(row: GateRow, check: _Check, model: str, alpha: float) -> Note:
-    metric, record = check.condition.metric, check.part.inquiry.record
+def _pass(checks: list[Check], model: str, has_unjudged: bool) -> Note:
+    record = checks[0].part.inquiry.record
+    metrics = dict.fromkeys(_notes.by_metric(record, each.condition.metric) for each in checks)
+    directions = f" on {listed([*metrics])}" if record.target.scores else ""
+    key = "verdict.pass_on_the_whole" if has_unjudged else "verdict.pass"
+    return note(key, model, directions=directions, noun=record.target.noun)
+
+
+def _unjudged(judged: list[tuple[GateRow, Check]]) -> Note | None:
+    statuses: dict[str, set[str]] = {}
+    for row, found in judged:
+        if found.part.text is not None:
+            statuses.setdefault(found.part.text, set()).add(row.status)
+    names = [name for name, own in statuses.items() if "undecided" in own and "fail" not in own]
+    fields = {"subgroups": listed(names), "n": len(names), "n_all": len(statuses)}
+    return note("verdict.subgroups", **fields) if names else None
+
+
+def _why(row: GateRow, found: Check, model: str, alpha: float) -> Note:
+    metric, record = found.condition.metric, found.part.inquiry.record
     what = "negated " * bool(record.target.scores and metric.sign < 0)
     what += f"{_notes.by_metric(record, metric)} of {model}"
     what += "" if row.against is None else f" minus {row.against}"
-    what += "" if check.part.text is None else f" in {check.part.text}"
-    if check.doubt or row.estimate is None:
-        return note("verdict.unjudged", model, what=what, why=check.doubt)
-    gap = row.estimate - row.required
-    side = "above" if gap > 0 else "short of"
-    standing = f"{row.estimate:.4g}, {abs(gap):.3g} {side} the required {row.required:g}"
+    what += "" if found.part.text is None else f" in {found.part.text}"
+    if found.doubt or row.estimate is None:
+        return note("verdict.unjudged", model, what=what, why=found.doubt)
+    way = found.condition.way
+    gap = way * (row.estimate - row.required)
+    sides = ("short of the required", "above the required", "over the allowed", "under the allowed")
+    side = sides[2 * (way < 0) + (gap > 0)]
+    standing = f"{row.estimate:.4g}, {abs(gap):.3g} {side} {row.required:.4g}"
     if row.status == "fail":
-        return note("verdict.fail", model, what=what, standing=standing, high=row.high)
+        limit = f"at most {row.high:.4g}" if way > 0 else f"at least {row.low:.4g}"
+        return note("verdict.fail", model, what=what, standing=standing, limit=limit)
     if row.low is None or row.high is None:
         return note("verdict.unjudged", model, what=what, why="no sample can bound an extreme")
-    limits, outlook = f"{row.low:.4g} to {row.high:.4g}", _outlook(check, gap, alpha)
+    limits, outlook = f"{row.low:.4g} to {row.high:.4g}", _outlook(found, gap, alpha)
     return note(
         "verdict.undecided", model, what=what, standing=standing, range=limits, outlook=outlook
     )
 
 
-def _outlook(check: _Check, gap: float, alpha: float) -> str:
+def _outlook(found: Check, gap: float, alpha: float) -> str:
     """What would settle a condition, if its estimate is the truth."""
-    inquiry = check.part.inquiry
-    pilot = Pilot.of(inquiry, *check.sides)
-    if not isinstance(pilot, Pilot) or inquiry.is_a_total(check.condition.metric):
+    inquiry = found.inquiry
+    pilot = Pilot.of(inquiry, *found.sides)
+    if not isinstance(pilot, Pilot) or inquiry.is_a_total(found.condition.metric):
         return ""
     pilot = replace(pilot, result=pilot.result.exact())
-    growth = pilot.growth(margin_at(1 - 2 * alpha, _POWER, side=int(gap < 0)), abs(gap))
+    growth = pilot.growth(
+        margin_at(1 - 2 * alpha, _POWER, side=int(found.condition.way * gap < 0)), abs(gap)
+    )
     if growth is None:
         words = f" At that estimate, no number of {inquiry.record.target.noun}s would settle it"
         is_of_fits = gap and np.any(pilot.beyond_rows)
         return f"{words}, {more_fits_would(inquiry.record)}" if is_of_fits else f"{words}."
-    needed = _size(inquiry, max(growth, 1.1)) + " of that subgroup" * bool(check.part.subgroup)
+    needed = _size(inquiry, max(growth, 1.1)) + " of that subgroup" * bool(found.part.subgroup)
     return f" If that estimate holds, about {needed} would make it {'pass' if gap > 0 else 'fail'}."
 
 

@@ -13,7 +13,7 @@ from ..evaluation import Evaluation, Record, record_of
 from ..inference import Distance, Estimate, Inquiry, Pilot, margin_at, width_at
 from ..metrics import named_scorings
 from . import _notes
-from ._calibration import CALIBRATION, calibration_evidence, check_probabilities_stored, claims_in
+from ._claims import is_of_calibration, measured, metric_of
 from ._notes import Notes
 from ._table import Table
 
@@ -137,7 +137,7 @@ def _check_aim(width: Any, difference: Any) -> float:
 
 def _check_within_range(pilot: Pilot | Estimate, metric: str, aim: str, wanted: float) -> None:
     if isinstance(pilot, Pilot):
-        low, high = (np.asarray(each)[pilot.point] for each in pilot.result.bounds)
+        low, high = pilot.result.bounds
         if wanted >= (most := high - low if aim == "width" else high):
             raise ValueError(
                 f"{aim}={wanted:g} is outside the range of {metric}, which allows under {most:g}. "
@@ -161,30 +161,19 @@ def _subjects(record: Record, models: Any, needs_a_pair: bool) -> list[tuple[str
 def _pilot(
     inquiry: Inquiry, names: tuple[str, ...], scoring: Any, name: str, notes: Notes
 ) -> tuple[str, Pilot | Estimate]:
-    record = inquiry.record
-    if record.target.scores or not (isinstance(scoring, str) and scoring in CALIBRATION):
-        metric = record.metric(scoring, name)
-        if inquiry.is_a_total(metric):
-            raise ValueError(
-                f"{metric.name} is a total, so more rows widen its interval. Divide it by the "
-                "number of rows."
-            )
-        sides = [inquiry.measure(each, metric) for each in names]
-        notes += [each for side in sides for each in _notes.about_scores(inquiry, side)]
-        notes += _notes.about_metrics(inquiry, [metric])
-        if not all(side.is_defined for side in sides):
-            return metric.name, Estimate()
-        return metric.name, Pilot.of(inquiry, *sides)
-    if len(names) > 1:
+    metric = metric_of(inquiry.record, scoring, name)
+    if len(names) > 1 and is_of_calibration(metric):
         raise ValueError(f"{scoring} is not compared between models. Pass width, and no models.")
-    check_probabilities_stored(record, scoring)
-    claims = claims_in(inquiry, names[0])
-    if claims is None:
-        return name, Estimate()
-    evidence, point = calibration_evidence(claims, names[0])[scoring]
-    if not (evidence.n_scores and math.isfinite(evidence.estimate[point])):
-        return name, Estimate()
-    return name, Pilot.of(claims.inquiry, evidence, point=point)
+    if inquiry.is_a_total(metric):
+        raise ValueError(
+            f"{metric.name} is a total, so more rows widen its interval. Divide it by the "
+            "number of rows."
+        )
+    (inquiry, *_), sides = zip(*(measured(inquiry, each, metric) for each in names), strict=True)
+    notes += [each for side in sides for each in _notes.about_scores(inquiry, side)]
+    notes += _notes.about_metrics(inquiry, [metric])
+    is_defined = all(side.is_defined for side in sides)
+    return metric.name, Pilot.of(inquiry, *sides) if is_defined else Estimate()
 
 
 def _row(

@@ -10,6 +10,7 @@ from ..inference import Evidence, Inquiry, estimate
 from ..metrics import Metric, Scoring
 from . import _notes
 from ._by import Part, TrimmedTable, in_order, parts_of
+from ._claims import measured, metrics_of
 from ._notes import Notes
 from ._table import Table
 
@@ -57,8 +58,8 @@ def summarize(
     ev : Evaluation
         The stored predictions.
     scoring : str, scorer, or a list or dict of them, optional
-        Scorer names or ``make_scorer`` objects; or the names of scores of items. By default,
-        those of :func:`report` that every model can give.
+        Scorer names or ``make_scorer`` objects; the metrics of :func:`calibration`; or the names
+        of scores of items. By default, those of :func:`report` that every model can give.
     confidence_level : float, default=0.95
         The intended coverage of each interval.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
@@ -102,7 +103,7 @@ def summarize(
         check_fraction(confidence_level, "confidence_level"),
     )
     inquiry = Inquiry.of(record)
-    metrics = _default_metrics(inquiry) if scoring is None else record.metrics(scoring)
+    metrics = _default_metrics(inquiry) if scoring is None else metrics_of(record, scoring)
     notes = [_notes.scope(inquiry, level), *_notes.about_record(inquiry)]
     by_part = []
     for part in parts_of(inquiry, by):
@@ -169,7 +170,7 @@ def estimate_of(
 def summary_row(
     inquiry: Inquiry, name: str, metric: Metric, level: float, notes: Notes
 ) -> SummaryRow:
-    return summary_of(inquiry, inquiry.measure(name, metric), level, notes)
+    return summary_of(*measured(inquiry, name, metric), level, notes)
 
 
 def summary_of(inquiry: Inquiry, evidence: Evidence, level: float, notes: Notes) -> SummaryRow:

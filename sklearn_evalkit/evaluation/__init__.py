@@ -1,6 +1,7 @@
 """Fit once, and keep the out-of-sample predictions."""
 
 from ._averaging import AVERAGES as AVERAGES
+from ._decide import decided as decided
 from ._derived import one_vs_rest as one_vs_rest, with_constant as with_constant
 from ._design import (
     Design as Design,

@@ -1,6 +1,6 @@
 """A record whose predicted labels follow a decision rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ Rule = Callable[[Array, Array], Array]
 
 
 def decided(
-    record: Record, *, threshold: float | None, cost_matrix: Any, labels: ArrayLike | None
+    record: Record, *, threshold: Any, cost_matrix: Any = None, labels: ArrayLike | None = None
 ) -> Record:
     """Replace every model's ``predict`` by one rule on its probabilities."""
     classes = record.target.classes
@@ -24,6 +24,13 @@ def decided(
         raise ValueError("decide needs classifiers, but the models are regressors.")
     if (threshold is None) == (cost_matrix is None):
         raise ValueError("decide takes one rule. Pass either threshold or cost_matrix.")
+    if isinstance(threshold, Mapping):
+        models = dict(record.models)
+        for name, own in threshold.items():
+            alone = replace(record, models={name: record.model(name)})
+            own = check_fraction(own, f"threshold[{name!r}]", closed=True)
+            models |= decided(alone, threshold=own, labels=labels).models
+        return replace(record, models=models)
     if threshold is None:
         given = check_costs(cost_matrix, labels, by_row=True)
         costs = given.for_data(classes, len(record.target.y))

@@ -311,7 +311,7 @@ class Evaluation(Constructors):
     def decide(
         self,
         *,
-        threshold: float | None = None,
+        threshold: float | Mapping[str, float] | None = None,
         cost_matrix: Any = None,
         labels: ArrayLike | None = None,
     ) -> "Evaluation":
@@ -319,8 +319,9 @@ class Evaluation(Constructors):
 
         Parameters
         ----------
-        threshold : float, optional
-            Predict the positive class where its probability is at least this.
+        threshold : float or dict of str to float, optional
+            Predict the positive class where its probability is at least this. A dict gives models
+            their own, and leaves the others as they are.
         cost_matrix : mapping or array-like, optional
             In place of ``threshold``: predict the class of least expected cost. It is as in
             :func:`expected_cost`, and a mapping's value may be one cost a row, by position.
@@ -334,6 +335,7 @@ class Evaluation(Constructors):
 
         See Also
         --------
+        choose_threshold : The threshold that keeps a promise.
         MinimumCostClassifier : The rule of least cost as an estimator, to deploy.
 
         Examples

@@ -150,6 +150,11 @@ class Target:
         return self.groups if self.time is None else self.time.codes
 
     @property
+    def dependence(self) -> str:
+        """What the clusters are, if there are any."""
+        return "groups" if self.time is None else "time"
+
+    @property
     def periods(self) -> Array | None:
         return None if self.time is None else self.time.codes
 

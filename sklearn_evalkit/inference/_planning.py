@@ -37,11 +37,9 @@ class Pilot:
     n_clusters: int
     #: Its clusters were dealt into random groups, and a study's would be too.
     is_grouped: bool
-    #: Which of several statistics is meant.
-    point: Any = ()
 
     @classmethod
-    def of(cls, inquiry: Inquiry, *sides: Evidence, point: Any = ()) -> "Pilot | Estimate":
+    def of(cls, inquiry: Inquiry, *sides: Evidence) -> "Pilot | Estimate":
         """The bare estimate if it has no limits."""
         result = estimate(inquiry, *sides)
         if not result.margins:
@@ -58,7 +56,7 @@ class Pilot:
         values = [each.margins[0].variance.value for each in (result, *others) if each.margins]
         variance = Variance(np.mean(values, axis=0), margins.variance.df)
         # Satterthwaite's degrees of freedom of a sum of squares, from their own spread.
-        squares = np.square(parts.influence[(slice(None), *np.atleast_1d(point).astype(int))])
+        squares = np.square(parts.influence)
         df = float(divide(2 * squares.sum() ** 2, n_groups * squares.var(), 1.0))
         df = min(df, float(np.min(variance.df)))
         if is_grouped:  # more deals lessen the luck of the groups, but not the heavy tails
@@ -70,12 +68,11 @@ class Pilot:
             max(df if margins.step else df / tuned.PILOT_DF, 1),
             parts.n_clusters,
             is_grouped,
-            point,
         )
 
     @property
     def shows_variation(self) -> bool:
-        return bool(np.asarray(self.result.standard_error)[self.point] > 0)
+        return bool(self.result.standard_error > 0)
 
     def grown(self, factor: float, least_variance: Any = 0.0) -> Margins:
         (margins,) = self.result.margins
@@ -113,7 +110,7 @@ def width_at(level: float) -> Distance:
         now = pilot.result
         bare = Estimate(now.value, margins=(pilot.grown(factor),), bounds=now.bounds)
         low, high = bare.limits(level)
-        return float(np.asarray(high - low)[pilot.point])
+        return float(high - low)
 
     return width
 

@@ -50,6 +50,10 @@ from ._kernels._items import MeanKernel as MeanKernel
 from ._kernels._losses import absolute_error as absolute_error, squared_error as squared_error
 from ._kernels._metric import name_of as name_of, named_scorings as named_scorings
 from ._kernels._replay import NO_CLASS as NO_CLASS
+from ._kernels._sweep import (
+    share_flagged as share_flagged,
+    values_at_thresholds as values_at_thresholds,
+)
 from ._levels import (
     Levels as Levels,
     break_even_point as break_even_point,

@@ -7,14 +7,18 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import special
+from sklearn import get_config
 from sklearn.base import is_classifier
 from sklearn.model_selection import ParameterGrid, ParameterSampler
+from sklearn.pipeline import Pipeline
 
 from .._sklearn import BaseSearchCV, parameter_columns, subtask
 from .._validation import Array, Seed, check_count, check_fraction
+from ._early_stopping import GROUPS_PAST_A_SEARCH, EarlyStopping
 from ._five_by_five import FiveByFive
 from ._heats import Fit, Heats, value_of
 from ._race import Race
+from ._rolling import RollingOrigin
 from ._simplest import SimplestNearBest
 
 
@@ -146,6 +150,9 @@ class RaceSearchCV(BaseSearchCV):  # type: ignore[misc]
         check_count(self.burn_in, "burn_in", 2)
         if check_fraction(self.alpha, "alpha") > 0.5:
             raise ValueError(f"alpha is a chance of error, at most 0.5; got {self.alpha!r}.")
+        if not get_config()["enable_metadata_routing"]:
+            what = "time" if isinstance(self.cv, RollingOrigin) else "groups"
+            params = stopping_params(self, what, params.get("groups")) | params
         in_heats = self._in_heats()
         BaseSearchCV.fit(in_heats, X, y, **params)
         if not in_heats.split_order_:
@@ -240,6 +247,19 @@ def _pick_among_finishers(refit: Callable[..., int], results: dict[str, Any]) ->
         for key, values in results.items()
     }
     return int(finishers[refit(theirs)])
+
+
+def stopping_params(model: Any, what: str, values: Any) -> dict[str, Any]:
+    """Without metadata routing: how the "groups" or the "time" reach a model's EarlyStopping."""
+    prefix = ""
+    while isinstance(model, Pipeline | BaseSearchCV):
+        if isinstance(model, Pipeline):
+            prefix, model = f"{prefix}{model.steps[-1][0]}__", model.steps[-1][1]
+        else:
+            model = model.estimator
+    if values is None or not isinstance(model, EarlyStopping):
+        return {}
+    return {prefix + (GROUPS_PAST_A_SEARCH if what == "groups" else what): values}
 
 
 def deciding_metric(search: Any) -> str:

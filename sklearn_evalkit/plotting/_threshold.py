@@ -28,7 +28,13 @@ from . import _canvas as canvas
 from ._base import Display, Panels
 from ._canvas import Names, Style, Styles, as_curves, literal, one_each, unless_single
 from ._ranked_set import estimator_scores
-from ._threshold_axes import METRIC_STYLES, cost_axis, draw_precision_recall, mark_least_cost
+from ._threshold_axes import (
+    METRIC_STYLES,
+    cost_axis,
+    draw_precision_recall,
+    mark_chosen,
+    mark_least_cost,
+)
 
 _KINDS = ("threshold", "pr")
 
@@ -142,6 +148,7 @@ class ThresholdDisplay(Display):
         despine: bool = False,
         kind: str | None = None,
         plot_flagged: bool = False,
+        chosen: Any = None,
     ) -> Self:
         """Draw the curves.
 
@@ -163,6 +170,8 @@ class ThresholdDisplay(Display):
             By default the kind that the display was made with.
         plot_flagged : bool, default=False
             Against the threshold, also draw the share of the rows that are called positive.
+        chosen : Table or float, optional
+            Against the threshold, mark what :func:`choose_threshold` returned, or one threshold.
 
         Returns
         -------
@@ -175,6 +184,8 @@ class ThresholdDisplay(Display):
             raise ValueError("This display holds no PR curve. Make it with kind='pr'.")
         if plot_flagged and (kind == "pr" or self.flagged is None):
             raise ValueError("plot_flagged needs kind='threshold', and the shares in flagged.")
+        if chosen is not None and kind == "pr":
+            raise ValueError("chosen marks a threshold, so it needs kind='threshold'.")
         total = len(as_curves(self.thresholds))
         names = one_each(self.name if name is None else name, total, "name")
         styles = one_each(curve_kwargs, total, "curve_kwargs")
@@ -185,6 +196,8 @@ class ThresholdDisplay(Display):
             self._draw_pr(ax, names, looks, styles)
         else:
             keys = self._draw_panels(ax, names, places, styles, plot_flagged)
+            if chosen is not None:
+                keys += mark_chosen(self.axes_, one_each(self.name, total, "name"), chosen)
         self.line_ = unless_single(self.line_)
         if plot_chance_level and self.prevalence is not None:
             for panel in self.axes_:

@@ -39,6 +39,22 @@ def mark_least_cost(twin: Any, threshold: float, cost: float) -> tuple[Any, str]
     return mark, f"Least cost {cost:.3g} at {threshold:.3g}"
 
 
+def mark_chosen(panels: list[Any], names: list[Any], chosen: Any) -> list[Any]:
+    """A line at each model's threshold, if it has one. Returns the legend's entry."""
+    by_model = (
+        dict.fromkeys(names, chosen)
+        if np.isscalar(chosen)
+        else {r.model: r.threshold for r in chosen}
+    )
+    if by_model.keys().isdisjoint(names):
+        raise ValueError(f"chosen is of the models {list(by_model)}, and this display of {names}.")
+    return [
+        panel.axvline(by_model[name], color=canvas.ink(), linewidth=1.2, label="Chosen threshold")
+        for panel, name in zip(panels, names, strict=False)
+        if by_model.get(name) is not None
+    ][:1]
+
+
 def draw_precision_recall(
     ax: Any, curve: Array, point: float | None, name: str | None, look: Style, chosen: Style | None
 ) -> Any:

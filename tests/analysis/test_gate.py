@@ -4,6 +4,8 @@ import re
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer, recall_score
 from sklearn.model_selection import KFold
 
@@ -144,3 +146,55 @@ def test_it_asks_for_runs_where_rows_would_not_do():
     runs = [{"predict": y ^ (np.arange(1000) < wrong)} for wrong in (50, 150, 300)]
     verdict = ek.gate(ek.Evaluation.from_test_set(y, {"m": runs}), "m", minimums={"accuracy": 0.8})
     assert "More training runs would" in verdict.footer
+
+
+def test_under_not_fail_only_a_failing_subgroup_stops():
+    y, site = np.arange(1006) % 2, np.repeat(["big", "mid", "tiny"], [900, 100, 6])
+    rng = np.random.default_rng(0)
+    site, is_wrong = rng.permutation(site), rng.random(1006) < 0.03
+    said = {"equal": y ^ is_wrong, "damaged": np.where(site == "mid", 0, y)}
+    ev = ek.Evaluation.from_test_set(y, {name: {"predict": each} for name, each in said.items()})
+    options = {"minimums": {"accuracy": 0.8}, "by": site}
+    lenient = {name: ek.gate(ev, name, subgroups="not_fail", **options) for name in said}
+    assert [each.status for each in (ek.gate(ev, "equal", **options), *lenient.values())] == [
+        "undecided",
+        "pass",
+        "fail",
+    ]
+    assert str(lenient["equal"]).splitlines()[0].startswith("PASS")
+    assert "Could not be judged: tiny (1 of 3 subgroups)" in str(lenient["equal"])
+    assert not ek.gate(ev, "equal", minimums={"accuracy": 0.97}, by=site, subgroups="not_fail")
+
+
+def test_the_worst_condition_comes_first():
+    y = np.arange(400) % 2
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict": y * (np.arange(400) % 4 == 1)}})
+    assert str(ek.gate(ev, "m", minimums={"accuracy": 0.85, "recall": 0.99})).startswith(
+        "FAIL: recall"
+    )
+
+
+@pytest.mark.parametrize(
+    ("slope", "statuses"), [(1, ["pass", "pass"]), (1.6, ["pass", "fail"]), (0.6, ["fail", "pass"])]
+)
+def test_a_range_of_the_calibration_slope(slope, statuses):
+    rng = np.random.default_rng(0)
+    log_odds = rng.normal(0, 1.5, 3000)
+    y = rng.random(3000) < expit(slope * log_odds)
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": expit(log_odds)}})
+    verdict = ek.gate(ev, "m", within={"slope": (0.8, 1.25)})
+    fitted = LogisticRegression(C=1e9, tol=1e-9).fit(log_odds[:, None], y).coef_.item()
+    assert [row.status for row in verdict] == statuses
+    assert verdict[0].estimate == pytest.approx(fitted, abs=1e-4)
+    names = [row.metric for row in ek.calibration(ev)]
+    for own, of_all in zip(ek.summarize(ev, names), ek.calibration(ev), strict=True):
+        assert (own.estimate, own.low) == pytest.approx((of_all.estimate, of_all.low), 1e-3)
+
+
+def test_a_margin_in_percent_is_of_the_other_model_s_score():
+    errors = np.random.default_rng(0).normal(size=300)
+    said = {"old": {"predict": 50 * errors}, "new": {"predict": 51.5 * errors}}
+    ev, metric = ek.Evaluation.from_test_set(np.zeros(300), said), "neg_mean_absolute_error"
+    tight, loose = (ek.gate(ev, "new", against="old", margins={metric: m}) for m in ("2%", "4%"))
+    assert (tight.status, loose.status) == ("fail", "pass")
+    assert tight[0].required == pytest.approx(-np.abs(errors).mean())

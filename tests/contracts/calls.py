@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Number
 
 import numpy as np
+from lightgbm import LGBMClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -99,6 +100,11 @@ def registered(d):
 def cheapest(d):
     model = ek.MinimumCostClassifier(KNeighborsClassifier(7), costs(d)).fit(d.X, d.y)
     return model.predict(d.X) == d.classes[1]
+
+
+def stopped(d):
+    model = LGBMClassifier(n_estimators=5, min_child_samples=3, verbose=-1, n_jobs=1)
+    return ek.EarlyStopping(model, random_state=0).fit(d.X, CLEAN["y"]).predict_proba(d.X)
 
 
 def in_a_report(d):
@@ -231,6 +237,8 @@ CALLS = {
     "compare": lambda d: ek.compare(evaluation(d), "f1", rope=0.01),
     "leaderboard": lambda d: ek.leaderboard(evaluation(d), "f1"),
     "gate": lambda d: ek.gate(evaluation(d), d.name, against="other", margins={"f1": 0.1}),
+    "choose_threshold": lambda d: ek.choose_threshold(on_one_test_set(d), "f1"),
+    "EarlyStopping": stopped,
     "rows_needed": lambda d: ek.rows_needed(evaluation(d), "f1", width=0.1),
     "compare_candidates": search,
     "select_best": lambda d: ek.select_best(evaluation(d), "f1", n_resamples=20, random_state=0),

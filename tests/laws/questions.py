@@ -54,6 +54,11 @@ def gate(ev, case):
     return _of_table(table, "estimate")
 
 
+def choose_threshold(ev, case):
+    table = ek.choose_threshold(ev, "f1", minimums={"recall": 0.2})
+    return _of_table(table, "estimate")
+
+
 def feature_importance(ev, case):
     return _of_table(ek.feature_importance(scoring=case.metric, **replayed(case)), "importance")
 
@@ -101,6 +106,7 @@ QUESTIONS = {
     feature_importance: (2, 2, 3, 0),
     summarize_classes: (2, 3),
     calibration: (2, 3),
+    choose_threshold: (2,),
     **dict.fromkeys(OF_CURVES, (2,)),
 }
 

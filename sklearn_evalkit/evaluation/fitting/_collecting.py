@@ -68,9 +68,10 @@ def collect(
     include_train: bool,
     progress: bool | str,
 ) -> dict[str, ModelRecord]:
-    """``results`` holds each model's ``n_fits`` in turn."""
+    """``results`` holds each model's first fit, and then each one's others."""
     writers = {name: ModelWriter(splits, count, include_train) for name, count in n_fits.items()}
-    places = [(name, split) for name, count in n_fits.items() for split in range(count)]
+    places = [(name, 0) for name in n_fits]
+    places += [(name, split) for name, count in n_fits.items() for split in range(1, count)]
     failures = []
     for (name, split), result in zip(
         places, with_progress(results, len(places), "evaluate", progress), strict=True

@@ -9,8 +9,9 @@ from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.utils import get_tags
 
 from ..._validation import Array, as_vector
+from ...model_selection import check_settings
 from .._responses import SCORE_METHODS
-from ._parts import searches_in
+from ._parts import searches_in, stoppers_in
 
 
 def check_names(named: Any, argument: str) -> dict[str, Any]:
@@ -22,9 +23,20 @@ def check_names(named: Any, argument: str) -> dict[str, Any]:
 
 
 def by_name(estimators: Any) -> dict[str, Any]:
-    if isinstance(estimators, Mapping):
-        return check_names(estimators, "estimators")
-    return {type(estimators).__name__: estimators}
+    is_named = isinstance(estimators, Mapping)
+    models = (
+        check_names(estimators, "estimators")
+        if is_named
+        else {type(estimators).__name__: estimators}
+    )
+    for name, own in models.items():
+        if type(own[0] if isinstance(own, list) and own else own).__name__ == "Booster":
+            raise TypeError(
+                f"{name!r} is a native Booster, whose predict gives no labels. Pass what it says: "
+                f"Evaluation.from_test_set(y, {{{name!r}: {{'predict_proba': p}}}}), where p is "
+                "booster.predict(X), for XGBoost of DMatrix(X). For a regression, write 'predict'."
+            )
+    return models
 
 
 def check_estimators(estimators: Any) -> dict[str, Any]:
@@ -37,6 +49,8 @@ def check_estimators(estimators: Any) -> dict[str, Any]:
                 f"estimators must be an instance with fit and predict, or a dict of them by name; "
                 f"{name!r} is {model!r}. Fitted models and their runs need cv='prefit' in evaluate."
             )
+        for part in stoppers_in(model):
+            check_settings(part)
         if not hasattr(model, "__sklearn_tags__"):
             raise TypeError(
                 f"The model {name!r} in estimators does not say what kind it is. Derive it from "

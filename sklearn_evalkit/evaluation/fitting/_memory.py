@@ -6,11 +6,10 @@ So an edit to anything that the fit reads leads to other keys, and so does a mod
 import os
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any, cast
 
 import joblib
@@ -37,28 +36,22 @@ def check_memory(memory: Any) -> Any:
 
 def run_with_memory(
     memory: Any,
-    names: list[str],
-    tasks_of: Callable[[str], Iterator[Task]],
-    n_fits: int,
+    tasks: list[Task],
+    later: Iterable[Task],
     data: Data,
     n_jobs: int | None,
 ) -> Iterator[Fit | str]:
-    """Each model's ``n_fits`` in turn."""
+    """``tasks`` are each model's first, which is always run."""
     shared = fingerprint(data.X, data.y, data.classes, sklearn.get_config(), sklearn.__version__)
-    tasks = [next(tasks_of(name)) for name in names]
     firsts, shelves = list(run(tasks, data, n_jobs, _signed_fit)), {}
     for task, first in zip(tasks, firsts, strict=True):
         if isinstance(first, Fit):  # or else nothing can be checked
             key = fingerprint(shared, Fit, clone(task.estimator), data.params[task.name])
             _warn_of_change(memory, key, task, first.signature)
             shelves[task.name] = key + first.signature, _faulty(first)
-    later = (task for name in names for task in islice(tasks_of(name), 1, None))
     stored = memory.cache(_parcel, ignore=["task", "data"])
-    others = run(later, data, n_jobs, partial(_stored_fit, stored, shelves))
-    for first in firsts:
-        yield first
-        yield from islice(others, n_fits - 1)
-    next(others, None)  # lets joblib close
+    yield from firsts
+    yield from run(later, data, n_jobs, partial(_stored_fit, stored, shelves))
 
 
 def _signed_fit(task: Task, data: Data) -> Fit:

@@ -16,7 +16,8 @@ from sklearn.pipeline import Pipeline
 from ..._sentences import Note, note
 from ..._sklearn import is_fitted
 from ..._warn import warn
-from ...model_selection import RollingOrigin, splitter_of
+from ...model_selection import EarlyStopping, RollingOrigin, splitter_of, stopping_params
+from .._record import Record
 from .._target import Target
 
 
@@ -96,13 +97,21 @@ def warn_if_frozen(name: str, model: Any) -> bool:
     return part is not None
 
 
-def _splits_again(model: Any, n_rows: int) -> bool:
+def _stops_early(model: Any, n_rows: int) -> bool:
     # Gradient boosting stops early if it has a patience; its histogram kind, on many rows.
     stops = getattr(model, "early_stopping", getattr(model, "n_iter_no_change", None) is not None)
-    holds_rows_back = getattr(model, "validation_fraction", None) is not None and (
+    return getattr(model, "validation_fraction", None) is not None and bool(
         n_rows > 10_000 if stops == "auto" else stops
     )
-    return bool(holds_rows_back) or not isinstance(getattr(model, "cv", "prefit"), str)
+
+
+def _splits_again(model: Any, n_rows: int) -> bool:
+    holds_rows_back = isinstance(model, EarlyStopping) or _stops_early(model, n_rows)
+    return holds_rows_back or not isinstance(getattr(model, "cv", "prefit"), str)
+
+
+def stoppers_in(model: Any) -> list[EarlyStopping]:
+    return [part for part in _parts(model) if isinstance(part, EarlyStopping)]
 
 
 def warn_of_inner_splits(models: dict[str, Any], n_rows: int) -> None:
@@ -151,13 +160,19 @@ def _respects(cv: Any, what: str) -> bool:
     return what == "groups" and _takes_groups(cv)
 
 
-def warn_of_inner_leak(name: str, model: Any, target: Target) -> str | None:
+def warn_of_inner_leak(name: str, model: Any, record: Record, params: dict[str, Any]) -> str | None:
     """What the splits ignore that some part of the model makes of its own training rows."""
-    what, groups = "groups" if target.time is None else "time", target.groups
+    what, groups = record.target.dependence, record.target.groups
     if what == "groups" and (groups is None or groups.max() + 1 == len(groups)):
         return None
-    parts = [] if isinstance(model, FrozenEstimator) else _parts(model)
-    if all(_respects(splitter_of(part), what) for part in parts):
+    parts = [] if isinstance(model, FrozenEstimator) else [*_parts(model)]
+    stopped, n_rows = (
+        [each.estimator for each in stoppers_in(model)],
+        record.splits.train_sizes.max(),
+    )
+    is_told = not stopped or what in params or stopping_params(model, what, ())
+    stops_blindly = any(_stops_early(part, n_rows) for part in parts if part not in stopped)
+    if is_told and not stops_blindly and all(_respects(splitter_of(each), what) for each in parts):
         return None
     warn(str(inner_leak_note(what, name)))
     return what

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.utils import indexable
 
 from ..._sklearn import count_rows
 from ..._validation import Seed, as_vector, check_same_length
+from ...model_selection import stopping_params
 from .._design import Design
 from .._record import Record, Target
 from .._sheet import take_named
@@ -20,6 +22,7 @@ from .._splits import Splits
 from ._collecting import collect
 from ._estimators import are_classifiers, check_estimators, classifies_when_fitted
 from ._memory import check_memory, run_with_memory
+from ._params import check_fit_params
 from ._parts import (
     inner_groups,
     is_refitted,
@@ -93,11 +96,14 @@ class Plan:
         target, data = target_and_data(models, X, y, fit_params, pos_label=pos_label, **about_rows)
         if not get_config()["enable_metadata_routing"]:
             for name, model in models.items():
-                fit_params[name] = inner_groups(model, target) | fit_params[name]
+                to_stop = stopping_params(model, target.dependence, target.clusters)
+                fit_params[name] = inner_groups(model, target) | to_stop | fit_params[name]
         splitter = choose_splitter(cv, models, target, random_state)
         groups = groups_for(splitter, cv, target, groups)
         budget = Budget(target, max_bytes, [*map(methods_of, models.values())], include_train)
         bare = Record.of(target, make_splits(splitter, data, groups, budget), {})
+        for name, own in fit_params.items():
+            check_fit_params(name, own, data.X, bare.splits)
         if memory is not None:
             check_repeatable(splitter, bare.splits, data, groups)
         if bare.design.kind == "bootstrap":
@@ -106,7 +112,7 @@ class Plan:
             name: {
                 "frozen": not trust_frozen and warn_if_frozen(name, model),
                 "refitted": is_refitted(model),
-                "inner_leak": warn_of_inner_leak(name, model, target),
+                "inner_leak": warn_of_inner_leak(name, model, bare, fit_params[name]),
             }
             for name, model in models.items()
         }
@@ -134,11 +140,12 @@ class Plan:
             yield Task(name, None, model, rows, rows, raises, False, **traits)
 
     def fits(self, n_jobs: int | None) -> Iterator[Fit | str]:
-        names = list(self.models)
+        """Each model's first fit, where bad settings show, and then each one's others."""
+        firsts = [next(self.tasks_of(name)) for name in self.models]
+        others = (task for name in self.models for task in islice(self.tasks_of(name), 1, None))
         if self.memory is None:
-            return run((task for name in names for task in self.tasks_of(name)), self.data, n_jobs)
-        n_fits = self.n_fits[names[0]]
-        return run_with_memory(self.memory, names, self.tasks_of, n_fits, self.data, n_jobs)
+            return run(chain(firsts, others), self.data, n_jobs)
+        return run_with_memory(self.memory, firsts, others, self.data, n_jobs)
 
     def record(self, fits: Iterable[Fit | str], progress: bool | str = "auto") -> Record:
         models = collect(iter(fits), self.n_fits, self.splits, self.include_train, progress)

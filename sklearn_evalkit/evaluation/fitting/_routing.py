@@ -29,6 +29,8 @@ def route(
         own = about_rows["time"] if is_in_time else groups
         if own is not None and requests.consumes("fit", [of_groups]):
             offer.setdefault(of_groups, own)
+        if about_rows["time"] is not None and requests.consumes("fit", ["time"]):
+            offer.setdefault("time", about_rows["time"])
         unwanted -= requests.consumes("fit", offer)
         fit_to_fit = MethodMapping().add(caller="fit", callee="fit")
         router = MetadataRouter(owner="evaluate").add(model=model, method_mapping=fit_to_fit)

@@ -1,6 +1,7 @@
 """Whether probabilities are right: the isotonic curve, and three statistics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -109,12 +110,22 @@ class ReliabilityCurve(_Calibration):
         return curves
 
 
+@dataclass(frozen=True, eq=False)
 class CalibrationStatistics(_Calibration):
     """In the order of STATISTICS. The last two are those of Dimitriadis, Gneiting and Jordan."""
 
-    shape = (len(STATISTICS),)
+    #: The place of the one that is wanted, or all of them.
+    wanted: int | slice = field(default_factory=lambda: slice(None))
+
     decides = False
-    bounds = (np.zeros(3), np.array([np.inf, 1, 0.25]))  # type: ignore[assignment]
+
+    @property
+    def shape(self) -> tuple[int, ...]:  # type: ignore[override]
+        return tuple(np.shape(self.bounds[0]))
+
+    @property
+    def bounds(self) -> tuple[Any, Any]:  # type: ignore[override]
+        return np.zeros(3)[self.wanted], np.array([np.inf, 1, 0.25])[self.wanted]
 
     def of_levels(self, probability: Array, totals: Array) -> Array:
         positives, rows = totals[..., 0, :].sum(axis=-1), totals.sum(axis=-2)
@@ -125,7 +136,7 @@ class CalibrationStatistics(_Calibration):
             np.maximum(_brier(probability, totals) - recalibrated, 0),
             np.maximum(share * (1 - share) - recalibrated, 0),
         ]
-        return np.stack(statistics, axis=-1)
+        return np.stack(statistics, axis=-1)[..., self.wanted]
 
     def miscalibration_by_chance(self, sums: Array, n_rows: int) -> float:
         """What right probabilities like these would show on so many rows."""
