@@ -108,13 +108,11 @@ _VERDICTS = {
         "PASS: {models} meets every condition{directions} on all the {noun}s, and no subgroup is "
         "shown to fail."
     ),
-    "verdict.subgroups": _detail(
-        "Could not be judged: {subgroups} ({n:,} of {n_all:,} subgroups)."
-    ),
-    "verdict.threshold": _detail("{models}: flag {label!r} from a probability of {threshold:.6g}."),
+    "verdict.subgroups": _detail("Could not be judged: {subgroups}; {n:,} of {n_all:,} subgroups."),
+    "verdict.threshold": _detail("{models}: flag {label!r} from a probability of {threshold}."),
     "verdict.no_threshold": _detail(
         "{models}: no threshold is shown to meet the minimums. The most that can be promised is "
-        "{most}, at {threshold:.6g}."
+        "{most}, at {threshold:.4g}."
     ),
     "verdict.no_promise": _detail("{models}: nothing can be promised, because {why}."),
     "verdict.fail": _detail("FAIL: {what} is {standing}, and {limit}."),
@@ -301,7 +299,8 @@ _OF_THE_MODELS = {
     "inner_leak": _caution(
         "{models}: it has a leak in its tuning: its inner folds ignore the {what}, and so favour "
         "settings that memorise. Its score is honest, but it may do better if that is mended.",
-        "Give it an inner {fix}. If it stops early, end it with an EarlyStopping.",
+        "Give it an inner {fix}. If it stops early, use EarlyStopping. Inside other wrappers than "
+        "pipelines and searches, both need scikit-learn's metadata routing.",
     ),
     "refitted": _caution(
         "{models}: given already fitted, and refitted on each split.",

@@ -58,7 +58,7 @@ def _cautions(ev, **options):
     """Drawing would take most of the time."""
     openings = []
     with (
-        patch("sklearn_evalkit.reporting._sheet.in_own_look", side_effect=ValueError),
+        patch("sklearn_evalkit.reporting._svg.in_own_look", side_effect=ValueError),
         patch("sklearn_evalkit.reporting._report._template") as template,
         patch("sklearn_evalkit.reporting._report.markers"),
     ):

@@ -56,6 +56,8 @@ class Check(NamedTuple):
     #: In a few words, why it cannot be judged, if so. The result then has no limits.
     doubt: str | None
     notes: Notes
+    #: A subgroup that lacks a class shows no success, but it can show a failure.
+    can_only_fail: bool = False
 
     @property
     def required(self) -> float:
@@ -117,7 +119,8 @@ def _bound(record: Record, metric: Metric, required: float, way: int) -> Conditi
     if not low < required <= high:
         fix, size = "Pass a share, not a percentage.", abs(required)
         if metric.sign < 0:
-            fix = f"A loss is negated: for one of at most {size:g}, pass {-size:g}."
+            fix = f"A loss is negated: for one of at most {size:g}, pass {-size:g}"
+            fix += "." if way > 0 else " in minimums."
         raise ValueError(
             f"{metric.name} runs from {low:g} to {high:g}, so a "
             f"{'minimum' if way > 0 else 'maximum'} of {required:g} decides nothing. {fix}"
@@ -164,12 +167,14 @@ def check(condition: Condition, part: Part, model: str, of_record: Notes) -> Che
         if each and each.level == "caution" and (not each.models or {*each.models} & {*names})
     }
     doubt = next((words for kind, words in _UNDOING.items() if kind in kinds), None)
+    can_only_fail = False
     if "empty_subgroup" not in kinds and _lacks_a_class(part, metric):
+        can_only_fail = doubt is None and part.subgroup is not None
         doubt = f"no tested row is of class {listed(inquiry.record.absent_classes)}"
     if doubt is None and result.limits(0.5) == (None, None):
         doubt = "it has no value" if result.value is None else "it has no limits"
-    result = Estimate(result.value) if doubt else result
-    return Check(condition, part, inquiry, [*sides], result, doubt, notes)
+    result = Estimate(result.value) if doubt and not can_only_fail else result
+    return Check(condition, part, inquiry, [*sides], result, doubt, notes, can_only_fail)
 
 
 def _lacks_a_class(part: Part, metric: Metric) -> bool:

@@ -239,6 +239,8 @@ def _row(found: Check, alpha: float, alpha_of_failing: float) -> GateRow:
     (metric, _, against, _, way), part, result = found.condition, found.part, found.result
     alphas = (alpha, alpha_of_failing)[::way]
     low, high = (result.limits(1 - 2 * each)[side] for side, each in enumerate(alphas))
+    if found.can_only_fail:
+        low, high = (None, high) if way > 0 else (low, None)
     column, label = (None, None) if part.subgroup is None else part.subgroup[:2]
     n = part.inquiry.n_rows(*(side.name for side in found.sides))
     numbers = result.value, low, high, found.required, _STATUS[_meets(found, low, high)]
@@ -265,10 +267,14 @@ def _pass(checks: list[Check], model: str, has_unjudged: bool) -> Note:
 
 def _unjudged(judged: list[tuple[GateRow, Check]]) -> Note | None:
     statuses: dict[str, set[str]] = {}
+    doubts: dict[str, str] = {}
     for row, found in judged:
-        if found.part.text is not None:
-            statuses.setdefault(found.part.text, set()).add(row.status)
+        if (name := found.part.text) is not None:
+            statuses.setdefault(name, set()).add(row.status)
+            doubts |= {name: f" ({found.doubt})"} if found.doubt else {}
     names = [name for name, own in statuses.items() if "undecided" in own and "fail" not in own]
+    # Those for which more rows would not do come first.
+    names = [name + doubts.get(name, "") for name in sorted(names, key=lambda n: n not in doubts)]
     fields = {"subgroups": listed(names), "n": len(names), "n_all": len(statuses)}
     return note("verdict.subgroups", **fields) if names else None
 
@@ -279,7 +285,7 @@ def _why(row: GateRow, found: Check, model: str, alpha: float) -> Note:
     what += f"{_notes.by_metric(record, metric)} of {model}"
     what += "" if row.against is None else f" minus {row.against}"
     what += "" if found.part.text is None else f" in {found.part.text}"
-    if found.doubt or row.estimate is None:
+    if (found.doubt and row.status != "fail") or row.estimate is None:
         return note("verdict.unjudged", model, what=what, why=found.doubt)
     way = found.condition.way
     gap = way * (row.estimate - row.required)

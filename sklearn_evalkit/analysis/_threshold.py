@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from decimal import ROUND_DOWN, Decimal
 from functools import cache
 from typing import Any
 
@@ -109,9 +110,10 @@ def choose_threshold(
                 ThresholdRow(name, None, c.metric.name, required=c.required) for c in conditions
             ]
         else:
-            threshold = float(search.thresholds[best])
+            proba = record.responses(name, "test")["predict_proba"][:, record.target.positive()]
+            threshold = _in_few_digits(float(search.thresholds[best]), proba)
             verdicts.append(note("verdict.threshold", name, label=label, threshold=threshold))
-            rows += search.rows(best, notes)
+            rows += search.rows(best, threshold, notes)
     return Table(rows, [*verdicts, *notes])
 
 
@@ -193,7 +195,7 @@ class _Search:
             "verdict.no_threshold", self._name, most=most, threshold=self.thresholds[nearest]
         )
 
-    def rows(self, best: int, notes: Notes) -> list[ThresholdRow]:
+    def rows(self, best: int, threshold: float, notes: Notes) -> list[ThresholdRow]:
         inquiry, name, alpha = self._at(best), self._name, self._alpha
         evidence = inquiry.measure(name, self._metric)
         score = estimate(inquiry, evidence)
@@ -203,7 +205,7 @@ class _Search:
 
         def row(metric: Metric, result: Estimate, required: float | None = None) -> ThresholdRow:
             numbers = result.value, *result.limits(1 - alpha), required, result.standard_error
-            return ThresholdRow(name, float(self.thresholds[best]), metric.name, *numbers)
+            return ThresholdRow(name, threshold, metric.name, *numbers)
 
         return [
             row(self._metric, score.lowered(self._optimism(best, evidence, score))),
@@ -234,14 +236,14 @@ def _sweep(inquiry: Inquiry, name: str, metrics: list[Metric]) -> tuple[Array, A
         return np.ones(1), np.full((len(metrics), 1), np.nan)
     positive, values = record.target.positive(), []
     batch = record.batch_of_splits(name, "predict_proba", splits, pooled=True)[1]
-    proba = (
-        batch.response[:, positive]
-        if batch.weight is None
-        else batch.response[batch.weight > 0, positive]
-    )
-    distinct = np.unique(proba[:: 1 + len(proba) // _ROWS_FOR_THRESHOLDS].clip(0, 1))
+    counts = slice(None) if batch.weight is None else batch.weight > 0
+    proba, y = batch.response[counts, positive].clip(0, 1), batch.y[counts]
     most = _MOST_FOR_OWN if any(each.kernel.is_own for each in metrics) else _MOST_THRESHOLDS
-    thresholds = distinct[evenly_spaced(len(distinct), min(len(distinct), most))]
+    thresholds = _some(proba, most)
+    if len(thresholds) == most:  # what matters happens among the rarer class, however few
+        of_rarer = proba[y == np.bincount(y, minlength=2).argmin()]
+        thresholds = np.union1d(_some(proba, most // 2), _some(of_rarer, most // 2))
+    thresholds = np.union1d(thresholds, [1.0])  # as a rule, that flags nobody
     for metric in metrics:
         batch = record.seen_by(metric).batch_of_splits(
             name, "predict_proba", splits, pooled=inquiry.pools(metric)
@@ -250,3 +252,17 @@ def _sweep(inquiry: Inquiry, name: str, metrics: list[Metric]) -> tuple[Array, A
             metric.sign * values_at_thresholds(metric.kernel, batch, positive, thresholds)
         )
     return thresholds, np.array(values)
+
+
+def _some(values: Array, most: int) -> Array:
+    distinct = np.unique(values[:: 1 + len(values) // _ROWS_FOR_THRESHOLDS])
+    return np.asarray(distinct[evenly_spaced(len(distinct), min(len(distinct), most))])
+
+
+def _in_few_digits(threshold: float, proba: Array) -> float:
+    """The shortest number that flags the same rows, so that it can be copied as it is printed."""
+    below = proba.max(where=proba < threshold, initial=-1)
+    rounded = (
+        float(Decimal(threshold).quantize(Decimal(10) ** -n, ROUND_DOWN)) for n in range(4, 25)
+    )
+    return next((each for each in rounded if proba.dtype.type(each) > below), threshold)

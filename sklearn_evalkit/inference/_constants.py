@@ -6,7 +6,7 @@ break. Budgets and tolerances for rounding stand beside their code.
 
 #: On random splits, a tested row also trains the other fits. This many times U allows for that.
 TEST_ROWS = 1.8
-#: For a score, the weight of V - U: the part of a row's influence that changes with the fit.
+#: The weight of V - U: the part of a row's influence that changes with the fit.
 CHANGING = 0.45
 #: The weights of the two estimates of what the threshold adds: from the class shares, and from how
 #: the fits differ in the rows that they flag. The second is at most so many times V.

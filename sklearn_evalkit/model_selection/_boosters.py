@@ -27,6 +27,18 @@ class Rows(NamedTuple):
 Stopper = Callable[[Any, Rows, Rows, int, dict[str, Any]], int]
 
 
+def _weights_to_stop_by(model: Any, train: Rows, held: Rows) -> Array | None:
+    """The libraries weigh the positives in the loss that they fit, not in the one they watch."""
+    settings, (labels, sizes) = model.get_params(), np.unique(train.y, return_counts=True)
+    factor = (
+        sizes[0] / sizes[-1] if settings.get("is_unbalance") else settings.get("scale_pos_weight")
+    )
+    if not (factor and is_classifier(model) and len(labels) == 2):
+        return held.weight
+    weight = np.where(held.y.ravel() == labels[1], factor, 1.0)
+    return weight if held.weight is None else weight * held.weight
+
+
 def _lightgbm(model: Any, train: Rows, held: Rows, patience: int, params: dict[str, Any]) -> int:
     stop = import_module("lightgbm").early_stopping(patience, first_metric_only=True, verbose=False)
     params = params | {"callbacks": [*params.get("callbacks", ()), stop]}
@@ -39,7 +51,10 @@ def _lightgbm(model: Any, train: Rows, held: Rows, patience: int, params: dict[s
         params |= {"eval_set": [held[:2]]}
     if model.class_weight is not None:  # or it would stop by another loss than it is fitted to
         params |= {"eval_class_weight": [model.class_weight]}
-    params |= {"sample_weight": train.weight, "eval_sample_weight": [held.weight]}
+    params |= {
+        "sample_weight": train.weight,
+        "eval_sample_weight": [_weights_to_stop_by(model, train, held)],
+    }
     with nullcontext() if are_codes else warnings_held_back():
         model.fit(train.X, train.y, **params)
     return int(model.best_iteration_)
@@ -49,7 +64,10 @@ def _xgboost(model: Any, train: Rows, held: Rows, patience: int, params: dict[st
     params = {"verbose": False, "eval_set": [held[:2]], **params}
     model.set_params(early_stopping_rounds=patience)
     model.fit(
-        *train[:2], sample_weight=train.weight, sample_weight_eval_set=[held.weight], **params
+        *train[:2],
+        sample_weight=train.weight,
+        sample_weight_eval_set=[_weights_to_stop_by(model, train, held)],
+        **params,
     )
     return int(model.best_iteration) + 1
 

@@ -170,8 +170,8 @@ class ThresholdDisplay(Display):
             By default the kind that the display was made with.
         plot_flagged : bool, default=False
             Against the threshold, also draw the share of the rows that are called positive.
-        chosen : Table or float, optional
-            Against the threshold, mark what :func:`choose_threshold` returned, or one threshold.
+        chosen : Table, float or dict, optional
+            Against the threshold, mark what :func:`choose_threshold` returned, or your own.
 
         Returns
         -------

@@ -41,11 +41,9 @@ def mark_least_cost(twin: Any, threshold: float, cost: float) -> tuple[Any, str]
 
 def mark_chosen(panels: list[Any], names: list[Any], chosen: Any) -> list[Any]:
     """A line at each model's threshold, if it has one. Returns the legend's entry."""
-    by_model = (
-        dict.fromkeys(names, chosen)
-        if np.isscalar(chosen)
-        else {r.model: r.threshold for r in chosen}
-    )
+    by_model = dict.fromkeys(names, chosen) if np.isscalar(chosen) else chosen
+    if not isinstance(by_model, dict):
+        by_model = {row.model: row.threshold for row in chosen}
     if by_model.keys().isdisjoint(names):
         raise ValueError(f"chosen is of the models {list(by_model)}, and this display of {names}.")
     return [

@@ -162,8 +162,15 @@ def test_under_not_fail_only_a_failing_subgroup_stops():
         "fail",
     ]
     assert str(lenient["equal"]).splitlines()[0].startswith("PASS")
-    assert "Could not be judged: tiny (1 of 3 subgroups)" in str(lenient["equal"])
+    assert "Could not be judged: tiny; 1 of 3 subgroups" in str(lenient["equal"])
     assert not ek.gate(ev, "equal", minimums={"accuracy": 0.97}, by=site, subgroups="not_fail")
+
+
+def test_a_subgroup_of_one_class_can_fail():
+    site = np.random.default_rng(0).random(1000) < 0.1
+    y = site | (np.arange(1000) % 2 == 1)
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict": y & ~site}})
+    assert ek.gate(ev, "m", minimums={"f1": 0.6}, by=site, subgroups="not_fail").status == "fail"
 
 
 def test_the_worst_condition_comes_first():

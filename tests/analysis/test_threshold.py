@@ -101,3 +101,18 @@ def test_a_threshold_for_each_model_and_its_mark():
         for ax in display.axes_
     ]
     assert marks == [[table[0].threshold], []]
+
+
+def test_a_rare_class_and_flagging_nobody():
+    p = expit(3.5 * RNG.normal(size=50_000) - 12)
+    y = RNG.random(50_000) < p
+    ev = ek.Evaluation.from_test_set(y, {"m": {"predict_proba": p}})
+    threshold = ek.choose_threshold(ev, "f1")[0].threshold
+    assert f1_score(y, p >= threshold) == max(f1_score(y, p >= t) for t in p[y])
+    dear_alarms = ek.make_cost_scorer([[0, 100], [1, 0]])
+    assert ek.choose_threshold(EV.select("poor"), dear_alarms)[0].threshold > 0.9
+
+
+def test_the_printed_threshold_flags_the_same_rows():
+    ev = ek.Evaluation.from_test_set(Y, {"m": {"predict_proba": (1 + Y) / 3}})
+    assert "from a probability of 0.6666." in str(ek.choose_threshold(ev, "f1"))

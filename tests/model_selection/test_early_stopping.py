@@ -158,10 +158,20 @@ def test_other_labels_stop_at_the_same_round(labels):
     assert model.fit(X, np.take(labels, Y)).best_iteration_ == model.fit(X, Y).best_iteration_ > 1
 
 
+@pytest.mark.parametrize("weighing", [{"is_unbalance": True}, {"scale_pos_weight": 20}])
+def test_it_stops_by_the_loss_that_it_fits(weighing):
+    features = np.random.default_rng(0).normal(size=(3000, 7))
+    y, model = features.sum(axis=1) > 4.5, LGBMClassifier(num_leaves=6, **LIGHT, **weighing)
+    stopped = EarlyStopping(model, random_state=0).fit(features[:, :5], y)
+    assert stopped.predict(features[y, :5]).mean() > 0.7
+
+
 def test_a_validation_set_of_new_rows_may_match_by_chance():
     coded, model = RNG.integers(8, size=(N + 100, 3)), XGBClassifier(n_estimators=2, n_jobs=1)
     params = {"eval_set": [(coded[N:], Y[:100])], "verbose": False}
     assert len(ek.evaluate(model, coded[:N], Y, cv=2, params=params).splits) == 2
+    with pytest.raises(ValueError, match="holds 240 of the tested"):
+        ek.evaluate(model, coded[:N] % 2, Y, cv=2, params={"eval_set": ((coded[:N] % 2, Y),)})
 
 
 def test_a_model_s_own_stopping_ignores_the_groups():

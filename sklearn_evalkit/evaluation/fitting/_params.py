@@ -41,12 +41,21 @@ def check_fit_params(name: str, params: dict[str, Any], X: Any, splits: Splits) 
 def _tables_in(argument: str, value: Any) -> list[Any]:
     if argument in ("eval_X", "X_val"):
         return list(value) if isinstance(value, tuple) else [value]
-    return [pair[0] for pair in (value if isinstance(value, list) else [value])]
+    return [
+        pair[0]
+        for pair in (
+            value if isinstance(value[0], list | tuple) and len(value[0]) == 2 else [value]
+        )
+    ]
 
 
 def _count_tested(tables: list[Any], X: Any, splits: Splits) -> int:
     """The tested rows that are in the tables; 0 if new rows would match as many by chance."""
-    own, given = _keys(X), [key for table in tables for key in _keys(table)]
+    own, of_tables = _keys(X), [*map(_keys, tables)]
+    for rows in (range(len(own)), *(test for _, test in splits)):  # even if all the rows repeat
+        if any(len(rows) == len(keys) and keys == [own[i] for i in rows] for keys in of_tables):
+            return len(rows)
+    given = [key for keys in of_tables for key in keys]
     counts, is_given = Counter(own), set(given)
     is_suspect = np.array([counts[key] == 1 and key in is_given for key in own])
     n_found = int(np.count_nonzero(is_suspect & (splits.times_tested > 0)))

@@ -94,7 +94,7 @@ class Contrast:
             else np.inf,
             flags=flags,
             class_shares=class_shares,
-            is_difference=self.second is not None,
+            is_gap_of_labels=self.second is not None and first.is_right_or_wrong,
             scores=scores,
             splits=tested.splits,
             influence=self._values,

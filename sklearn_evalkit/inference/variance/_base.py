@@ -28,7 +28,8 @@ class Components(NamedTuple):
     #: H, and its standard error: the variance between samples in how many rows a fit flags, in the
     #: metric's units.
     flags: tuple[float, float]
-    is_difference: bool
+    #: It is the difference of two scores of labels.
+    is_gap_of_labels: bool
     #: The scores of the ``splits`` that have one. Of a pooled score, their parts in it.
     scores: Array
     splits: Array

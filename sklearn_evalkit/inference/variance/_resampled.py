@@ -20,13 +20,13 @@ def variance_of_random_splits(parts: Components) -> Variance:
     U alone is the variance of one test set, and Bayle, Bayle, Janson and Mackey's (2020) of
     cross-validation. The other terms are covariances between a row's influence when it is tested
     and when it trains, which one sample cannot show. Each is taken in proportion to something that
-    it does show, so the sum is a heuristic. In a difference, the second term is left out.
+    it does show, so the sum is a heuristic. A difference of labels has no second term.
     """
     test_rows, df = parts.test_rows
     one_test = np.maximum(parts.one_test.value, test_rows)
     if parts.is_fitted_away:
         return parts.test_rows
-    of_fits = 0.0 if parts.is_difference else tuned.CHANGING * (one_test - test_rows)
+    of_fits = 0.0 if parts.is_gap_of_labels else tuned.CHANGING * (one_test - test_rows)
     flags = parts.flags[0] + tuned.DOUBT_OF_FLAGS * parts.flags[1]
     of_flags = np.minimum(tuned.FLAGS * np.sqrt(flags * test_rows), tuned.MOST_FOR_FLAGS * one_test)
     of_threshold = np.maximum(tuned.CLASS_SHARES * parts.class_shares, of_flags)
