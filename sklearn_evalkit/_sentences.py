@@ -418,6 +418,10 @@ _OF_THE_METRICS = {
         "The classes {labels} are never true, and lower a macro mean where they are predicted.",
         "If they are no classes, take them out of classes.",
     ),
+    "outliers": _caution(
+        "{share:.1%} of the {loss} comes from {n} of the {n_rows:,} rows. Check them for mistakes "
+        "before you rely on the scores or their order."
+    ),
     "too_few.units": _caution(
         "{models}: {metric} has no interval{where}, because too few {units} or splits have a score."
     ),

@@ -139,17 +139,48 @@ def a_small_pilot(n_runs, rng):
     return worst._replace(least=LEAST_COVERAGE)
 
 
-UNSTABLE = Scenario("10-fold", "tree", World("regression", 2), 100, ("r2",))
+WEAK, WIDE = World("balanced", 0.35, n_features=3), World("25% positives", 1.2, n_features=20)
+RARE = World("15% positives", 1, overlap=0.5)
+
+
+def _in(key, design, learner, world, n, metric, remark=""):
+    return partial(twins, Scenario(design, learner, world, n, (metric,), remark), key)
+
+
 #: For each constant, the value at which it does nothing, and its world.
 WORLDS = {
-    "TEST_ROWS": (1, partial(twins, UNSTABLE, "false_positives")),
-    "CHANGING": (0, partial(twins, UNSTABLE, "coverage")),
-    "CLASS_SHARES": (0, partial(twins, UNSTABLE, "coverage")),
-    "FLAGS": (0, partial(twins, UNSTABLE, "coverage")),
-    "MOST_FOR_FLAGS": (np.inf, partial(twins, UNSTABLE, "width")),
-    "DOUBT_OF_FLAGS": (0, partial(twins, UNSTABLE, "coverage")),
-    "SMOOTHING": (1e-3, partial(twins, UNSTABLE, "coverage")),
-    "LEAST_SPREAD": (0, partial(twins, UNSTABLE, "coverage")),
+    "TEST_ROWS": (
+        1,
+        _in("false_positives", "10-fold", "linear", World("balanced", 0), 300, "roc_auc"),
+    ),
+    "CHANGING": (
+        0,
+        _in(
+            "coverage",
+            "10 x 5-fold",
+            "tree",
+            World("regression", 2, overlap=0.5),
+            100,
+            explaining.MSE,
+        ),
+    ),
+    "CLASS_SHARES": (0, _in("coverage", "30 hold-outs", "linear", WEAK, 600, "recall")),
+    "FLAGS": (0, _in("coverage", "30 bootstraps", "25-NN", WEAK, 600, "recall")),
+    "MOST_FOR_FLAGS": (np.inf, _in("width", "10-fold", "1-NN", RARE, 300, "recall")),
+    "DOUBT_OF_FLAGS": (0, _in("false_positives", "10-fold", "25-NN", WIDE, 400, "f1")),
+    "SMOOTHING": (1e-3, _in("coverage", "30 hold-outs", "25-NN", WEAK, 600, "recall")),
+    "LEAST_SPREAD": (
+        0,
+        _in(
+            "width",
+            "30 hold-outs",
+            "linear",
+            World("balanced", 0),
+            300,
+            "recall",
+            "no probabilities",
+        ),
+    ),
     "MOST_STRATIFICATION_BIAS": (np.inf, only_the_shares),
     "IN_A_SMALL_SUBGROUP": (1, a_quarter),
     "OWN_COEFFICIENT": (1, a_coefficient),

@@ -233,7 +233,7 @@ STUDIES = {
         explaining.hidden_gaps,
         deciding.leaderboards,
         deciding.races,
-        cautions.report_cautions,
+        cautions.report_checks,
         deciding.gates,
         shipping.gates_by_subgroup,
         shipping.gates_on_ranges,

@@ -45,7 +45,7 @@ SITUATIONS = {
         "doubt_of_a_pilot",
         "least_squares",
     ],
-    "Cautions": ["report_cautions", "neighbours"],
+    "Cautions": ["report_checks", "neighbours"],
 }
 _OF_COVERAGE = ("≥ 0.88", "≥ 0.9", "≥ 0.925", "≥ 0.93")
 _OF_ERRORS = ("≤ 0.005", "≤ 0.06", "≤ 0.075")

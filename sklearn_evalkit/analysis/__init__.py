@@ -9,8 +9,10 @@ from ._bias_variance import (
 )
 from ._calibration import calibration
 from ._candidates import compare_candidates
+from ._claims import metric_of as metric_of
 from ._classes import summarize_classes
 from ._compare import compare
+from ._conditions import undoing as undoing
 from ._confusions import Confusion as Confusion, confusions as confusions, one_pass as one_pass
 from ._costs import (
     compare_costs,
@@ -28,9 +30,7 @@ from ._hard_rows import consensus as consensus, hard_rows
 from ._importance import feature_importance
 from ._leaderboard import against_the_leader as against_the_leader, leaderboard
 from ._learning import learning_gain
-from ._losses import Loss as Loss
 from ._markup import latex_text as latex_text
-from ._notes import about_record as about_record
 from ._point632 import point632
 from ._profiles import (
     cost_difference as cost_difference,

@@ -42,14 +42,20 @@ def is_of_calibration(metric: Metric) -> bool:
     return isinstance(metric.kernel, CalibrationLine | CalibrationStatistics)
 
 
+def for_model(inquiry: Inquiry, name: str, metric: Metric) -> Metric:
+    """The statistics of calibration take a grid that suits the model's own probabilities."""
+    if isinstance(metric.kernel, CalibrationStatistics) and (claims := claims_in(inquiry, name)):
+        grid = probability_grid(claims.probability)
+        return replace(metric, kernel=replace(metric.kernel, x=grid))
+    return metric
+
+
 def measured(inquiry: Inquiry, name: str, metric: Metric) -> tuple[Inquiry, Evidence]:
-    """Calibration is measured on the model's own claims, with a grid that suits them."""
-    kernel, splits = metric.kernel, None
+    """Calibration is measured on the model's own claims."""
+    metric, splits = for_model(inquiry, name, metric), None
     if is_of_calibration(metric) and (claims := claims_in(inquiry, name)):
-        inquiry = claims.inquiry
-        if isinstance(kernel, CalibrationStatistics):
-            metric = replace(metric, kernel=replace(kernel, x=probability_grid(claims.probability)))
-        elif getattr(kernel, "is_slope", False) and is_constant_in_each_fit(inquiry.record, name):
+        inquiry, is_slope = claims.inquiry, getattr(metric.kernel, "is_slope", False)
+        if is_slope and is_constant_in_each_fit(inquiry.record, name):
             splits = np.zeros(len(inquiry.record.splits), dtype=bool)
     return inquiry, inquiry.measure(name, metric, splits)
 

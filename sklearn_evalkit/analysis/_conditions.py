@@ -25,11 +25,11 @@ _UNDOING = {
     "design": "these splits allow no test",
     "failed_fits": "some fits failed",
     "true_zeros": "some true values are zero",
-    "stand_in": "it is undefined on some or all of the rows",
-    "direction": "it may point the wrong way",
-    "scorer": "it may not score what was meant",
-    "optimistic": "it is optimistic",
-    "neighbours": "neighbouring rows err alike",
+    "stand_in": "the metric is undefined on some or all of the rows",
+    "direction": "the metric may point the wrong way",
+    "scorer": "the metric may not score what was meant",
+    "optimistic": "the metric is optimistic",
+    "neighbours": "neighbours err alike",
     "row_order": "the folds follow the order of the rows",
 }
 
@@ -161,20 +161,25 @@ def check(condition: Condition, part: Part, model: str, of_record: Notes) -> Che
         if not Tested.of_all(inquiry.record).n_rows:
             noun = inquiry.record.target.noun
             notes = [note("empty_subgroup", noun=noun, subgroup=part.text)]
-    kinds = {
-        each.kind
-        for each in (*of_record, *notes)
-        if each and each.level == "caution" and (not each.models or {*each.models} & {*names})
-    }
-    doubt = next((words for kind, words in _UNDOING.items() if kind in kinds), None)
+    doubt = undoing([*of_record, *notes], names)
     can_only_fail = False
-    if "empty_subgroup" not in kinds and _lacks_a_class(part, metric):
+    if doubt != _UNDOING["empty_subgroup"] and _lacks_a_class(part, metric):
         can_only_fail = doubt is None and part.subgroup is not None
         doubt = f"no tested row is of class {listed(inquiry.record.absent_classes)}"
     if doubt is None and result.limits(0.5) == (None, None):
         doubt = "it has no value" if result.value is None else "it has no limits"
     result = Estimate(result.value) if doubt and not can_only_fail else result
     return Check(condition, part, inquiry, [*sides], result, doubt, notes, can_only_fail)
+
+
+def undoing(notes: Notes, names: list[str]) -> str | None:
+    """In a few words, the caution under which no verdict on these models stands, if any."""
+    kinds = {
+        each.kind
+        for each in notes
+        if each and each.level == "caution" and (not each.models or {*each.models} & {*names})
+    }
+    return next((words for kind, words in _UNDOING.items() if kind in kinds), None)
 
 
 def _lacks_a_class(part: Part, metric: Metric) -> bool:

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from .._sentences import note
+from .._sentences import Note, note
 from .._validation import Array, as_list, check_count
 from ..evaluation import Evaluation, Record, Tested, record_of
 from ..inference import Inquiry
 from . import _notes
 from ._losses import Loss
 from ._table import Table
+
+_MOST_DRIVERS, _LEAST_SHARE_EACH, _TIMES_THE_USUAL = 10, 0.05, 30
 
 
 @dataclass(frozen=True)
@@ -102,12 +104,27 @@ def hard_rows(ev: Evaluation, *, loss: Any = "auto", n: int = 20) -> Table[Any]:
         *_notes.independent_units(inquiry),
         *_notes.flaws(inquiry),
         *chosen.notes,
+        _drivers(means if target.weight is None else means * target.weight[tested], chosen.name),
         None if target.weight is None else note("weights.unused"),
     ]
     values = [column.tolist() for column in columns]
     if target.ids is None:
         return Table(map(HardRow, *values), notes)
     return Table(map(NamedHardRow, *values, as_list(target.ids[worst])), notes)
+
+
+def _drivers(losses: Array, loss: str) -> Note | None:
+    """A caution, if a few rows hold half of the loss, and each of them far more than is usual."""
+    total, n_rest = losses.sum(), max(len(losses) - _MOST_DRIVERS, 0)
+    largest = np.partition(losses, n_rest)[n_rest:]
+    drivers = largest[largest > _LEAST_SHARE_EACH * total]
+    usual = (total - drivers.sum()) / max(np.count_nonzero(losses) - len(drivers), 1)
+    drivers = drivers[drivers > _TIMES_THE_USUAL * usual]
+    if losses.min() < 0 or usual <= 1e-12 * total or not drivers.sum() > total / 2:
+        return None
+    return note(
+        "outliers", n=len(drivers), n_rows=len(losses), share=drivers.sum() / total, loss=loss
+    )
 
 
 def _hard_items(record: Record, score: str, n: int) -> Table[HardItem]:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, NamedTuple
 
-from .._sentences import note
+from .._sentences import listed, note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Estimate, Inquiry, Verdict
 from . import _notes
 from ._by import TrimmedTable, in_order, parts_of
+from ._claims import for_model, metrics_of
 from ._table import Table
 from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
 
@@ -26,10 +28,12 @@ class SubgroupGapRow:
     pvalue: float | None
     differs: bool | None = None
     standard_error: float | None = None
+    metric: str | None = None
 
 
 class _Gap(NamedTuple):
     model: str
+    metric: str
     fields: dict[str, Any]
     gap: Estimate
 
@@ -48,8 +52,9 @@ def compare_subgroups(
     ----------
     ev : Evaluation
         The stored predictions.
-    scoring : str or scorer
-        A scorer's name or a ``make_scorer`` object; or the name of a score of items.
+    scoring : str, scorer, or a list or dict of them
+        As in :func:`summarize`. With several, each row has a ``metric``, and ``alpha`` holds for
+        all of them together.
     by : str, array-like of shape (n_samples,), DataFrame or dict
         Each row's subgroup, as in :func:`summarize`.
     alpha : float, default=0.05
@@ -82,27 +87,35 @@ def compare_subgroups(
     record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     if by is None:
         raise TypeError("by must hold each row's subgroup, as in X['region']; got None.")
-    inquiry, metric = Inquiry.of(record), record.metric(scoring)
-    if inquiry.is_a_total(metric):
+    inquiry, metrics = Inquiry.of(record), metrics_of(record, scoring)
+    for metric in filter(inquiry.is_a_total, metrics):
         raise ValueError(
             f"{metric.name} grows with the number of rows, so a small subgroup would differ for "
             "its size alone. Divide it by the number of rows."
         )
-    against = {name: AgainstTheRest(inquiry, name, metric) for name in record.models}
+    against = {
+        (name, metric): AgainstTheRest(inquiry, name, for_model(inquiry, name, metric))
+        for name, metric in product(record.models, metrics)
+    }
+    names, noun = listed([metric.name for metric in metrics]), record.target.noun
     notes = [
-        note("scope.gap_of_rest", metric=metric.name, noun=record.target.noun),
+        note("scope.gap_of_rest", metric=names, noun=noun),
         _notes.scope(inquiry, 1 - alpha),
-        *_notes.about_subgroups(inquiry, [metric]),
+        *_notes.about_subgroups(inquiry, metrics),
     ]
     by_part = []
     for part in parts_of(inquiry, by, with_empty=True):
         assert part.subgroup is not None
         if not len(part.subgroup.rows):
-            notes.append(note("empty_subgroup", noun=record.target.noun, subgroup=part.text))
+            notes.append(note("empty_subgroup", noun=noun, subgroup=part.text))
             continue
-        gaps = {name: each.estimate(part.inquiry, part.subgroup) for name, each in against.items()}
-        by_part.append([_Gap(name, part.fields(name), gap) for name, gap in gaps.items()])
-        notes += [part.note, part.inquiry.why_unscored(metric)]
+        by_part.append(
+            [
+                _Gap(name, m.name, part.fields(name), each.estimate(part.inquiry, part.subgroup))
+                for (name, m), each in against.items()
+            ]
+        )
+        notes += [part.note, *map(part.inquiry.why_unscored, metrics)]
     found = in_order(by_part)
     keys = _keys_of_tests(found)
     distinct = {key: each.gap for key, each in zip(keys, found, strict=True)}
@@ -121,28 +134,31 @@ def compare_subgroups(
         *notes,
         multiplicity([*tests.values()], "Holm", "tests"),
         note("reading.gaps") if flags else None,
-        note("subgroups.shared_classes") if metric.kernel.averages_classes else None,
     ]
-    if metric.open_side:
-        notes.append(note("extreme", metric=metric.name))
-    elif any(row.pvalue is None for row in rows) and not inquiry.obstacle():
-        notes.append(note("too_few.rest", metric=metric.name, noun=record.target.noun))
+    for metric in metrics:
+        notes += [note("subgroups.shared_classes")] * metric.kernel.averages_classes
+        is_untested = any(r.n and r.pvalue is None for r in rows if r.metric == metric.name)
+        if metric.open_side:
+            notes.append(note("extreme", metric=metric.name))
+        elif is_untested and not inquiry.obstacle():
+            notes.append(note("too_few.rest", metric=metric.name, noun=noun))
     notes += _notes.about_record(inquiry)
-    notes += _notes.about_metrics(inquiry.as_subgroup(), [metric])
-    return TrimmedTable(rows, notes)
+    notes += _notes.about_metrics(inquiry.as_subgroup(), metrics)
+    return TrimmedTable(rows, notes, ["metric"] * (len(metrics) == 1))
 
 
 def _keys_of_tests(found: list[_Gap]) -> list[Any]:
     """Each of two subgroups is the other's rest, so their two rows are one test."""
-    columns = [(each.model, each.fields["column"]) if each.fields["n"] else None for each in found]
+    columns = [(*each[:2], each.fields["column"]) if each.fields["n"] else None for each in found]
     sizes = Counter(columns)
     return [key if key and sizes[key] == 2 else place for place, key in enumerate(columns)]
 
 
 def _row(found: _Gap, test: Test, alpha: float) -> SubgroupGapRow:
-    model, fields, gap = found
+    model, metric, fields, gap = found
     low, high = gap.limits(1 - alpha)
     row = SubgroupGapRow(model, **fields, difference=gap.value, low=low, high=high, pvalue=None)
+    row = replace(row, metric=metric)
     if gap.pvalue is None or test.pvalue is None:
         return row
     differs = gap.is_positive(test.alpha) is not Verdict.NOT_KNOWN

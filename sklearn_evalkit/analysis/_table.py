@@ -139,8 +139,8 @@ class Table(Sequence[Row]):
         names = () if first is None else (field.name for field in fields(first))
         shown = [name for name in names if name not in self._unused]
         shown.sort(key=lambda name: name == "standard_error")
-        if "model_b" in shown and "metric" in shown:  # it is a last field, but tells rows apart
-            shown.insert(2, shown.pop(shown.index("metric")))
+        if {"difference", "metric"} <= {*shown}:  # it is a last field, but tells rows apart
+            shown.insert(1 + ("model_b" in shown), shown.pop(shown.index("metric")))
         return tuple(shown)
 
     @property

@@ -191,7 +191,11 @@ def _quartiles(values: Array, sizes: Array) -> tuple[list[str], Array]:
     edges = np.unique([starts, ends])
     text = dict(zip(edges.tolist(), _distinct_texts(values[edges]), strict=True))
     ranges = zip(starts.tolist(), ends.tolist(), strict=True)
-    return [text[a] if a == b else f"{text[a]} to {text[b]}" for a, b in ranges], part
+    names = [text[a] if a == b else f"{text[a]} to {text[b]}" for a, b in ranges]
+    if values.dtype.kind in "iuf":  # the least and the greatest number would each point to one row
+        names[0] = f"{text[ends[0]]} or less" if ends[0] else names[0]
+        names[-1] = f"{text[starts[-1]]} or more" if starts[-1] < ends[-1] else names[-1]
+    return names, part
 
 
 def _distinct_texts(values: Array) -> list[str]:

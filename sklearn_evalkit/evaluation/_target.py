@@ -1,5 +1,6 @@
 """What is known of each row, apart from what the models said of it."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -74,6 +75,9 @@ class Target:
     singled_out: Any = None
     #: If there is no target: by name, the scores that the models got on each item.
     scores: dict[str, ItemScore] | None = None
+    #: What the user called the columns of the time and of the items.
+    time_name: str | None = None
+    item_name: str | None = None
 
     @classmethod
     def of(
@@ -122,6 +126,7 @@ class Target:
             weight=None if weight is None else read_only(weight.copy()),
             groups=None if groups is None else read_only(encode_groups(groups, n_rows)),
             time=None if time is None else check_time(time, n_rows),
+            time_name=name if isinstance(name := getattr(time, "name", None), str) else None,
             ids=None if ids is None else _check_ids(ids, n_rows),
             kept=None if keep is None else _check_kept(keep, n_rows),
         )
@@ -164,7 +169,9 @@ class Target:
 
     @property
     def noun(self) -> str:
-        return "item" if self.scores else "row"
+        """An item goes by its column's name, if that is a word whose plural takes an s."""
+        word = re.fullmatch("([a-z]{3,}[^_sxyh0-9])(_?id)?", (self.item_name or "").lower())
+        return word[1] if word else "item" if self.scores else "row"
 
     @property
     def classes_in_order(self) -> list[Any]:

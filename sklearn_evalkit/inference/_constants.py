@@ -10,9 +10,9 @@ TEST_ROWS = 1.8
 CHANGING = 0.45
 #: The weights of the two estimates of what the threshold adds: from the class shares, and from how
 #: the fits differ in the rows that they flag. The second is at most so many times V.
-CLASS_SHARES, FLAGS, MOST_FOR_FLAGS = 3.0, 1.15, 3.0
+CLASS_SHARES, FLAGS, MOST_FOR_FLAGS = 2.4, 1.4, 3.0
 #: Few splits cannot show that the fits agree, so this much of its standard error is added to H.
-DOUBT_OF_FLAGS = 0.07
+DOUBT_OF_FLAGS = 0.2
 #: The scale, in log-odds, on which labels are smoothed to find how fast they change.
 SMOOTHING = 0.25
 #: Without probabilities, a fit's log-odds are taken to spread by at least so many standard errors

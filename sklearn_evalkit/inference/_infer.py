@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from .._sentences import Note, note
+from .._validation import Array
 from ..evaluation import RowView
 from ..metrics import divide
 from ._estimate import Estimate, plain
@@ -94,31 +95,50 @@ def _on_random_splits(margins: Margins, contrast: Contrast, inflation: float) ->
 
 def _components(inquiry: Inquiry, contrast: Contrast) -> Components:
     parts = contrast.components(*inquiry.variances_of_threshold(contrast.sides))
-    view, periods = contrast.first.record, inquiry.root.record.target.periods
-    parts = parts._replace(share=view.splits.n_rows / inquiry.root.record.splits.n_rows)
-    if isinstance(view, RowView) and periods is not None:
-        tested = view.rows[contrast.first.tested.times > 0]
-        parts = parts._replace(span=int(np.ptp(periods[tested])) + 1)
+    parts = parts._replace(share=inquiry.record.splits.n_rows / inquiry.root.record.splits.n_rows)
+    if (periods := _tested_periods(inquiry.root, contrast.first)) is not None:
+        parts = parts._replace(span=int(np.ptp(periods)) + 1)
     if not inquiry.is_one_test_set:
         return parts
     runs = tuple(Contrast(side).components() for side in contrast.sides if side.n_scores > 1)
     return parts._replace(test_rows=contrast.delong or parts.test_rows, runs=runs)
 
 
+def _tested_periods(whole: Inquiry, part: Evidence) -> Array | None:
+    """Those of a subgroup of the rows, as the whole record numbers them."""
+    periods = whole.record.target.periods
+    if periods is None or not isinstance(part.record, RowView):
+        return None
+    return np.asarray(periods[part.record.rows[part.tested.times > 0]])
+
+
 def _at_the_design_effect_of_all(whole: Inquiry, contrast: Contrast, own: Components) -> Variance:
     """A short stretch of time cannot show how alike neighbours are, so all the periods tell.
 
+    They tell by their residuals from two levels, the subgroup's and that of the other periods, as
+    in a regression on a dummy. Else a breakdown would pass for slow noise, and so hide itself.
     A subgroup that has only some of the periods in its span has only that share of the neighbours.
     """
     metric, names = contrast.first.metric, [side.name for side in contrast.sides]
 
-    def of_all_rows() -> Variance:
-        parts = Contrast(*whole.paired(*(whole.measure(n, metric) for n in names))).components()
-        variance = whole.variance_estimator.variance(parts) or parts.one_test
-        return variance.times(divide(1.0, parts.one_test.value))
+    def of_all_rows() -> tuple[Components, Array]:
+        sides = whole.paired(*(whole.measure(name, metric) for name in names))
+        return Contrast(*sides).components(), sides[0].tested.times > 0
 
-    effect, df = whole.remembered(("time", metric, *names), of_all_rows)
-    return Variance(own.one_test.value * (1 + (effect - 1) * own.n_clusters / own.span), df)
+    parts, is_tested = whole.remembered(("time", metric, *names), of_all_rows)
+    periods, n_levels = _tested_periods(whole, contrast.first), 0
+    if periods is not None and own.n_clusters < parts.n_clusters:
+        is_own = np.isin(np.unique(np.asarray(whole.record.target.periods)[is_tested]), periods)
+        residuals, n_levels = parts.influence.copy(), 1
+        for side in (is_own, ~is_own):
+            residuals[side] -= residuals[side].mean(axis=0)
+        kept = divide(np.square(residuals).sum(axis=0), np.square(parts.influence).sum(axis=0))
+        of_rows, one_test = parts.test_rows.times(kept), parts.one_test.times(kept)
+        parts = parts._replace(influence=residuals, test_rows=of_rows, one_test=one_test)
+    variance, df = whole.variance_estimator.variance(parts) or parts.one_test
+    df_left = np.maximum(df - n_levels, 1)
+    effect = divide(variance, parts.one_test.value) * df / df_left
+    return Variance(own.one_test.value * (1 + (effect - 1) * own.n_clusters / own.span), df_left)
 
 
 def _are_one_model(inquiry: Inquiry, a: Evidence, b: Evidence) -> bool:

@@ -46,7 +46,10 @@ class AgainstTheRest:
             sides = subgroup._replace(rows=inside), subgroup._replace(rows=outside)
             return _gap(*map(self._side_of, sides))
         own = inquiry.measure(self._name, self._metric)
+        # The rest is about as well known as all the rows, unless it is other periods than these.
         is_of_rows = not (subgroup.is_a_group or subgroup.is_of_predictions)
+        if inquiry.is_in_time:
+            is_of_rows &= 2 * own.tested.n_clusters > self._all_rows.tested.n_clusters
         if is_of_rows and (rest := self._rest.score_without(own, subgroup.rows)) is not None:
             return _gap(self._side(inquiry, own), self._whole._replace(value=rest))
         others = np.delete(np.arange(len(rows)), subgroup.rows)

@@ -101,6 +101,8 @@ class ConfusionDisplay(FromTestSet, Display):
         names = canvas.renamed([each.model for each in self.confusions], name)
         k, total = self.confusions[0].counts.shape[1], len(self.confusions)
         labels = _short_labels([*self.classes, NO_CLASS][:k])
+        if len(set(labels)) < len(labels):
+            labels = [f"{i}: {text}" for i, text in enumerate(labels, 1)]
         longest = max(map(width_of, labels))
         fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
         grid = Panels(total, 2 if fits_twice else 1)
@@ -162,7 +164,7 @@ class ConfusionDisplay(FromTestSet, Display):
 
 
 def _short_labels(classes: Sequence[Any]) -> list[str]:
-    """Long ones lose what all of them share, and then their middle. A number keeps them apart."""
+    """Long ones lose what all of them share, and then their middle, if they then differ."""
     texts = [" ".join(str(label).split()) for label in classes]
     long = [text for text in texts if width_of(text) > _LABEL_WIDTH + 3]
     short = [*map(_without_middle, texts)]
@@ -173,7 +175,7 @@ def _short_labels(classes: Sequence[Any]) -> list[str]:
         cores = (" ".join(each[start : len(each) - stop]).strip(",;") for each in words)
         core_of = dict(zip(long, cores, strict=True))
         short = [_without_middle(core_of.get(text) or text) for text in texts]
-    return short if len(set(short)) == len(short) else [f"{i}: {t}" for i, t in enumerate(short, 1)]
+    return short if len(set(short)) == len(short) else [_without_middle(t, 40) for t in texts]
 
 
 def _n_shared(words: list[list[str]]) -> int:
@@ -181,9 +183,9 @@ def _n_shared(words: list[list[str]]) -> int:
     return next((i for i, own in enumerate(zip(*words, strict=False)) if len(set(own)) > 1), 0)
 
 
-def _without_middle(text: str) -> str:
-    half = _LABEL_WIDTH * len(text) // max(width_of(text), 1) // 2
-    return text if width_of(text) <= _LABEL_WIDTH + 3 else f"{text[:half]}...{text[-half:]}"
+def _without_middle(text: str, width: int = _LABEL_WIDTH) -> str:
+    half = width * len(text) // max(width_of(text), 1) // 2
+    return text if width_of(text) <= width + 3 else f"{text[:half]}...{text[-half:]}"
 
 
 def _percent(share: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..plotting import CostCurve, DecisionCurveDisplay
 from ._figures import add_figure, drawing
-from ._page import PageCell, PageColumn, Section, Tabular, number_column, text_column
+from ._page import PageCell, PageColumn, Section, Tabular, number_column
 from ._probabilities import to_draw
 from ._subject import MOST_EXAMINED, Subject
 from ._words import joined, named, rounded
@@ -15,15 +15,19 @@ _VERDICTS = {True: "cheapest", False: "cannot tell", None: "no test"}
 _MOST_RANGES = 12
 
 
-def decisions(subject: Subject, ranked: list[str]) -> Section:
+def decisions(subject: Subject, ranked: list[str], ratio: float | None) -> Section:
+    """``ratio`` is what a miss costs in false alarms, if the costs are given and say so."""
     section = subject.section("Decisions")
     if not subject.having("predict_proba", "decision_function"):
         return section
     section.say(f"A miss is a row of class {named(subject.positive)} that is not flagged.")
     # More are drawn than elsewhere, since the cheapest at some ratio need not have a top score.
-    names = [name for name in subject.ev.names if name in ranked[:MOST_EXAMINED]]
+    names = subject.top(ranked, MOST_EXAMINED)[0]
     with section.attempt("The cost curves"):
-        (_mark_given_costs if subject.costs else _add_cost_curves)(section, subject, names)
+        if subject.costs:
+            _mark_given_costs(section, subject, names, ratio)
+        else:
+            _add_cost_curves(section, subject, names)
     if having := [name for name in ranked if name in subject.having("predict_proba")]:
         with section.attempt("The decision curves"):
             names, remark = to_draw(subject, having)
@@ -31,15 +35,16 @@ def decisions(subject: Subject, ranked: list[str]) -> Section:
                 section,
                 drawing(section, subject, DecisionCurveDisplay, names),
                 "Acting on a model's probabilities helps at the thresholds where its curve lies "
-                f"above both treating all rows and treating none{remark}.",
+                f"above both treating all rows and treating none.{remark}",
                 f"Decision curves of {joined(names)}: net benefit against threshold probability.",
             )
     return section
 
 
-def _mark_given_costs(section: Section, subject: Subject, names: list[str]) -> None:
+def _mark_given_costs(
+    section: Section, subject: Subject, names: list[str], ratio: float | None
+) -> None:
     """With no winners of its own, since the page has its answer."""
-    ratio = subject.cost_ratio
     extent = (0.01, 100) if ratio is None else (min(0.01, ratio / 2), max(100, 2 * ratio))
     draw = drawing(
         section,
@@ -70,13 +75,10 @@ def _mark_given_costs(section: Section, subject: Subject, names: list[str]) -> N
 
 
 def _add_cost_curves(section: Section, subject: Subject, names: list[str]) -> None:
-    how_to_read = "The lowest curve is the cheapest model at that cost of a miss"
-    if subject.inquiry.is_one_test_set:
-        how_to_read += ", though each is flattered by thresholds chosen on the test rows"
     display = add_figure(
         section,
         drawing(section, subject, CostCurve, names, x_axis="cost_ratio"),
-        f"{how_to_read}.",
+        "The lowest curve is the cheapest model at that cost of a miss. Only the table has tests.",
         f"Cost curves of {joined(names)}: normalised expected cost against the cost of a miss.",
     )
     if display.ranges is None:
@@ -93,10 +95,9 @@ def _add_cost_curves(section: Section, subject: Subject, names: list[str]) -> No
         caption += f" The {len(rows) - len(kept)} least telling of {len(rows)} ranges are left out."
         rows = [row for row in rows if row in kept]
     verdicts = [PageCell(_VERDICTS[row.resolved], is_strong=bool(row.resolved)) for row in rows]
+    ranges = [PageCell(f"{_ratio(r.start)} to {_ratio(r.stop)}", order=r.start) for r in rows]
     columns = [
-        text_column(
-            "Cost of a miss", [f"{_ratio(row.start)} to {_ratio(row.stop)}" for row in rows]
-        ),
+        PageColumn(PageCell("Cost of a miss"), ranges, is_numeric=False),
         PageColumn(
             PageCell("Lowest cost"),
             [PageCell(row.model, model=row.model if row.model in names else None) for row in rows],

@@ -60,7 +60,7 @@ class Measure:
 def measures_of(ev: Evaluation, inquiry: Inquiry, scoring: Any) -> list[Measure]:
     """The first one leads."""
     if scoring is None and inquiry.given.target.scores:
-        scoring = list(inquiry.given.target.scores)
+        scoring = default_scorings(inquiry.given)
     measures = _default_measures(ev, inquiry) if scoring is None else _measures(ev, scoring)
     return [_under_its_true_name(each, inquiry.given) for each in measures]
 
@@ -80,7 +80,9 @@ def measure_of(ev: Evaluation, scoring: Argument, name: str | None = None) -> Me
     record = record_of(ev, takes_items=True)
     if record.target.scores:
         metric = record.metric(scoring.value, name)
-        return Measure(scoring, metric.name, metric, ev.names)
+        # A column's name, such as "correct", need not be a noun.
+        label = metric.name if name or metric.name == "score" else f'"{metric.name}" score'
+        return Measure(scoring, label, metric, ev.names)
     parsed = Scoring.of(scoring.value, name)
     models = record.having(parsed.parts.methods)
     metric = record_of(ev.select(models or record.fitted_names)).metric(parsed)

@@ -2,68 +2,27 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from ._answer import Answer
-from ._cautions import cautions_of
-from ._page import Section
+from ._checks import Check
 from ._subject import Subject
-from ._words import counted, pieces
+from ._words import counted, named, pieces
 
 
 @dataclass(frozen=True)
 class Opening:
     headline: str
-    #: The paragraph that goes with the headline. The cautions come next, to be on the first screen.
-    details: str
-    #: Each has a name and some sentences.
-    cautions: list[tuple[str, str]]
+    advice: str
+    cautions: list[str]
+    #: The numbers behind the headline, and what the intervals are for.
     paragraphs: list[str]
-    #: What the answer is about, and what was checked.
-    scope: list[str]
-
-    @classmethod
-    def of(
-        cls, subject: Subject, ranked: list[str], answer: Answer, sections: list[Section]
-    ) -> "Opening":
-        details, *paragraphs = answer.paragraphs
-        paragraphs += [each for section in sections for each in section.findings]
-        cautions = cautions_of(subject, ranked, answer.headline)
-        cautions += [each for section in sections for each in section.cautions]
-        scope = [_units(subject)]
-        if checked := [each for section in sections for each in section.checked]:
-            scope.append(f"Checked: {'; '.join(checked)}.")
-        if unchecked := [each for section in sections for each in section.unchecked]:
-            scope.append(f"Not checked: {'; '.join(unchecked)}.")
-        return cls(answer.headline, details, cautions, paragraphs, [*filter(None, scope)])
+    #: The model that the checks are of.
+    checked: str
+    checks: list[Check]
 
     def __str__(self) -> str:
-        cautions = (f"{titled(name)} {words}" for name, words in self.cautions)
-        text = "\n".join([self.headline, self.details, *cautions, *self.paragraphs, *self.scope])
-        return "".join(pieces(text)).replace("\N{NO-BREAK SPACE}", " ")
-
-
-def titled(name: str) -> str:
-    return name if name.endswith("?") else f"{name}."
-
-
-def _units(subject: Subject) -> str:
-    inquiry, target = subject.inquiry, subject.record.target
-    if inquiry.obstacle():
-        return ""
-    words = f"The intervals are for {inquiry.estimand}."
-    if target.time is not None:
-        n_periods = len(np.unique(target.time.codes[subject.record.splits.times_tested > 0]))
-        return (
-            f"{words} They rest on {counted(n_periods, 'tested period')}, and allow for "
-            "neighbouring ones being alike."
-        )
-    if target.groups is not None:
-        return (
-            f"{words} They are about new groups, so they rest on the number of groups, "
-            f"{target.groups.max() + 1:,}, and not on that of {subject.noun}s."
-        )
-    return words
+        lines = [self.headline, self.advice, *(f"Caution: {each}" for each in self.cautions)]
+        lines += [*self.paragraphs, f"Checks of {named(self.checked)}:"]
+        lines += [f"- {each.fault}: {each.status.lower()}. {each.words}" for each in self.checks]
+        return "".join(pieces("\n".join(filter(None, lines)))).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def facts(subject: Subject) -> list[str]:
@@ -72,6 +31,7 @@ def facts(subject: Subject) -> list[str]:
     rows = counted(len(target.y), ("" if target.weight is None else "weighted ") + target.noun)
     if target.clusters is not None:
         rows += f" in {counted(target.clusters.max() + 1, target.cluster_noun)}"
+        rows += f" of {target.time_name}" if target.time_name else ""
     if target.scores:
         return [counted(len(ev.names), "model"), rows]
     task = "regression" if ev.classes is None else f"{len(ev.classes):,} classes"

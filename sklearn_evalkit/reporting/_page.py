@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from .._sentences import Note, merged
+from ..inference import Verdict
+from ._checks import Check
 from ._words import Interval, decimals_for, limits, number
 
 Answer = TypeVar("Answer")
@@ -29,13 +32,16 @@ class PageCell:
     model: str | None = None
     #: The numbers behind the text, for sorting and for a spreadsheet.
     estimate: Interval | None = None
+    #: What a text sorts by, if it is a range or has an order of its own.
+    order: float | None = None
 
     @property
     def data(self) -> dict[str, str]:
         if self.estimate is None:
-            return {"text": self.text} | ({"detail": self.detail} if self.detail else {})
+            texts = {"text": self.text, "detail": self.detail or None, "order": self.order}
+            return {key: str(each) for key, each in texts.items() if each is not None}
         known = zip(("value", "low", "high"), self.estimate, strict=True)
-        return {key: f"{each:.10g}" for key, each in known if each is not None and isfinite(each)}
+        return {key: str(each) for key, each in known if each is not None and isfinite(each)}
 
 
 def model_cell(name: str) -> PageCell:
@@ -111,11 +117,8 @@ class Section:
 
     title: str
     blocks: list[Tabular | Figure | Paragraph | Gap] = field(default_factory=list)
-    findings: list[str] = field(default_factory=list)
-    cautions: list[tuple[str, str]] = field(default_factory=list)
-    #: What was looked for and what could not be, as parts of a sentence.
-    checked: list[str] = field(default_factory=list)
-    unchecked: list[str] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     #: The report's, for each call that takes one.
@@ -152,16 +155,21 @@ class Section:
         self.calls.append(f"{name}({', '.join(codes)})")
         return options
 
+    def heed(self, notes: Sequence[Note]) -> None:
+        """A question's cautions go to the opening, in its own words."""
+        self.cautions += [each.text for each in merged(notes) if each.level == "caution"]
+
     @contextmanager
-    def attempt(self, what: str, unchecked: str | None = None) -> Iterator[None]:
+    def attempt(self, what: str, check: str | None = None) -> Iterator[None]:
         """What fails in here leaves its reason on the page, and spoils nothing else."""
         try:
             yield
         except Exception as error:
             kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
             self.blocks.append(Gap(what, f"{kind}{error}"))
-            if unchecked is not None:
-                self.unchecked.append(f"{unchecked} (the section {self.title} says why)")
+            if check is not None:
+                why = f"The section {self.title} says why."
+                self.checks.append(Check(check, Verdict.NOT_KNOWN, why))
 
 
 def _value(argument: Any) -> Any:

@@ -1,22 +1,26 @@
 """The sections on a classifier's ranking and its probabilities."""
 
-import math
-
 import numpy as np
 
+from .._sentences import Note
 from ..analysis import calibration
+from ..inference import Verdict
 from ..plotting import MOST_BANDS, ReliabilityDisplay, RocDisplay
+from ._checks import Check, above, any_of, below, why_not_known
 from ._figures import add_figure, drawing
 from ._page import PageCell, PageColumn, Section, Tabular, estimate_cells, model_column
-from ._subject import ALPHA, MOST_EXAMINED, Subject
-from ._words import Interval, all_named, joined, named, percent
+from ._subject import MOST_EXAMINED, Subject
+from ._words import Interval, joined, named, with_interval
 
 # More curves than this cannot be followed through one figure.
 _MOST_CURVES = 5
-# With plentiful rows every model is measurably off. A smaller fault than this gets no caution.
-_HARMLESS = 0.1
-# A vote of a few trees or neighbours is now and then certain and wrong, and its slope tells.
-_RARE, _FEW_ROWS = 0.02, 5
+_FAULT = "Probabilities that are off"
+_READINGS = {Verdict.RULED_OUT: "about right", Verdict.NOT_KNOWN: "could not be judged"}
+#: For each statistic: the range in which a fault does not matter, and the faults below and above.
+_HARMLESS = {
+    "slope": (0.8, 1.25, "too extreme", "too timid"),
+    "intercept": (-0.2, 0.2, "too high", "too low"),
+}
 
 
 def models_with(
@@ -30,13 +34,9 @@ def models_with(
 
 def to_draw(subject: Subject, ranked: list[str]) -> tuple[list[str], str]:
     """The models for a figure of curves, and words for its caption."""
-    names = [name for name in subject.ev.names if name in ranked[:_MOST_CURVES]]
-    remarks = []
-    if len(names) < len(ranked):
-        remarks.append(f"the top {len(names)} of {len(ranked)} models")
-    if len(names) <= MOST_BANDS and not subject.inquiry.obstacle(*names):
-        remarks.append("shading: 95% intervals at each point")
-    return names, f" ({'; '.join(remarks)})" if remarks else ""
+    names, remark = subject.top(ranked, _MOST_CURVES)
+    has_bands = len(names) <= MOST_BANDS and not subject.inquiry.obstacle(*names)
+    return names, remark + " The shading is a 95% interval at each point." * has_bands
 
 
 def ranking(subject: Subject, ranked: list[str]) -> Section:
@@ -50,113 +50,85 @@ def ranking(subject: Subject, ranked: list[str]) -> Section:
             section,
             drawing(section, subject, RocDisplay, names),
             "The nearer a curve comes to the top left corner, the more positives the model finds "
-            f"for the same share of false alarms{remark}.",
+            f"for the same share of false alarms.{remark}",
             f"ROC curves of {joined(names)}: true against false positive rate.",
         )
     return section
 
 
 def probabilities(subject: Subject, ranked: list[str]) -> Section:
+    """The first of ``ranked`` is the one that is checked."""
     section = subject.section("Calibration")
     section.average = "auto"  # it always pools
     having = models_with(section, subject, "probabilities", "predict_proba", ranked=ranked)
-    if not having:
-        section.unchecked.append("calibration (no model gives probabilities)")
-        return section
-    if len(np.asarray(subject.ev.classes)) == 2 and subject.positive is None:
-        section.unchecked.append(
-            "calibration and the curves (no class is named as the positive one)"
+    if ranked[0] not in having:
+        section.checks.append(Check(_FAULT, Verdict.NOT_KNOWN, "It gives no probabilities."))
+    elif len(np.asarray(subject.ev.classes)) == 2 and subject.positive is None:
+        section.checks.append(
+            Check(_FAULT, Verdict.NOT_KNOWN, "No class is named as the positive.")
         )
+    if not having or (len(np.asarray(subject.ev.classes)) == 2 and subject.positive is None):
         return section
-    with section.attempt("Calibration", unchecked="calibration"):
-        _tabulate_calibration(section, subject, having[:MOST_EXAMINED])
+    with section.attempt("Calibration", _FAULT):
+        _tabulate_calibration(section, subject, having, ranked[0])
         names, remark = to_draw(subject, having)
         with section.attempt("The reliability curves"):
             add_figure(
                 section,
                 drawing(section, subject, ReliabilityDisplay, names),
                 "Probabilities that can be taken at their word follow the diagonal, and below it "
-                f"they are too high; the steps underneath show where they fall{remark}.",
+                f"they are too high; the steps underneath show where they fall.{remark}",
                 f"Reliability curves of {joined(names)}: observed share against predicted "
                 "probability, over a histogram of the probabilities.",
             )
     return section
 
 
-def _tabulate_calibration(section: Section, subject: Subject, names: list[str]) -> None:
-    # Bonferroni's allowance for two looks at each model.
-    level = math.ceil(1e5 * (1 - ALPHA / (2 * len(names)))) / 1e5
-    view = subject.view([name for name in subject.ev.names if name in names])
-    table = section.ask(calibration, view, confidence_level=level)
-    known = {(r.model, r.metric): Interval(r.estimate, r.low, r.high) for r in table}
-    slopes = [known[name, "slope"] for name in names]
-    intercepts = [known[name, "intercept"] for name in names]
-    readings = []
-    faulty: dict[str, list[str]] = {}
-    for name, slope, intercept in zip(names, slopes, intercepts, strict=True):
-        faults = [
-            _fault(
-                slope,
-                1,
-                below="reversed" if (slope.high or 0) < 0 else "too extreme",
-                above="too timid",
-            ),
-            _fault(intercept, 0, below="too high", above="too low"),
-        ]
-        words = " and ".join(filter(None, faults))
-        # A few such rows can turn the slope of a timid model into that of an extreme one.
-        words = _certain_and_wrong(subject, name, is_extreme=faults[0] == "too extreme") or words
-        if words:
-            faulty.setdefault(words, []).append(name)
-        is_tested = slope.low is not None and intercept.low is not None
-        fallback = "no clear fault" if is_tested else "not tested"
-        readings.append(PageCell(words or fallback, is_strong=bool(words)))
-    assert subject.ev.classes is not None
-    whose = "the predicted class"
-    if len(subject.ev.classes) == 2:
-        whose = f"class {named(subject.record.target.positive_label())}"
-    columns = [
-        model_column(names),
-        PageColumn(PageCell("Slope", "1 is right"), estimate_cells(slopes, 2)),
-        PageColumn(PageCell("Intercept", "0 is right"), estimate_cells(intercepts, 2)),
-        PageColumn(PageCell("Probabilities"), readings, is_numeric=False),
+def _tabulate_calibration(
+    section: Section, subject: Subject, having: list[str], checked: str
+) -> None:
+    names, remark = subject.top(having, MOST_EXAMINED)
+    table = section.ask(calibration, subject.view(names))
+    known = {(row.model, row.metric): Interval.of(row) for row in table}
+    checks = {}
+    for name in names:
+        notes = [each for each in table.notes if name in (each.models or [name])]
+        checks[name] = _check({key: known[name, key] for key in _HARMLESS}, notes)
+    section.checks += [checks[checked][0]] if checked in checks else []
+    section.notes += [each.text for each in table.notes if each.kind == "certain_and_wrong"]
+    columns = [model_column(names)]
+    for key, right in zip(_HARMLESS, (1, 0), strict=True):
+        cells = estimate_cells([known[name, key] for name in names], 2)
+        columns.append(PageColumn(PageCell(key.title(), f"{right} is right"), cells))
+    readings = [
+        PageCell(faults or _READINGS[check.verdict], is_strong=bool(faults))
+        for check, faults in checks.values()
     ]
-    caption = f"Whether the probabilities of {whose} are right."
-    if any(slope.low is not None for slope in slopes):
-        caption += (
-            f" Each interval is at {100 * level:.4g}%, so that all hold together at 95%. A fault "
-            "is named where the interval misses the right value, and the estimate misses it by "
-            f"more than {_HARMLESS:g}."
-        )
-    section.blocks.append(Tabular(caption, columns))
-    if faulty:
-        clauses = [f"{fault} for {all_named(models)}" for fault, models in faulty.items()]
-        words = f"The probabilities{' of the predicted class' * (len(subject.ev.classes) > 2)} are "
-        words += f"{'; '.join(clauses)}."
-        if subject.costs:
-            words += " Recalibrating them may lower the cost."
-        section.cautions.append(("Poor calibration", words))
-    elif any(slope.low is not None for slope in slopes):
-        section.checked.append("the probabilities show no clear fault")
-    else:
-        section.unchecked.append("calibration (there is no test)")
+    whose = (
+        "the predicted class" if subject.positive is None else f"class {named(subject.positive)}"
+    )
+    caption = subject.with_intervals(f"Whether the probabilities of {whose} are right")
+    columns.append(PageColumn(PageCell("Probabilities"), readings, is_numeric=False))
+    section.blocks.append(Tabular(f"{caption}.{remark}", columns))
 
 
-def _certain_and_wrong(subject: Subject, name: str, is_extreme: bool) -> str:
-    record = subject.record
-    _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=True)
-    is_wrong = (batch.response.max(axis=1) == 1) & (batch.response.argmax(axis=1) != batch.y)
-    share = float(np.average(is_wrong, weights=batch.weight))
-    is_telling = share > _RARE and share * record.splits.n_rows >= _FEW_ROWS
-    if is_telling or (is_extreme and share > _RARE / 10):
-        return f"certain and wrong on {percent(share)} of the rows"
-    return ""
-
-
-def _fault(estimate: Interval, right: float, *, below: str, above: str) -> str:
-    value, low, high = estimate
-    if value is None or low is None or high is None:
-        return ""
-    if low <= right <= high or abs(value - right) <= _HARMLESS:
-        return ""
-    return below if value < right else above
+def _check(statistics: dict[str, Interval], notes: list[Note]) -> tuple[Check, str]:
+    """Also the faults that are found, in a few words."""
+    verdicts: dict[str, Verdict] = {}
+    for key, (least, most, low, high) in _HARMLESS.items():
+        verdicts |= {low: below(statistics[key], least), high: above(statistics[key], most)}
+    verdict = any_of(verdicts.values())
+    faults = " and ".join(fault for fault, each in verdicts.items() if each is Verdict.SHOWN)
+    if below(statistics["slope"], 0) is Verdict.SHOWN:
+        faults = faults.replace("too extreme", "reversed")
+    numbers = ", ".join(f"{key} {with_interval(each, 2)}" for key, each in statistics.items())
+    certain = "".join(f" {each.text}" for each in notes if each.kind == "certain_and_wrong")
+    ranges = "a slope outside 0.8 to 1.25, or an intercept beyond 0.2"
+    words = {
+        Verdict.SHOWN: f"They are {faults}: {numbers}.{certain}",
+        Verdict.RULED_OUT: f"The intervals exclude {ranges}.",
+        Verdict.NOT_KNOWN: f"The data are too few to exclude {ranges}: {numbers}.",
+    }[verdict]
+    if verdict is Verdict.NOT_KNOWN and any(each.low is None for each in statistics.values()):
+        words = why_not_known(notes, words)
+    return Check(_FAULT, verdict, words), faults

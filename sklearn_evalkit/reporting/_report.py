@@ -3,6 +3,7 @@
 import html
 import os
 import platform
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -10,22 +11,25 @@ from numpy.typing import ArrayLike
 
 from .._files import replacing
 from ..evaluation import Evaluation
+from ..inference import Verdict
 from . import _errors, _probabilities
-from ._answer import Answer, answer_by_score
-from ._costs import answer_by_cost
+from ._advice import advise
+from ._answer import copies, evidence, headline
+from ._checks import Check
+from ._costs import Rules
 from ._decisions import decisions
 from ._figures import markers
 from ._fits import fits
-from ._opening import Opening, facts, titled
+from ._opening import Opening, facts
 from ._page import Section
 from ._rows import hardest
-from ._scores import fill_differences, fill_scores, summaries
-from ._segments import segments
+from ._scores import allow_for_picking, fill_differences, fill_scores
+from ._segments import outliers, segments
 from ._standing import Standing
 from ._subgroups import over_time, subgroups
-from ._subject import Subject
-from ._trivial import Trivial, against_doing_nothing
-from ._words import pieces
+from ._subject import MOST_EXAMINED, Subject
+from ._trivial import against_chance, constant_labels
+from ._words import named, pieces
 
 _PACKAGES = {
     "sklearn-evalkit": "sklearn_evalkit",
@@ -39,7 +43,7 @@ _PACKAGES = {
 class Report:
     """One HTML page that needs no network. Make one with :func:`report`.
 
-    A notebook shows its opening and then the page; ``print`` shows the opening.
+    A notebook shows the page; ``print`` shows the opening.
 
     See Also
     --------
@@ -65,10 +69,11 @@ class Report:
         # A frame keeps the page's styles and the notebook's apart. Without a base of its own,
         # a link within the page would load the notebook into the frame.
         page = self._page.replace("<head>", '<head><base href="about:srcdoc">', 1)
-        # A notebook that is not trusted drops the frame, so the opening also stands outside it.
+        # A notebook that is not trusted drops the frame and the style, and so shows the opening.
         opening = "".join(f"<p>{html.escape(line)}</p>" for line in self._opening.splitlines())
         return (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="max-width: 60em">{opening}</div>'
+            "<style>.evalkit-opening:has(+ iframe) {display: none}</style>"
+            f'<div class="evalkit-opening tex2jax_ignore mathjax_ignore">{opening}</div>'
             f'<iframe title="Evaluation report" sandbox="allow-scripts allow-downloads" '
             f'srcdoc="{html.escape(page)}" '
             'style="width: 100%; height: 48em; border: 1px solid #ccc; resize: vertical"></iframe>'
@@ -105,8 +110,8 @@ def report(
 ) -> Report:
     """Answer the usual questions about an evaluation in one page, with no fit.
 
-    The page opens with which model leads, whether the data can tell, any cautions, and what was
-    checked. It needs the ``report`` extra: matplotlib and Jinja2.
+    The page opens with which model leads, one recommendation, any cautions, and a table of
+    checks. It needs the ``report`` extra: matplotlib and Jinja2.
 
     Parameters
     ----------
@@ -117,8 +122,8 @@ def report(
         gives scores, and otherwise balanced accuracy; for a regression, root mean squared error;
         for items, all their scores.
     by : str, array-like of shape (n_samples,), DataFrame or dict, optional
-        Each row's subgroup, or several such columns. Adds each subgroup's scores, and a caution
-        for any that is surely served worse.
+        Each row's subgroup, or several such columns. Adds each subgroup's scores, and a check
+        for any that is served worse.
     cost_matrix : mapping, DataFrame or array-like, optional
         ``{(true, predicted): cost}``, or a matrix with a row for each true class. The answer is
         then in money: which model, under its own rule or that of least cost. A cost may be one
@@ -128,7 +133,8 @@ def report(
     title : str, optional
         By default "Model evaluation".
     baseline : str, optional
-        The model in use now. The opening says whether the data support a change.
+        The model in use now. The opening says whether to keep it, change its cut-off or
+        replace it.
     X : DataFrame or array-like, optional
         Up to 100 columns that describe the rows. Adds the segments where the top model is weak.
     rows : int, default=0
@@ -163,68 +169,92 @@ def report(
     template = _template()
     given = {"by": by, "cost_matrix": cost_matrix, "labels": labels, "baseline": baseline, "X": X}
     subject = Subject.of(ev, scoring, **given, rows=rows, average=average)
-    subject, ranked, sections, answer = (_by_cost if subject.costs else _by_score)(subject)
-    sections += _further_sections(subject, ranked)
-    opening = Opening.of(subject, ranked, answer, sections)
+    rules = Rules.of(subject) if subject.costs else None
+    opening, sections, shown = _opening_and_sections(subject, rules)
     page = template.render(
         title="Model evaluation" if title is None else title,
         facts=facts(subject),
         opening=opening,
         sections=[section for section in sections if section.has_content],
         calls={section.title: section.calls for section in sections if section.calls},
-        markers=markers(ev.names),
+        markers=markers(ev.names) | markers(shown.ev.names),
+        baseline=baseline,
         design=subject.inquiry.record.design,
         obstacle=subject.inquiry.obstacle(),
-        has_costs=bool(subject.costs),
-        has_time=subject.record.target.time is not None,
         versions=_versions(),
     )
     return Report(page, str(opening))
 
 
-def _by_score(subject: Subject) -> tuple[Subject, list[str], list[Section], Answer]:
-    scores, differences = subject.section("Scores"), subject.section("Differences")
-    tables, lead = summaries(scores, subject), subject.measures[0]
-    standing = Standing.of(differences, subject.view(lead.models), lead, tables[0])
-    ranked = list(dict.fromkeys([*standing.scores, *subject.record.fitted_names]))
-    fill_scores(scores, subject, ranked, tables)
-    fill_differences(differences, standing)
-    answer = answer_by_score(differences, subject, standing, _trivial(scores, subject, ranked))
-    return subject, ranked, [scores, differences], answer
+def _opening_and_sections(
+    given: Subject, rules: Rules | None
+) -> tuple[Opening, list[Section], Subject]:
+    """With costs the models are rules, and most sections show each model's cheapest."""
+    scores, duels = given.section("Scores"), given.section("Costs" if rules else "Differences")
+    standing = Standing.of(duels, rules.subject if rules else given)
+    shown, model_of = (rules.cheapest(standing), rules.model_of) if rules else (given, {})
+    models = [model_of.get(name, name) for name in standing.ranked]
+    models = [name for name in dict.fromkeys(models) if name in given.ev.names]
+    ranked = [name for name in standing.ranked if name in shown.ev.names]
+    fill_scores(scores, shown, ranked)
+    (rules.tabulate if rules else fill_differences)(duels, standing)
+    allow_for_picking(duels, standing)
 
+    chance: dict[str, Check] = {}
+    with scores.attempt("The comparison with guessing", "No better than guessing"):
+        chance = against_chance(scores, shown, ranked)
+    constants = constant_labels(standing.subject, standing.ranked[: 2 * MOST_EXAMINED])
+    useless = {n: f"is {c.fault.lower()}" for n, c in chance.items() if c.verdict is Verdict.SHOWN}
+    unfit = useless | (constants if standing.measure.metric.scores_labels else {})
+    advice = advise(duels, standing, unfit, rules)
 
-def _by_cost(subject: Subject) -> tuple[Subject, list[str], list[Section], Answer]:
-    subject, ranked, costs, answer = answer_by_cost(subject)
-    scores = subject.section("Scores")
-    fill_scores(scores, subject, ranked, summaries(scores, subject))
-    _trivial(scores, subject, ranked)
-    return subject, ranked, [costs, scores], answer
-
-
-def _trivial(section: Section, subject: Subject, ranked: list[str]) -> Trivial:
-    with section.attempt("The comparison with guessing", unchecked="whether they beat guessing"):
-        return against_doing_nothing(section, subject.for_details(), ranked)
-    return Trivial()
-
-
-def _further_sections(subject: Subject, ranked: list[str]) -> list[Section]:
-    target, details = subject.record.target, subject.for_details()
-    has_classes, has_positive = target.classes is not None, subject.positive is not None
-    parts = [
-        (subject.by is not None, subgroups, subject),
-        (target.time is not None, over_time, subject),
-        (subject.X is not None, segments, details),
-        (not has_classes and not target.scores, _errors.residuals, details),
-        (has_classes, _errors.classes, details),
-        (has_positive, _probabilities.ranking, details),
-        (has_classes, _probabilities.probabilities, details),
-        (has_positive, decisions, details),
-        (subject.n_listed > 0, hardest, subject),
-        (not subject.record.splits.is_fitted, fits, subject),
+    checked = advice.model if advice.model in ranked else ranked[0]
+    ranked.sort(key=lambda name: name != checked)
+    models.sort(key=lambda name: name != model_of.get(checked, checked))
+    sections = [duels, scores] if rules else [scores, duels]
+    sections += _further_sections(shown, ranked, given, models, rules.ratio if rules else None)
+    first = headline(standing, unfit)
+    cautions = [each for section in sections for each in section.cautions]
+    cautions += [
+        f"{named(n)} {words}." for n, words in (constants | useless).items() if n in ranked
     ]
-    sections = [make(about, ranked) for is_wanted, make, about in parts if is_wanted]
-    if subject.by is None:
-        sections.append(Section("Subgroups", unchecked=["subgroups (none were named)"]))
+    cautions += [each for each in copies(given, models) if each != first]
+    scope = shown.scores(scores, shown.measures[0]).notes[0].text
+    paragraphs = [
+        evidence(standing, rules.constant if rules else None),
+        advice.outlook,
+        rules.in_words(standing, checked) if rules else "",
+        scope,
+    ]
+    checks = [chance[checked]] if checked in chance else []
+    checks += [each for section in sections for each in section.checks]
+    cautions, paragraphs = ([*dict.fromkeys(filter(None, each))] for each in (cautions, paragraphs))
+    return Opening(first, advice.words, cautions, paragraphs, checked, checks), sections, shown
+
+
+def _further_sections(
+    shown: Subject, ranked: list[str], given: Subject, models: list[str], cost_ratio: float | None
+) -> list[Section]:
+    """Those that no cut-off changes are of the models as they were given."""
+    target, details, of_models = shown.record.target, shown.for_details(), given.for_details()
+    has_classes, has_positive = target.classes is not None, shown.positive is not None
+    parts: list[tuple[bool, Any, Subject, list[str]]] = [
+        (True, outliers, details, ranked),
+        (shown.by is not None, subgroups, shown, ranked),
+        (target.time is not None, over_time, shown, ranked),
+        (shown.X is not None, segments, details, ranked),
+        (not has_classes and not target.scores, _errors.residuals, details, ranked),
+        (has_classes, _errors.classes, details, ranked),
+        (has_positive, _probabilities.ranking, of_models, models),
+        (has_classes, _probabilities.probabilities, of_models, models),
+        (has_positive, partial(decisions, ratio=cost_ratio), of_models, models),
+        (shown.n_listed > 0, hardest, shown, ranked),
+        (not shown.record.splits.is_fitted, fits, given, models),
+    ]
+    sections = [make(about, names) for is_wanted, make, about, names in parts if is_wanted]
+    if shown.by is None:
+        unnamed = Check("A weak subgroup", Verdict.NOT_KNOWN, "No subgroups were named.")
+        sections.append(Section("Subgroups", checks=[unnamed]))
     return sections
 
 
@@ -244,7 +274,7 @@ def _template() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"pieces": pieces, "titled": titled}
+    environment.filters |= {"pieces": pieces}
     return environment.get_template("report.html")
 
 

@@ -5,11 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Array, as_list
+from .._validation import Array, Column, as_list
 from ..analysis import consensus, hard_rows, subgroup_text
 from ..evaluation import Features, Tested, order_by_index
 from ..metrics import NO_CLASS
-from ._page import PageCell, PageColumn, Section, Tabular, estimate_cells, model_cell, text_column
+from ._page import (
+    PageCell,
+    PageColumn,
+    Section,
+    Tabular,
+    estimate_cells,
+    model_cell,
+    number_column,
+    text_column,
+)
 from ._subject import Subject
 from ._words import DASH, Interval
 
@@ -19,13 +28,17 @@ _LOSSES = {"brier": "Brier loss", "zero_one": "Share wrong", "absolute": "Absolu
 
 def hardest(subject: Subject, ranked: list[str]) -> Section:
     noun, target = subject.noun, subject.record.target
-    section, names = subject.section(f"Hardest {noun}s"), ranked[:_MOST_MODELS]
+    section, names = subject.section(f"Hardest {noun}s"), subject.top(ranked, _MOST_MODELS)[0]
     with section.attempt(f"The hardest {noun}s"):
         loss, heading = _loss(subject, names)
         table = section.ask(hard_rows, subject.view(names), loss=loss, n=subject.n_listed)
         rows = np.array([row.row for row in table])
         ids = as_list(target.row_ids[rows])
         columns = [text_column("Position" if target.ids is None else "Id", [*map(_text, ids)])]
+        described = {target.time_name or "Time": target.time} | (target.kept or {})
+        columns += [
+            _as_given(n, each.take(rows)) for n, each in described.items() if each is not None
+        ]
         if not target.scores:
             losses = estimate_cells([Interval(row.loss) for row in table])
             columns += [
@@ -33,25 +46,24 @@ def hardest(subject: Subject, ranked: list[str]) -> Section:
                 _values(subject, PageCell("True"), target.decode(target.y[rows])),
             ]
         columns += [_said(subject, name, rows, loss) for name in names]
-        to_check = (
-            "answer keys and unclear items" if target.scores else "labels and missing features"
-        )
         caption = (
             f"The {noun}s on which these models do worst on average, with each one's "
-            f"{heading if target.scores else 'prediction'}. Look here for "
-            f"wrong {to_check}."
+            f"{heading if target.scores else 'prediction'}. Look here for mistakes in the "
+            "data, and for what the models were not told."
         )
         if subject.X is not None:
             features, order = (
                 Features(subject.X.value),
                 order_by_index(subject.X.value, target, "X"),
             )
-            shown = range(min(len(features.names), _MOST_COLUMNS))
+            others = [j for j in range(len(features.names)) if features.label(j) not in described]
+            places = rows if order is None else order[rows]
             columns += [
-                _feature(features, j, rows if order is None else order[rows]) for j in shown
+                _as_given(features.label(j), features.column(j, places))
+                for j in others[:_MOST_COLUMNS]
             ]
-            if len(shown) < len(features.names):
-                caption += f" These are the first {len(shown)} of {len(features.names):,} columns."
+            if len(others) > _MOST_COLUMNS:
+                caption += f" These are the first {_MOST_COLUMNS} of {len(others):,} columns."
         section.blocks.append(Tabular(caption, columns))
     return section
 
@@ -93,11 +105,17 @@ def _said(subject: Subject, name: str, rows: Array, loss: Any) -> PageColumn:
     return PageColumn(column.heading, cells, column.is_numeric)
 
 
-def _feature(features: Features, position: int, rows: Array) -> PageColumn:
-    column, heading = features.column(position, rows), PageCell(features.label(position))
-    values = [None if code < 0 else column.levels[code] for code in column.codes]
-    if column.levels.dtype.kind not in "iuf":
-        return PageColumn(heading, [PageCell(_text(each)) for each in values], is_numeric=False)
-    numbers = [Interval(None if each is None else float(each)) for each in values]
-    is_whole = column.levels.dtype.kind in "iu" or not (column.levels % 1).any()
-    return PageColumn(heading, estimate_cells(numbers, 0 if is_whole else None))
+def _as_given(heading: str, column: Column) -> PageColumn:
+    """A number may be a year or an account's, so it gets no commas and loses no digit."""
+    levels = column.levels
+    if levels.dtype.kind == "M":
+        levels = np.datetime_as_string(levels, unit="auto")
+    values = [None if code < 0 else levels[code] for code in column.codes]
+    if levels.dtype.kind not in "iuf":
+        return text_column(heading, [*map(_text, values)])
+    numbers = [None if v is None else int(v) if v % 1 == 0 else float(v) for v in values]
+    return number_column(heading, numbers, _in_full)
+
+
+def _in_full(value: float | None) -> str:
+    return DASH if value is None else str(value) if isinstance(value, int) else f"{value:.10g}"

@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from .._sentences import merged
-from ..analysis import ComparisonRow, summarize
+from ..analysis import select_best
 from ..plotting import ComparisonDisplay, ScoreDisplay
-from ._cautions import HEADINGS
 from ._figures import add_figure
 from ._measures import Measure
 from ._page import (
@@ -20,47 +19,40 @@ from ._page import (
 )
 from ._standing import Standing
 from ._subject import Subject
-from ._words import Interval, joined, named, pvalue, rounded
+from ._words import Interval, joined, named, pvalue, rounded, with_interval
 
-#: The kinds of note that the opening has, or that are not true of the page.
-_TOLD_ELSEWHERE = {*HEADINGS, "independence", "mean_of_splits", "negated", "own_decisions", "runs"}
-
-
-def summaries(section: Section, subject: Subject) -> list[Any]:
-    """An error here is the fault of the user's scoring, so it is not caught."""
-    tables = []
-    for measure in subject.measures:
-        view = subject.view(measure.models)
-        options = section.note_call(summarize, view, measure.scoring)
-        # Under its label, which the notes then use.
-        scoring = {measure.label.partition(" within ")[0]: measure.scoring.value}
-        tables.append(summarize(view.value, scoring, **options))
-    return tables
+#: The kinds of detail that the opening has, or that are not true of the page.
+_TOLD_ELSEWHERE = ("scope", "mean_of_splits", "negated", "own_decisions", "decisions", "runs")
 
 
 def draw_scores(subject: Subject, measure: Measure, rows: list[Any]) -> ScoreDisplay:
     shown = []
     for row in rows:
-        value, low, high = measure.shown(Interval(row.estimate, row.low, row.high))
+        value, low, high = measure.shown(Interval.of(row))
         label = f"{measure.label} ({measure.direction})"
         shown.append(replace(row, metric=label, estimate=value, low=low, high=high))
     return ScoreDisplay(table=shown, models=subject.ev.names).plot()
 
 
-def fill_scores(section: Section, subject: Subject, ranked: list[str], tables: list[Any]) -> None:
+def fill_scores(section: Section, subject: Subject, ranked: list[str]) -> None:
+    """An error here is the fault of the user's scoring, so it is not caught."""
     names = list(dict.fromkeys([*ranked, *subject.ev.names]))
-    columns, notes = [model_column(names)], []
+    tables = [subject.scores(section, measure) for measure in subject.measures]
+    columns = [model_column(names)]
     for measure, table in zip(subject.measures, tables, strict=True):
-        known = {r.model: measure.shown(Interval(r.estimate, r.low, r.high)) for r in table}
+        known = {row.model: measure.shown(Interval.of(row)) for row in table}
         cells = estimate_cells([known.get(name, Interval(None)) for name in names])
         columns.append(PageColumn(measure.heading, cells))
         section.notes.append(subject.left_out(measure.models, measure.needs))
-        notes += table.notes[1:]  # the first says what the intervals are for, as the opening does
-    told = _TOLD_ELSEWHERE | ({"decisions"} if subject.costs else set())
-    section.notes += [each.text for each in merged(notes) if each.kind not in told]
+    asked = [each for table in tables[: subject.n_asked] for each in table.notes]
+    section.heed([each for each in asked if each.kind not in _TOLD_ELSEWHERE])
+    section.cautions += section.notes[:1]
+    notes = merged(each for table in tables for each in table.notes)
+    texts = (each.text for each in notes if each.kind not in _TOLD_ELSEWHERE)
+    section.notes += [text for text in texts if text not in section.cautions]
     caption = "Each model's scores on rows that it was not trained on"
     if subject.record.target.scores:
-        caption = "Each model's mean score over the items"
+        caption = f"Each model's mean score over the {subject.noun}s"
     if subject.inquiry.record.design.leak:
         caption = "Each model's scores, which the leak makes too good"
     section.blocks.append(Tabular(f"{subject.with_intervals(caption)}.", columns))
@@ -80,40 +72,46 @@ def fill_scores(section: Section, subject: Subject, ranked: list[str], tables: l
         )
 
 
-def fill_differences(section: Section, standing: Standing) -> None:
-    measure, duels = standing.measure, standing.duels
-    if not duels:
-        return
-    columns = [
-        model_column([duel.second for duel in duels], "Against"),
-        PageColumn(
-            PageCell("Lead"), estimate_cells([d.lead for d in duels], standing.decimals_of_leads)
-        ),
-        number_column("p-value", [duel.pvalue for duel in duels], pvalue),
+def columns_of_duels(standing: Standing) -> list[PageColumn]:
+    duels = standing.duels.values()
+    leads = estimate_cells([Interval.of(duel.row) for duel in duels], standing.decimals_of_leads)
+    return [
+        PageColumn(PageCell("Lead"), leads),
+        number_column("p-value", [duel.row.pvalue for duel in duels], pvalue),
         PageColumn(PageCell("That model"), [duel.verdict for duel in duels], is_numeric=False),
     ]
-    caption = f"How much better {named(standing.top)} scores than another by {measure.label}."
-    if len(duels) > 1:
-        caption += (
-            f" The intervals and p-values allow for its being the top one of {len(duels) + 1:,}."
-        )
-    section.blocks.insert(0, Tabular(caption, columns))
-    if len(duels) == 1 or all(duel.pvalue is None for duel in duels):
+
+
+def fill_differences(section: Section, standing: Standing) -> None:
+    measure, rows = standing.measure, [duel.row for duel in standing.duels.values()]
+    if not rows:
         return
-    rows = [
-        ComparisonRow(
-            d.first, d.second, d.lead.value, d.lead.low, d.lead.high, d.pvalue, d.winner, None
-        )
-        for d in duels
-    ]
+    columns = [model_column(list(standing.duels), "Against"), *columns_of_duels(standing)]
+    caption = f"How much better {named(standing.top)} scores than another by {measure.label}."
+    if len(rows) > 1:
+        caption += f" The intervals and p-values allow for its being the top of {len(rows) + 1:,}."
+    section.blocks.insert(0, Tabular(caption, columns))
+    if len(rows) == 1 or all(row.pvalue is None for row in rows):
+        return
     name = f"negated {measure.label}" if measure.is_loss else measure.label
-    n_decided = sum(duel.winner is not None for duel in duels)
     with section.attempt("The figure of the differences"):
         add_figure(
             section,
             ComparisonDisplay(table=rows, name=name).plot,
             "A filled mark is a difference that is more than noise, and an open one is a "
             "difference that the data cannot tell from zero.",
-            f"Dot plot of differences in {measure.label}, with intervals. Pairs with a winner: "
-            f"{n_decided} of {len(duels)}.",
+            f"Dot plot of the {len(rows)} differences in {measure.label}, with intervals.",
         )
+
+
+def allow_for_picking(section: Section, standing: Standing) -> None:
+    measure, view = standing.measure, standing.subject.view(standing.measure.models)
+    if standing.contenders and not standing.subject.inquiry.obstacle(*measure.models):
+        with section.attempt("The score after picking"):
+            (row,) = section.ask(select_best, view, measure.scoring, random_state=0)
+            if row.corrected_score is not None:
+                expected = measure.shown(Interval(row.corrected_score, row.low, row.high))
+                section.notes.append(
+                    f"Picking the top one of several tends to flatter its {measure.label}. "
+                    f"Allowing for that, expect {with_interval(expected, standing.decimals)}."
+                )

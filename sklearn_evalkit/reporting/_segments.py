@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from ..analysis import weak_segments
+from ..analysis import hard_rows, weak_segments
+from ..inference import Verdict
 from ..metrics import get_scorer
+from ._checks import Check, why_not_known
 from ._measures import Measure
 from ._page import (
     Argument,
@@ -18,6 +20,8 @@ from ._page import (
 from ._subject import Subject
 from ._words import Interval, counted, decimals_for, named, number
 
+_FAULT = "A weak segment of the columns"
+
 
 def segments(subject: Subject, ranked: list[str]) -> Section:
     section, top, lead = subject.section("Weak segments"), ranked[0], subject.measures[0]
@@ -31,15 +35,11 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         loss, what = "absolute", "mean absolute error"
     elif top in subject.having("predict_proba"):
         loss, what = "brier", "Brier loss"
-    if subject.inquiry.obstacle(top):
-        section.unchecked.append("weak segments (the splits allow no test)")
-        return section
-    with section.attempt("The weak segments", unchecked="weak segments"):
+    with section.attempt("The weak segments", _FAULT):
         table = section.ask(weak_segments, subject.view([top]), subject.X, loss=loss)
         if not table:
-            section.checked.append(
-                f"a search of the columns finds no weak segment for {named(top)}"
-            )
+            why = why_not_known(table.notes, table.notes[0].text)
+            section.checks.append(Check(_FAULT, Verdict.NOT_KNOWN, why))
             return section
         values = [Interval(value) for row in table for value in (row.loss, row.rest)]
         cells, decimals = estimate_cells(values), decimals_for(values)
@@ -58,11 +58,24 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         section.blocks.append(Tabular(caption, columns))
         first = table[0]
         caveat = f" By {lead.label} that need not be so." if lead.metric.kernel.is_own else ""
-        section.findings.append(
+        words = (
             f"By {what}, {named(top)} does worst where {named(first.segment)} "
             f"({counted(first.n, subject.noun)}): {number(first.loss, decimals)} there, and "
             f"{number(first.rest, decimals)} elsewhere.{caveat}"
         )
+        section.checks.append(Check(_FAULT, Verdict.SHOWN, words))
+    return section
+
+
+def outliers(subject: Subject, ranked: list[str]) -> Section:
+    """It has nothing to show, but may have a caution."""
+    section, lead = subject.section("Outliers"), subject.measures[0]
+    is_of_rows = lead.is_loss and _is_a_mean_loss(lead) and not lead.metric.meets_zeros
+    if not subject.record.target.scores and (is_of_rows or subject.ev.classes is None):
+        with section.attempt("The hardest rows"):
+            loss = _as_a_scorer(lead.scoring) if is_of_rows else "squared"
+            table = section.ask(hard_rows, subject.view(ranked[:1]), loss=loss, n=1)
+            section.heed([each for each in table.notes if each.kind == "outliers"])
     return section
 
 

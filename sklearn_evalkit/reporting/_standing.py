@@ -1,93 +1,85 @@
 """Who leads on one measure, and who else could be the best."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis import against_the_leader, compare, leaderboard, rounded_up, rows_needed
-from ..evaluation import Record, record_of
-from ..inference import Inquiry
+from ..analysis import against_the_leader, leaderboard
+from ..evaluation import Record
 from ._measures import Measure
-from ._page import Argument, PageCell, Section
-from ._subject import ALPHA
-from ._words import Interval, counted, decimals_for, named, rounded
-
-#: Past so many times the data at hand, a number of rows is no plan.
-_MOST_GROWTH = 100
+from ._page import PageCell, Section
+from ._subject import ALPHA, Subject
+from ._words import Interval, decimals_for, with_interval
 
 
-@dataclass(frozen=True)
-class Duel:
+class Duel(NamedTuple):
     """A test of the top model against another. Its interval and p-value allow for the picking."""
 
-    first: str
-    second: str
-    #: How much better the first is, on the splits that both have.
-    lead: Interval
-    pvalue: float | None
-    winner: str | None
-    #: It is not shown to trail any model.
+    #: A row as those of ``compare``, on the splits that both have.
+    row: Any
+    #: The other is not shown to trail any model.
     could_be_best: bool
 
     @property
+    def is_won(self) -> bool:
+        return bool(self.row.winner == self.row.model_a)
+
+    @property
     def verdict(self) -> PageCell:
-        if self.pvalue is None:
+        if self.row.pvalue is None:
             return PageCell("is not tested")
-        if self.winner is not None:
-            return PageCell(
-                "is worse" if self.winner == self.first else "is better", is_strong=True
-            )
+        if self.row.winner is not None:
+            return PageCell("is worse" if self.is_won else "is better", is_strong=True)
         return PageCell("could be best" if self.could_be_best else "trails another")
 
 
 @dataclass(frozen=True)
 class Standing:
-    measure: Measure
-    view: Argument
+    subject: Subject
     #: As the page shows them, from the best down. A model without a score is missing.
     scores: dict[str, Interval]
-    duels: list[Duel]
+    #: By the name of the top model's rival.
+    duels: dict[str, Duel]
 
     @classmethod
-    def of(cls, section: Section, view: Argument, measure: Measure, table: Any) -> "Standing":
-        """``table`` is the summary of this measure."""
-        rows = [row for row in table if row.estimate is not None]
+    def of(cls, section: Section, subject: Subject) -> "Standing":
+        measure = subject.measures[0]
+        rows = [row for row in subject.scores(section, measure) if row.estimate is not None]
         rows.sort(key=lambda row: -row.estimate)
-        scores = {r.model: measure.shown(Interval(r.estimate, r.low, r.high)) for r in rows}
+        scores = {row.model: measure.shown(Interval.of(row)) for row in rows}
         if len(scores) < 2:
-            return cls(measure, view, scores, [])
-        # Half of alpha makes each verdict agree with a two-sided interval.
-        section.note_call(leaderboard, view, measure.scoring, alpha=ALPHA / 2)
-        section.note_call(compare, view, measure.scoring, baseline=next(iter(scores)))
-        duels = [
-            Duel(
-                r.model_a,
-                r.model_b,
-                Interval(r.difference, r.low, r.high),
-                r.pvalue,
-                r.winner,
-                could,
-            )
-            for r, could in against_the_leader(
-                view.value, measure.scoring.value, ALPHA, section.average
-            )
-        ]
-        ranked = [duel.first for duel in duels[:1]] + [duel.second for duel in duels]
-        return cls(measure, view, {name: scores[name] for name in ranked} or scores, duels)
+            return cls(subject, scores, {})
+        view = subject.view(measure.models)
+        section.note_call(leaderboard, view, measure.scoring, alpha=ALPHA / 2)  # two-sided
+        tests = against_the_leader(view.value, measure.scoring.value, ALPHA, section.average)
+        duels = {row.model_b: Duel(row, could_be_best) for row, could_be_best in tests}
+        ranked = [tests[0][0].model_a, *duels] if tests else list(scores)
+        return cls(subject, {name: scores[name] for name in ranked}, duels)
+
+    @property
+    def measure(self) -> Measure:
+        return self.subject.measures[0]
 
     @property
     def top(self) -> str:
         return next(iter(self.scores))
 
-    def against(self, name: str | None) -> Duel | None:
-        return next((duel for duel in self.duels if duel.second == name), None)
+    @property
+    def ranked(self) -> list[str]:
+        return list(dict.fromkeys([*self.scores, *self.subject.record.fitted_names]))
 
     @property
     def twins(self) -> list[str]:
         """Those that the measure cannot but score as it does the top one."""
-        record, methods = record_of(self.view.value, takes_items=True), self.measure.metric.methods
-        return [d.second for d in self.duels if say_the_same(record, d.first, d.second, methods)]
+        record, methods = self.subject.record, self.measure.metric.methods
+        return [name for name in self.duels if say_the_same(record, self.top, name, methods)]
+
+    @property
+    def contenders(self) -> list[str]:
+        """The others that could be the best."""
+        twins = self.twins
+        return [n for n, duel in self.duels.items() if duel.could_be_best and n not in twins]
 
     @property
     def decimals(self) -> int:
@@ -95,47 +87,12 @@ class Standing:
 
     @property
     def decimals_of_leads(self) -> int:
-        return max(self.decimals, decimals_for([duel.lead for duel in self.duels], 1))
+        """Enough for the least of them."""
+        leads = (Interval.of(duel.row) for duel in self.duels.values())
+        return max([self.decimals, *(decimals_for([lead], 1) for lead in leads)])
 
-    def data_to_tell(self, section: Section, duel: Duel, rival: str | None = None) -> str:
-        """A sentence on how much data would settle a duel, if its lead is the true one."""
-        record, rival = record_of(self.view.value, takes_items=True), rival or named(duel.second)
-        target, rows, groups = record.target, None, None
-        if Inquiry.of(record).is_a_total(self.measure.metric):
-            return ""
-        if duel.lead.value is not None and duel.lead.value > 0:
-            options = {
-                "difference": float(f"{duel.lead.value:.3g}"),
-                "alpha": ALPHA / len(self.duels),
-            }
-            models = duel.first, duel.second
-            (row,) = section.ask(
-                rows_needed, self.view, self.measure.scoring, models=models, **options
-            )
-            rows, groups = row.rows, row.groups
-            if rows is None and any((record.model(each).n_runs or 0) > 1 for each in models):
-                return (
-                    f"The runs vary by too much for more {target.noun}s to tell. Train more runs."
-                )
-        if rows is None or rows > _MOST_GROWTH * len(target.y):
-            return (
-                f"The lead over {rival} is so small that no likely number of {target.noun}s would "
-                "tell."
-            )
-        needed, have = counted(rounded_up(rows, 2), target.noun), len(target.y)
-        if target.time is not None:
-            times = rounded(rows / len(target.y), 2)
-            return (
-                f"If the lead over {rival} is real, {times} times as long a history would show it."
-            )
-        if groups is not None:
-            needed, have = (
-                counted(rounded_up(groups, 2), "group"),
-                np.asarray(target.groups).max() + 1,
-            )
-        return (
-            f"If the lead over {rival} is real, about {needed} would show it; there are {have:,}."
-        )
+    def lead_over(self, name: str) -> str:
+        return with_interval(Interval.of(self.duels[name].row), self.decimals_of_leads)
 
 
 def say_the_same(record: Record, a: str, b: str, methods: tuple[str, ...] = ()) -> bool:

@@ -1,10 +1,13 @@
 """What a report is about: the user's arguments, checked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .._validation import check_costs, check_count, priced
+import numpy as np
+
+from .._validation import CodedCosts, check_costs, check_count, priced
+from ..analysis import Table, summarize
 from ..evaluation import Evaluation, Features, Record, order_by_index, record_of, subgroups_of
 from ..inference import Inquiry
 from ..metrics import priced_on
@@ -33,8 +36,8 @@ class Subject:
     baseline: str | None
     X: Argument | None
     n_listed: int
-    #: With costs, what a miss costs in false alarms, if that is one number.
-    cost_ratio: float | None = None
+    #: By the code of their call, the summaries that several sections read.
+    summaries: dict[str, Table[Any]] = field(default_factory=dict)
     #: What the listed calls name ``ev``.
     code: str = "ev"
     #: How many of the splits its views hold; None for all.
@@ -77,7 +80,10 @@ class Subject:
             cost_matrix = (
                 priced(cost_matrix, X) if isinstance(cost_matrix, Mapping) else cost_matrix
             )
-        costs, inquiry = _checked_costs(record, cost_matrix, labels), Inquiry.of(record)
+        if costs := _checked_costs(record, cost_matrix, labels):
+            record = _with_a_positive_class(record, costs)
+            ev = Evaluation(replace(record, average="auto"))
+        inquiry = Inquiry.of(record)
         measures = measures_of(ev, inquiry, scoring)
         return cls(
             ev,
@@ -134,6 +140,27 @@ class Subject:
             return Argument(self.ev, self.code)
         return Argument(self.ev.select(names), f"{self.code}.select({list(names)!r})")
 
+    def scores(self, section: Section, measure: Measure) -> Table[Any]:
+        """Asked once, so that a number is the same wherever it stands."""
+        lacking = set(self.record.fitted_names) - set(measure.models)  # one that failed gets a note
+        view, scoring = self.view([n for n in self.ev.names if n not in lacking]), measure.scoring
+        key = f"{view.code}, {scoring.code}"
+        if key not in self.summaries:
+            options = section.note_call(summarize, view, scoring)
+            # Under its label, which the notes then use.
+            labelled = {measure.label.partition(" within ")[0]: scoring.value}
+            is_named = bool(self.record.target.scores)
+            self.summaries[key] = summarize(
+                view.value, scoring.value if is_named else labelled, **options
+            )
+        return self.summaries[key]
+
+    def top(self, ranked: Sequence[str], most: int) -> tuple[list[str], str]:
+        """The first models and the one in use, in their given order; and words for a caption."""
+        chosen = sorted(ranked, key=lambda name: name not in (ranked[0], self.baseline))[:most]
+        remark = f" It shows {len(chosen)} of the {len(ranked)} models." * (len(ranked) > most)
+        return [name for name in self.ev.names if name in chosen], remark
+
     def having(self, *methods: str) -> list[str]:
         return self.record.having(methods)
 
@@ -160,6 +187,19 @@ def _checked_costs(record: Record, cost_matrix: Any, labels: Any) -> dict[str, A
     if record.target.classes is None:
         have = "ev holds scores of items" if record.target.scores else "the models are regressors"
         raise ValueError(f"cost_matrix needs classifiers, but {have}.")
-    costs = check_costs(cost_matrix, labels, by_row=True)
-    costs.for_data(record.target.classes, record.splits.n_rows)
     return {"cost_matrix": cost_matrix} | ({} if labels is None else {"labels": labels})
+
+
+def coded_costs(record: Record, costs: dict[str, Any]) -> CodedCosts:
+    given = check_costs(costs["cost_matrix"], costs.get("labels"), by_row=True)
+    return given.for_data(np.asarray(record.target.classes), record.splits.n_rows)
+
+
+def _with_a_positive_class(record: Record, costs: dict[str, Any]) -> Record:
+    """If none of two is named, it is the one whose errors cost more. The page names it."""
+    coded, target = coded_costs(record, costs), record.target
+    if len(coded.matrix) != 2 or target.known_positive is not None:
+        return record
+    errors = [np.mean(coded.by_row.get((c, 1 - c), coded.matrix[c, 1 - c])) for c in (0, 1)]
+    label = target.decode(np.array(int(errors[1] >= errors[0]))).item()
+    return replace(record, target=replace(target, pos_label=label))

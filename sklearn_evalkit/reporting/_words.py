@@ -24,6 +24,13 @@ class Interval(NamedTuple):
     low: float | None = None
     high: float | None = None
 
+    @classmethod
+    def of(cls, row: Any) -> "Interval":
+        """From a row of any question's table."""
+        return cls(
+            row.difference if hasattr(row, "difference") else row.estimate, row.low, row.high
+        )
+
     def negated(self) -> "Interval":
         value, low, high = (None if each is None else -each for each in self)
         return Interval(value, high, low)

@@ -238,7 +238,7 @@ def test_neighbours_that_err_alike_are_named_and_change_no_number():
     table, shuffled = (ek.compare(in_order(each), MAE) for each in (ERRORS, ERRORS[:, order]))
     assert vars(table[0]) == pytest.approx(vars(shuffled[0]))
     assert "For time order, pass time" in table.footer
-    assert "may not be independent" in str(ek.report(in_order()))
+    assert "If the file is only sorted" in str(ek.report(in_order()))
     for quiet in (shuffled, ek.compare(in_order(time=np.arange(500)), MAE)):
         assert "err alike" not in quiet.footer
 

@@ -173,5 +173,11 @@ def test_a_model_that_failed_on_the_hard_splits_is_ranked_on_the_others():
 @given(cases(designs=[ONE_TEST_SET, "k-fold"], n_classes=(2, 0), n_units=60, skills=(3, 1.5)))
 def test_the_report_names_the_winner_that_compare_does(case):
     ev = case.evaluation()
-    headline = str(ek.report(ev, case.metric)).splitlines()[0]
+    headline, advice, *_ = str(ek.report(ev, case.metric, baseline="b")).splitlines()
+    if advice == "Change from b to a.":
+        assert ek.gate(ev, "a", against="b", margins={case.metric: 0})
+    if advice.startswith("Keep b"):
+        assert (
+            ek.leaderboard(ev, case.metric)[0].estimate == ek.summarize(ev, case.metric)[1].estimate
+        )
     assert headline.startswith("a is better") == (ek.compare(ev, case.metric)[0].winner == "a")

@@ -29,22 +29,50 @@ def test_with_costs_the_answer_is_in_money_and_the_page_follows_it():
     opening, page = str(made), Page(made)
     flagged = expit(0.8 * (LOG_ODDS + NOISE[0])) > 200 / 1200
     cost = cost_of(flagged)
-    assert headline(made) == f"honest, deciding by cost, is the cheapest: {cost:.0f} a row."
-    assert f"flags {flagged.mean():.0%} of the rows, at a cut-off of 0.167" in opening
-    assert re.search(
-        rf"saves {cost_of(True) - cost:.0f} \(.*?\) a row over flagging every", opening
-    )
-    assert f"used now, honest saves {cost_of(LOG_ODDS > 3) - cost:.0f} " in opening
-    assert "Missing one costs 1,000, and a false alarm 200." in opening
+    assert opening.splitlines()[:2] == [
+        "honest (by cost) is the best of the 5 by cost per row.",
+        "Change from sharp to honest (by cost).",
+    ]
+    assert f"cost per row of honest (by cost) is {cost:.0f} " in opening
+    assert f"probability of 0.167. honest (by cost) flags {flagged.mean():.0%} of" in opening
+    assert f"the best choice with no model, is {cost_of(True) - cost:.0f} " in opening
+    assert f"sharp, the model in use, is {cost_of(LOG_ODDS > 3) - cost:.0f} " in opening
+    assert "a miss costs 1,000 and a false alarm costs 200." in opening
     assert page.tables["Costs"][0][1:] == [["0", "0", "200"], ["1", "1,000", "0"]]
     assert page.tables["Classes"][0][2][3].startswith(f"{flagged[Y == 1].mean():.2f}")
     assert "Differences" not in page.sections
+    for table in (page.tables["Costs"][1], page.tables["Scores"][0]):
+        (in_use,) = [row for row in table if row[0].endswith("in use")]
+        assert (in_use[0], in_use[1].split()[0]) == ("sharp in use", f"{cost_of(LOG_ODDS > 3):.0f}")
 
 
-def test_the_change_may_be_only_variance_of():
-    opening = str(report(risks(m=LOG_ODDS), cost_matrix=FIVE_TO_ONE, baseline="m"))
+@pytest.mark.parametrize("names", [["old"], ["new", "old"], ["old", "new"]])
+def test_the_change_may_be_only_of_the_cut_off_and_never_to_a_copy(names):
+    ev = risks(**dict.fromkeys(names, LOG_ODDS))
+    opening = str(report(ev, cost_matrix=FIVE_TO_ONE, baseline="old"))
     saving = cost_of(LOG_ODDS > 0) - cost_of(expit(LOG_ODDS) > 1 / 6)
-    assert f"used now, letting it decide by cost saves {saving:.0f} " in opening
+    assert (
+        opening.splitlines()[1] == "Keep old, and change only its cut-off: let it decide by cost."
+    )
+    assert f"over old, the model in use, is {saving:.0f} " in opening
+    assert ("Caution: old and new make the same predictions" in opening) == (len(names) == 2)
+
+
+def test_gains_are_said_as_gains():
+    opening = str(report(risks(m=LOG_ODDS), cost_matrix={(1, 0): 500, (0, 0): -200, (0, 1): 0}))
+    is_granted = expit(LOG_ODDS) <= 200 / 700
+    gain = np.mean(is_granted * np.where(Y, -500, 200))
+    assert f"m (by cost) gains {gain:.1f} a row" in opening
+    assert "a miss costs 500 and a false alarm forgoes 200" in opening
+
+
+def test_a_model_that_a_caution_disqualifies_is_never_advised():
+    y = 1 * (NOISE[0] > 1.65)
+    said = {"const": {"predict": 0 * y}, "old": {"predict": y ^ (NOISE[1] > 1.3)}}
+    opening = str(report(Evaluation.from_test_set(y, said), "accuracy", baseline="old"))
+    assert opening.splitlines()[1] == (
+        "Not yet known: no model is shown to beat const, which flags nobody."
+    )
 
 
 def test_a_cost_may_be_a_function_of_x():
@@ -60,20 +88,16 @@ def test_a_cost_may_be_a_function_of_x():
 def test_a_model_s_own_rule_can_be_the_cheapest():
     made = worlds.own_rule_is_cheaper()
     lines = {row[0]: float(row[1].split()[0]) for row in Page(made).tables["Costs"][1][1:]}
-    assert lines["balanced as it predicts"] < lines["balanced by cost"]
+    assert lines["balanced"] < lines["balanced (by cost)"]
     first = next(iter(lines))
     assert lines[first] == min(lines.values())
-    assert f"has the lowest cost, {lines[first]:.0f} a row, but the data cannot" in headline(made)
-    assert "First try more splits than these 5" in str(made)
+    assert headline(made).startswith(f"{first} has the lowest cost per row, but the data cannot")
 
 
 def test_no_model_is_endorsed_over_a_cheaper_constant():
     made = worlds.dearer_than_refusing_all()
-    expected = (
-        f"No model beats flagging everybody, which costs {cost_of(True, alarm=100):.0f} a row."
-    )
-    assert headline(made) == expected
-    assert "Do not use it" in str(made)
+    assert str(made).splitlines()[1] == "Use no model: always 1 costs the least."
+    assert f"cost per row of always 1 is {cost_of(True, alarm=100):.0f} " in str(made)
 
 
 def test_text_classes_with_costs_need_no_positive_one():
@@ -82,6 +106,7 @@ def test_text_classes_with_costs_need_no_positive_one():
     opening = str(report(ev, cost_matrix={("ill", "well"): 1000, ("well", "ill"): 200}))
     assert f"{cost_of(p > 1 / 6):.0f}" in opening
     assert "decide on class ill" in opening
+    assert "Probabilities that are off: could not be judged. No class" not in opening
 
 
 def test_a_subgroup_that_is_missed_more_often_is_a_caution():
@@ -90,33 +115,35 @@ def test_a_subgroup_that_is_missed_more_often_is_a_caution():
         np.mean(LOG_ODDS[is_female & (Y == 1)] > 0.6),
         np.mean(LOG_ODDS[~is_female & (Y == 1)] > -0.7),
     )
-    assert (
-        f"of class 1 that it finds, is {women:.2f}, against {men:.2f}" in str(made).splitlines()[2]
-    )
+    assert f"of class 1 that it finds, is {women:.2f}, against {men:.2f}" in str(made)
     headings, female, _ = Page(made).tables["Subgroups"][0]
     assert [each.split()[0] for each in headings[2:]] == [
         "ROC",
         "sensitivity",
         "specificity",
-        "Calibration",
+        "ratio",
     ]
     assert female[3].startswith(f"{women:.2f}")
-    assert "new beats old, the model in use" in str(made)
+    assert "Change from old to new." in str(made)
 
 
 @pytest.mark.parametrize(
     ("world", "first", "more"),
     [
-        (worlds.guesses, "No model is better than guessing.", "Do not use any of them"),
+        (
+            worlds.guesses,
+            "a has the highest ROC AUC, but it is no better than guessing.",
+            "Use none",
+        ),
         (
             worlds.worse_than_the_mean,
-            "Every model is worse than predicting the mean.",
-            "near and far",
+            "near has the lowest RMS error, but it is no better than predicting the mean.",
+            "Caution: far is no better",
         ),
         (worlds.copies, "a and b make the same predictions on every tested row.", ""),
         (
             worlds.swapped,
-            "flipped is worse than guessing, as if the classes were swapped.",
+            "flipped is no better than guessing: its ROC AUC is 0.2",
             "labels",
         ),
         (worlds.nobody_is_flagged, "timid has the highest accuracy, but it flags nobody.", ""),
@@ -124,14 +151,14 @@ def test_a_subgroup_that_is_missed_more_often_is_a_caution():
 )
 def test_against_doing_nothing(world, first, more):
     made = world()
-    assert headline(made) == first
+    assert headline(made).startswith(first)
     assert more in str(made)
     assert "would show it" not in str(made)
 
 
 def test_few_rows_are_not_said_to_show_guessing():
     opening = str(report(risks(Y[:30], m=NOISE[0][:30])))
-    assert "too few to tell m from guessing" in opening
+    assert "No better than guessing: could not be judged. The data are too few" in opening
     assert opening.startswith("The ROC AUC of m")
 
 
@@ -142,41 +169,28 @@ def test_a_quantile_model_is_not_held_to_the_mean():
         (SIGNAL + NOISE[0])[:300],
         cv=3,
     )
-    assert "than predicting the mean" not in str(
+    assert "the mean: ruled out. It beats any constant by mean pinball" in str(
         report(ev, get_scorer("neg_mean_pinball_loss", alpha=0.95))
     )
 
 
-def test_certain_and_wrong():
-    made = worlds.certain_and_wrong()
-    accuracy = float(Page(made).tables["Scores"][0][2][3].split()[0])
-    assert f"certain and wrong on {1 - accuracy:.0%} of the rows for full" in str(made)
-
-
-def test_a_few_certain_errors_are_not_taken_for_extreme_probabilities():
-    timid = np.where(np.arange(N) < 30, np.where(Y, -np.inf, np.inf), LOG_ODDS / 1.3)
-    assert "certain and wrong on 1.5% of the rows for m" in str(report(risks(m=timid)))
+def test_a_grave_miscalibration_is_named_before_a_small_one():
+    wild = np.where(np.arange(N) % 400 == 0, np.where(Y, -np.inf, np.inf), 3 * LOG_ODDS)
+    opening = str(report(risks(m=wild)))
+    assert re.search("found. They are too extreme.*5 of 2,000 predictions are certain", opening)
 
 
 def test_a_few_rows_drive_the_score():
     opening = str(worlds.outliers())
-    assert re.search(r"3 of the 6,000 rows make up 99\.\d% of the squared error", opening)
-    assert "drive" not in str(report(values(SIGNAL, m=SIGNAL + NOISE[0] / 2)))
+    assert re.search(r"99\.\d% of the squared loss comes from 3 of the 6,000 rows", opening)
+    assert "comes from" not in str(report(values(SIGNAL, m=SIGNAL + NOISE[0] / 2)))
 
 
 def test_those_listed_as_weak_are_weak():
     made = worlds.good_and_bad_sites()
-    listed = [row[0].removeprefix("site: s") for row in Page(made).tables["Subgroups"][0][1:]]
-    assert set(listed[:2]) == {"0", "1"}
-    assert max(map(int, listed)) < 34
-
-
-def test_the_opening_says_what_was_checked():
-    by = np.where(np.arange(N) < 1, "alone", np.where(NOISE[1] > 0, "north", "south"))
-    *_, checked, unchecked = str(report(risks(m=LOG_ODDS), by=by)).splitlines()
-    assert "2 subgroups by ROC AUC, sensitivity, specificity and calibration, and none" in checked
-    assert unchecked == "Not checked: 1 of the 3 subgroups (too few rows)."
-    assert "calibration (no model gives probabilities)" in str(report(of_labels(m=slice(9))))
+    listed = {row[0] for row in Page(made).tables["Subgroups"][0][1:]}
+    assert {"s0", "s1"} <= listed
+    assert max(int(each[1:]) for each in listed) < 34
 
 
 def test_no_interval_contradicts_a_verdict():
@@ -217,13 +231,13 @@ def test_nobody_s_record_unless_asked():
 
 def test_time_groups_and_items_have_their_own_words():
     opening = str(worlds.drifting())
-    assert "A change over time. In 2024-10-27 to 2025-02-03 (500 rows)" in opening
-    assert "rest on 400 tested periods" in opening
+    assert "stretch of time: found. In 2024-10-27 to 2025-02-03 (500 rows)" in opening
+    assert "of 400 periods in time order" in opening
     ev = risks(
         options={"groups": np.arange(N) // 50}, a=LOG_ODDS + NOISE[0], b=LOG_ODDS + 1.1 * NOISE[1]
     )
     assert re.search(
-        r"groups would show it; there are 40\.(?s:.*)about new groups", str(report(ev))
+        r"groups would show it; there are 40\.(?s:.*)40 independent groups", str(report(ev))
     )
     grades = pd.DataFrame({"model": "a", "item": [f"q{i}" for i in range(N)], "score": Y})
     made = report(Evaluation.from_scores(grades), rows=2, X=worlds.TABLE)

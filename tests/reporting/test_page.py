@@ -62,7 +62,7 @@ def test_two_classes_get_every_section(page):
 def test_the_users_text_stays_text(made, page):
     assert made.to_html().count("<script") == 1  # our own
     assert page.text[""].count(TITLE) == 2
-    names = {SCRIPT, AMPERSAND, CHINESE}
+    names = {SCRIPT, f"{AMPERSAND} (by cost)", f"{CHINESE} (by cost)"}
     assert {row[0] for row in page.tables["Scores"][0][1:]} == names
     assert {row[0] for row in page.tables["Subgroups"][0][1:]} == set(BY)
     assert names <= set(page.drawn_text("Scores").splitlines())
@@ -71,8 +71,8 @@ def test_the_users_text_stays_text(made, page):
 
 def test_a_model_keeps_its_colour_where_another_is_left_out(made, page):
     marks = re.findall(r'fill="(#\w+)"/></svg><bdi>(.*?)</bdi>', made.to_html())
-    colours = {html.unescape(name): colour for colour, name in marks}
-    assert len(set(marks)) == len(set(colours.values())) == 3
+    colours = {html.unescape(name).removesuffix(" (by cost)"): colour for colour, name in marks}
+    assert len(colours) == len(set(colours.values())) == 3
     assert all(colour in page.svg("Ranking") for colour in colours.values())
     assert f"Left out, for lack of probabilities: {SCRIPT}." in page.text["Calibration"]
     drawn = {name for name, colour in colours.items() if colour in page.svg("Calibration")}
@@ -83,18 +83,21 @@ def test_a_model_keeps_its_colour_where_another_is_left_out(made, page):
 def test_the_listed_calls_run(ev, page):
     names = vars(analysis) | vars(plotting) | {"make_cost_scorer": make_cost_scorer}
     names |= {"ev": ev, "by": BY, "cost_matrix": COSTS}
-    (definition,) = [call for call in page.calls if call.startswith("decided =")]
-    exec(definition, names)
-    calls = [call for call in page.calls if call != definition and "(rules," not in call]
+    by_cost = {name: f"{name} (by cost)" for name in (AMPERSAND, CHINESE)}
+    decided = ev.select(list(by_cost)).decide(cost_matrix=COSTS).rename(by_cost)
+    names["cheapest"] = ev.select(SCRIPT).merge(decided)
+    calls = [call for call in page.calls if "(rules," not in call]
     answers = {call: eval(call, names) for call in calls}
     assert len(answers) > 15
     shown = {row[0]: float(row[2].split()[0]) for row in page.tables["Scores"][0][1:]}
-    expected = {row.model: row.estimate for row in answers["summarize(decided, 'roc_auc')"]}
+    expected = {row.model: row.estimate for row in answers["summarize(cheapest, 'roc_auc')"]}
     assert shown == pytest.approx(expected, abs=5e-4)
 
 
 def test_a_notebook_gets_the_page_in_a_frame(made):
-    opening, frame = made._repr_html_().split("</div>", 1)
+    style, rest = made._repr_html_().split("</style>", 1)
+    opening, frame = rest.split("</div>", 1)
+    assert style.endswith(":has(+ iframe) {display: none}")
     assert html.unescape(re.sub("<.*?>", "", opening)) == str(made).replace("\n", "")
     assert set(re.findall(r"<(\w+)", opening)) == {"div", "p"}
     framed = re.fullmatch(r'<iframe [^<>]*srcdoc="([^"<>]*)"[^<>]*></iframe>', frame)
@@ -120,7 +123,7 @@ def test_text_classes_without_a_positive_one_lose_only_what_needs_it():
     y, log_odds = true_log_odds(80)
     given = {"mine": {"predict_proba": np.column_stack([expit(-log_odds), expit(log_odds)])}}
     page = Page(report(Evaluation.from_test_set(np.array(["no", "yes"])[y], given)))
-    assert "calibration and the curves (no class is named as the positive one)" in page.text[""]
+    assert "No class is named as the positive." in page.text[""]
     assert (page.sections, page.gaps) == (["Scores", "Classes", "Method"], [])
 
 
@@ -130,7 +133,7 @@ def test_many_classes_list_the_hardest():
     page = Page(report(Evaluation.from_test_set(y, given, classes=np.arange(25))))
     _, hardest, *others = page.tables["Classes"][0]
     assert (hardest[0], len(others)) == ("24", 19)
-    assert "the top one of 2 models" in page.text["Classes"]
+    assert "1 of the 2 models" in page.text["Classes"]
     assert {"Ranking", "Calibration"}.isdisjoint(page.sections)
 
 
@@ -140,10 +143,8 @@ def test_many_models_are_cut_down_to_the_top_ones():
     given = {f"m{i}": {"predict_proba": expit(log_odds + i * noise)} for i in range(6, 0, -1)}
     page = Page(report(Evaluation.from_test_set(y, given), by=np.arange(300) % 2))
     assert re.findall(r"m\d", page.drawn_text("Ranking")) == ["m5", "m4", "m3", "m2", "m1"]
-    assert "the top 5 of 6 models" in page.text["Ranking"]
-    assert re.findall(r"How (m\d) does", page.text["Subgroups"]) == ["m1", "m2", "m3"]
-    assert "Only the top 3 of the 6 models" in page.text["Subgroups"]
-    assert "flattered by thresholds chosen on the test rows" in page.text["Decisions"]
+    assert "5 of the 6 models" in page.text["Ranking"]
+    assert page.tables["Subgroups"][1][0][3:] == ["m1", "m6", "m5", "m4", "m3", "m2"]
 
 
 def test_a_search_and_a_model_that_never_fits():

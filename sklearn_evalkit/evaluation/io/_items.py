@@ -1,6 +1,7 @@
 """A record of scores that were given item by item."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,7 @@ def record_of_scores(
     target = bare.with_rows_described(
         **from_lines_to_rows(about_lines, items, "item") | {"ids": items.levels}
     )
+    target = replace(target, item_name=str(keys[0]) if len(keys) == 1 else None)
     records = {
         str(name): ModelRecord(
             {"test": {key: each[place] for key, each in means.items()}},

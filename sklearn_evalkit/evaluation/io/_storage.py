@@ -37,6 +37,8 @@ def write_record(record: Record, file: IO[bytes]) -> None:
         "pos_label": target.pos_label,
         "singled_out": target.singled_out,
         "scores": target.scores_for_json,
+        "time_name": target.time_name,
+        "item_name": target.item_name,
         "kept": {name: column.is_scale for name, column in kept.items()},
         "design": {key: to_json(plain(value)) for key, value in asdict(record.design).items()},
         "models": [_describe(name, model) for name, model in record.models.items()],
@@ -176,6 +178,8 @@ def _read_target(header: dict[str, Any], arrays: dict[str, Array]) -> Target:
         kept={name: column(f"kept{i}", is_scale) for i, (name, is_scale) in kept} or None,
         order=arrays.get("order"),
         singled_out=header.get("singled_out"),
+        time_name=header.get("time_name"),
+        item_name=header.get("item_name"),
         scores={name: ItemScore.with_open_ends(*each) for name, each in scores.items()} or None,
     )
 

@@ -50,6 +50,7 @@ function sort(table, heading) {
   const isNumeric = rows.some((row) => "value" in data(row));
   rows.sort((first, second) => {
     const [a, b] = [data(first), data(second)];
+    if ("order" in a) return sign * (a.order - b.order);
     if (!isNumeric) return sign * a.text.localeCompare(b.text, undefined, { numeric: true });
     return ("value" in b) - ("value" in a) || sign * (a.value - b.value) || 0;
   });
