@@ -108,7 +108,7 @@ class ConfusionDisplay(FromTestSet, Display):
         grid = Panels(total, 2 if fits_twice else 1)
         across = k * grid.n_columns
         if include_values is None:
-            include_values = across <= _MOST_WITH_NUMBERS
+            include_values = across + max(longest - _LABEL_WIDTH - 3, 0) // 4 <= _MOST_WITH_NUMBERS
         is_upright = longest * across > 48
         side = min((WIDTH - 0.9 - 0.07 * longest) / grid.n_columns, 1.5 + 0.6 * k)
         height = side + (0.07 * longest if is_upright else 0) + (0.5 if total > 1 else 0.9)

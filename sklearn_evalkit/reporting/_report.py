@@ -229,7 +229,9 @@ def _opening_and_sections(
     checks = [chance[checked]] if checked in chance else []
     checks += [each for section in sections for each in section.checks]
     cautions, paragraphs = ([*dict.fromkeys(filter(None, each))] for each in (cautions, paragraphs))
-    return Opening(first, advice.words, cautions, paragraphs, checked, checks), sections, shown
+    is_faulty = any(each.verdict is Verdict.SHOWN for each in checks) and checked not in unfit
+    words = advice.words + f" The checks below found a fault in {named(checked)}." * is_faulty
+    return Opening(first, words.strip(), cautions, paragraphs, checked, checks), sections, shown
 
 
 def _further_sections(

@@ -44,7 +44,9 @@ class Weaknesses:
         weak, view = cls(subject, model, _measures(subject, model)), subject.view([model])
         for measure in weak.measures:
             table = section.ask(summarize, view, measure.scoring, by=by)
-            section.notes += [each.text for each in table.notes if each.kind == "subgroups"][1:]
+            section.notes += [
+                n.text for n in table.notes if (n.kind, n.level) == ("subgroups", "caution")
+            ]
             weak.scores[measure.label] = (
                 weak.aligned(table) if weak.scores else [r for r in table if r.n]
             )
