@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ._help import for_help as _for_help
 from .metrics import *
 from .metrics import register_our_scorers as _register_our_scorers
 from .model_selection import *
@@ -25,13 +26,13 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         layers = (import_module(f".{layer}", __name__) for layer in _LATER_LAYERS)
         home = next(layer for layer in layers if name in layer.__all__)
-        return globals().setdefault(name, getattr(home, name))
+        return globals().setdefault(name, _for_help(getattr(home, name)))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "0.1.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "BiasVarianceDisplay",
@@ -118,3 +119,5 @@ __all__ = [
 ]
 
 _register_our_scorers()
+for _name in globals().keys() & __all__:
+    _for_help(globals()[_name])

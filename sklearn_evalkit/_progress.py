@@ -29,7 +29,7 @@ class _Line:
             ipython = sys.modules.get("IPython")
             if ipython and hasattr(ipython.get_ipython(), "kernel"):
                 self._output = self._output or ipython.display.display(display_id=True)
-                self._output.update({"text/plain": text} if text else {}, raw=True)
+                self._output.update({"text/plain": text}, raw=True)
             elif self._is_asked_for or sys.stderr.isatty():  # a log would keep every frame
                 sys.stderr.write(f"\r{text:{self._length}}\r")
                 sys.stderr.flush()

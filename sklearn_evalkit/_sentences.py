@@ -276,6 +276,10 @@ _OF_THE_DESIGN = {
         "The test sets are small, so the mean of {metrics} over them can be biased.",
         "Larger test sets (fewer folds) reduce that, and average='rows' avoids it.",
     ),
+    "taken_out": _detail(
+        "Taken out of X, so that the models did not see them: {columns}.",
+        "To keep such a column as a feature too, pass its values in place of its name.",
+    ),
     "classes.singled_out": _detail("True stands for {label!r}, and False for all the rest."),
 }
 

@@ -49,3 +49,9 @@ def test_the_validity_page_has_the_worst_of_every_table():
     assert results.read(results.RESULTS, "validity_summary") == summary.rows(results.RESULTS)
     studies = {path.stem.removeprefix("study_") for path in results.RESULTS.glob("study_*.csv")}
     assert studies == {each for own in summary.SITUATIONS.values() for each in own}
+
+
+def test_help_opens_with_a_signature_that_can_be_read():
+    for each in (ek.evaluate, ek.expected_cost, ek.Evaluation.from_test_set, ek.RollingOrigin):
+        assert ":" not in str(inspect.signature(each))
+    assert "y" in inspect.signature(ek.evaluate).parameters

@@ -61,6 +61,7 @@ def test_a_bar_was_shown_and_none_is_left(run):
     outputs, shown = run
     assert any(text.startswith("evaluate:") for text in shown)
     saved = [each for of_cell in outputs.values() for each in of_cell]
+    assert all(each.data for each in saved if "data" in each)  # nbconvert warns of an empty one
     assert not [each for each in saved if each.get("name") == "stderr"]
     assert not [text for text in data(saved, "text/plain") if "it/s" in text or "s/it" in text]
 

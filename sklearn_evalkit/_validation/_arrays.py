@@ -17,9 +17,9 @@ _FIRST_GAP_IN_FLOATS = 2**53
 _BLOCK_ROWS = 2**15
 _ONE_COLUMN = "Pass a single column; of two classes' scores, the positive one's."
 _SEVERAL_TARGETS = (
-    "Several targets, or several labels a row, are not supported. Evaluate each column in turn, "
-    "or score each row yourself and pass those scores to Evaluation.from_scores. If the columns "
-    "mark one class a row, pass that class."
+    "Several targets, or several labels a row, take a long table: see the manual's page "
+    "guide/multilabel. Or evaluate each column in turn, or pass a score for each row to "
+    "Evaluation.from_scores. If the columns mark one class a row, pass that class."
 )
 
 

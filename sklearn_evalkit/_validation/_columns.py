@@ -239,6 +239,16 @@ class Column:
         """With levels that a file can hold without a pickle."""
         return replace(self, levels=plain_values(self.levels))
 
+    @property
+    def calendar(self) -> Array | None:
+        """A plain column's levels as dates, if they are such. A zone's go by its own clock."""
+        if self.levels.dtype.kind in "mM":
+            return self.levels.astype(f"{self.levels.dtype.kind}8[us]")
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d [\d:.]+[+-]\d\d:\d\d", str(self.levels[0])):
+            return None
+        clock = np.array([text[:-6] for text in self.levels], "M8[us]")
+        return np.maximum.accumulate(clock)  # it is put back when summer time ends
+
     def as_times(self, name: str) -> "Column":
         """Text is read as ISO 8601, which is how a CSV file holds dates."""
         if not (len(self.levels) and isinstance(self.levels[0], str)):

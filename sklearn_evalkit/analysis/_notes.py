@@ -56,6 +56,8 @@ def about_record(inquiry: Inquiry) -> Notes:
     notes = [*flaws(inquiry), *independent_units(inquiry), _neighbours(inquiry), *_samples(given)]
     if given.target.weight is not None:
         notes.append(note("weights", noun=given.target.noun))
+    if given.target.taken_out:
+        notes.append(note("taken_out", columns=listed(given.target.taken_out)))
     if given.target.singled_out is not None:
         notes.append(note("classes.singled_out", label=given.target.singled_out))
     if n_left_out := len(given.splits.test.values) - len(inquiry.record.splits.test.values):

@@ -90,7 +90,7 @@ def rows_needed(
     >>> from sklearn_evalkit import Evaluation, rows_needed
     >>> ev = Evaluation.from_test_set([0, 1] * 50, {"mine": {"predict": [0, 1] * 40 + [1, 0] * 10}})
     >>> rows_needed(ev, "accuracy", width=0.05)[0].rows
-    984
+    982
     """
     record, alpha = record_of(ev, average, takes_items=True), check_fraction(alpha, "alpha")
     wanted = _check_aim(width, difference)

@@ -53,8 +53,8 @@ def compare_subgroups(
     ev : Evaluation
         The stored predictions.
     scoring : str, scorer, or a list or dict of them
-        As in :func:`summarize`. With several, each row has a ``metric``, and ``alpha`` holds for
-        all of them together.
+        Scorer names or ``make_scorer`` objects; or the names of scores of items. With several, each
+        row has a ``metric``, and ``alpha`` holds for all of them together.
     by : str, array-like of shape (n_samples,), DataFrame or dict
         Each row's subgroup, as in :func:`summarize`.
     alpha : float, default=0.05

@@ -194,8 +194,8 @@ def take_named(
     named = {name for name in named if spelling(name) not in read}
     if _are_names(about_rows["keep"]) or any(isinstance(v, str) for v in (y, *about_rows.values())):
         sheet = Sheet(X, "X")
-        named |= {y} if isinstance(y, str) else set()
-        y, about_rows = sheet.values(y), sheet.about_lines(about_rows)
+        about_rows = sheet.about_lines(about_rows) | {"taken_out": tuple(sorted(named))}
+        y, named = sheet.values(y), named | ({y} if isinstance(y, str) else set())
         X = sheet.without(named) if named else X
     return X, y, about_rows | {"ids": ids_in(X) if about_rows["ids"] is None else about_rows["ids"]}
 

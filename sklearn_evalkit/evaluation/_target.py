@@ -78,6 +78,8 @@ class Target:
     #: What the user called the columns of the time and of the items.
     time_name: str | None = None
     item_name: str | None = None
+    #: The columns that described the rows, and so were kept from the models.
+    taken_out: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -114,6 +116,7 @@ class Target:
         time: Any = None,
         ids: Any = None,
         keep: Any = None,
+        taken_out: tuple[str, ...] = (),
     ) -> "Target":
         n_rows = len(self.y)
         kept = {f"keep[{name!r}]": v for name, v in keep.items()} if isinstance(keep, dict) else {}
@@ -126,6 +129,7 @@ class Target:
             weight=None if weight is None else read_only(weight.copy()),
             groups=None if groups is None else read_only(encode_groups(groups, n_rows)),
             time=None if time is None else check_time(time, n_rows),
+            taken_out=taken_out,
             time_name=name if isinstance(name := getattr(time, "name", None), str) else None,
             ids=None if ids is None else _check_ids(ids, n_rows),
             kept=None if keep is None else _check_kept(keep, n_rows),
@@ -162,6 +166,12 @@ class Target:
     @property
     def periods(self) -> Array | None:
         return None if self.time is None else self.time.codes
+
+    @property
+    def times(self) -> Array | None:
+        """For a splitter: each row's date, or else the number of its period."""
+        has_dates = self.time is not None and self.time.calendar is not None
+        return self.time.values if self.time and has_dates else self.periods
 
     @property
     def cluster_noun(self) -> str:

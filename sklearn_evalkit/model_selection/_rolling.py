@@ -1,7 +1,7 @@
 """Splits forward in time, for rows in any order."""
 
 import copy
-from itertools import pairwise
+from datetime import timedelta
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import BaseCrossValidator
 
 from .._sklearn import count_rows
-from .._validation import Array, check_count, check_time
+from .._validation import Array, Column, check_count, check_time
 from ._base import SplitIterator
+
+Span = int | timedelta | np.timedelta64
 
 
 class RollingOrigin(BaseCrossValidator):  # type: ignore[misc]
@@ -22,13 +24,16 @@ class RollingOrigin(BaseCrossValidator):  # type: ignore[misc]
     Parameters
     ----------
     n_splits : int, default=10
-        The number of test blocks. They follow one another, and end with the last period.
-    horizon : int, optional
-        The periods in each block. By default the blocks share out the later half.
-    gap : int, default=0
+        The number of test blocks. The last one ends with the last period.
+    horizon : int or timedelta, optional
+        The periods in each block. By default ``step``, or else the blocks share out the later half.
+    gap : int or timedelta, default=0
         The periods that are left out between training and testing.
-    window : int, optional
+    window : int or timedelta, optional
         Train on at most so many periods, the latest. By default on all the past.
+    step : int or timedelta, optional
+        The periods from one origin to the next. By default ``horizon``; with fewer, blocks overlap.
+        These four are all counts of the periods that occur, or all spans of the calendar.
 
     See Also
     --------
@@ -48,19 +53,23 @@ class RollingOrigin(BaseCrossValidator):  # type: ignore[misc]
     """
 
     __metadata_request__split: ClassVar[dict[str, bool]] = {"groups": True}
+    #: Earlier releases pickled none.
+    step: Span | None = None
 
     def __init__(
         self,
         n_splits: int = 10,
         *,
-        horizon: int | None = None,
-        gap: int = 0,
-        window: int | None = None,
+        horizon: Span | None = None,
+        gap: Span = 0,
+        window: Span | None = None,
+        step: Span | None = None,
     ) -> None:
         self.n_splits = n_splits
         self.horizon = horizon
         self.gap = gap
         self.window = window
+        self.step = step
 
     def split(
         self, X: Any, y: ArrayLike | None = None, groups: ArrayLike | None = None
@@ -74,49 +83,65 @@ class RollingOrigin(BaseCrossValidator):  # type: ignore[misc]
         y : array-like, optional
             Not used.
         groups : array-like of shape (n_samples,)
-            Each row's date or number. Periods are counted as they occur, whatever lies between.
+            Each row's date or number.
 
         Yields
         ------
         train, test : ndarray
             Row positions, in order of time.
         """
-        n_splits, gap = self.get_n_splits(), check_count(self.gap, "gap", minimum=0)
-        window = None if self.window is None else check_count(self.window, "window")
+        n_splits = self.get_n_splits()
         if groups is None:
             raise ValueError(
                 "RollingOrigin needs each row's time. Pass it as groups; or to evaluate, as time. "
                 "Inside a model that is no search, it needs scikit-learn's metadata routing."
             )
-        period = check_time(groups, count_rows(X)).codes
-        return _blocks(period, self._edges(int(period.max()) + 1, n_splits, gap), gap, window)
+        time = check_time(groups, count_rows(X))
+        axis, (horizon, gap, window, step) = self._on_one_axis(time)
+        if horizon is None and step is None:
+            n_tested = len(axis) // 2
+            edges = len(axis) - n_tested - 1 + np.arange(n_splits + 1) * n_tested // n_splits
+            origins, ends = axis[edges[:-1]], axis[edges[1:]]
+        else:
+            horizon, step = horizon or step, step or horizon
+            ends = axis[-1] - step * np.arange(n_splits)[::-1]
+            origins = ends - horizon
+        newest = origins if gap is None else origins - gap
+        oldest = np.full(n_splits, axis[0] - 1) if window is None else newest - window
+        # A block holds the periods after its first bound, up to and with its second.
+        bounds = axis.searchsorted([oldest, newest, origins, ends], side="right")
+        if (bounds[1::2] == bounds[::2]).any():
+            raise ValueError(
+                f"{self!r} leaves a split with no period to train or to test on: the times have "
+                f"{len(axis)} distinct values. Pass RollingOrigin fewer splits, or another horizon "
+                "or gap."
+            )
+        in_time, starts = time.codes.argsort(kind="stable"), np.bincount(time.codes).cumsum()
+        places = np.append(0, starts)[bounds].T
+        return ((in_time[a:b].copy(), in_time[c:d].copy()) for a, b, c, d in places)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Return the number of splits. The arguments are not used."""
         return check_count(self.n_splits, "n_splits")
 
-    def _edges(self, n_periods: int, n_splits: int, gap: int) -> Array:
-        """The first period of each block, and then the one after the last."""
-        if self.horizon is None:
-            n_tested, needed = n_periods // 2, max(2 * n_splits, 2 * gap + 1)
-        else:
-            n_tested = n_splits * check_count(self.horizon, "horizon")
-            needed = n_tested + gap + 1
-        if n_periods < needed:
-            raise ValueError(
-                f"{self!r} needs at least {needed} periods, but the times have {n_periods} "
-                "distinct values. Pass RollingOrigin fewer splits, or a shorter horizon or gap."
+    def _on_one_axis(self, time: Column) -> tuple[Array, list[Any]]:
+        """The periods and the four spans, as counts or in the calendar. No gap is None."""
+        spans = {"horizon": self.horizon, "gap": self.gap or None, "window": self.window}
+        spans["step"] = self.step
+        given = {name: span for name, span in spans.items() if span is not None}
+        are_timed = [isinstance(span, timedelta | np.timedelta64) for span in given.values()]
+        if not any(are_timed):
+            counts = {name: check_count(span, name) for name, span in given.items()}
+            return np.arange(len(time.levels)), [*map(counts.get, spans)]
+        if not all(are_timed) or (dates := time.calendar) is None:
+            raise TypeError(
+                f"{self!r} has a timedelta, so the times must be dates, and each of {list(given)} "
+                "a timedelta. Convert the others, or give all as numbers of periods."
             )
-        return n_periods - n_tested + np.arange(n_splits + 1) * n_tested // n_splits
+        deltas = {name: np.timedelta64(span, "us") for name, span in given.items()}
+        if min(deltas.values()) <= np.timedelta64(0):
+            raise ValueError(f"{self!r} has a timedelta that is not positive. Mend it.")
+        return dates, [*map(deltas.get, spans)]
 
     def __sklearn_clone__(self) -> Self:
         return copy.deepcopy(self)
-
-
-def _blocks(period: Array, edges: Array, gap: int, window: int | None) -> SplitIterator:
-    in_time = period.argsort(kind="stable")
-    starts = np.append(0, np.bincount(period).cumsum())
-    for first, stop in pairwise(edges):
-        oldest = 0 if window is None else max(first - gap - window, 0)
-        train, test = slice(*starts[[oldest, first - gap]]), slice(*starts[[first, stop]])
-        yield in_time[train].copy(), in_time[test].copy()

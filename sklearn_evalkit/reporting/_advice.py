@@ -13,6 +13,9 @@ from ._words import all_named, named
 _OF_ROW_ORDER = ("neighbours", "row_order")
 
 
+_NOT_KNOWN = "Not yet known which to use"
+
+
 class Advice(NamedTuple):
     words: str
     #: The model that it names, or else the top one. The checks are of this one.
@@ -32,10 +35,12 @@ def advise(
     if classes is not None and len(classes) - len(subject.record.absent_classes) < 2:
         doubt = "only one class was tested"
     if doubt or not standing.scores:
-        return Advice(f"Not yet known, because {doubt or 'no model has a score'}.", top)
+        return Advice(f"{_NOT_KNOWN}, because {doubt or 'no model has a score'}.", top)
     advice = _by_the_tests(section, standing, unfit, rules)
+    if rules:
+        advice = advice._replace(words=advice.words + rules.reservations(standing, advice.model))
     if advice.words and (doubt := undoing([*notes], names)):
-        words = f"Not yet known, because {doubt}. If the file is only sorted: {advice.words}"
+        words = f"{_NOT_KNOWN}, because {doubt}. If the file is only sorted: {advice.words}"
         return advice._replace(words=words)
     return advice
 
@@ -45,12 +50,13 @@ def _by_the_tests(
 ) -> Advice:
     top, in_use, recut = standing.top, standing.subject.baseline, rules and rules.recut
     usable = [name for name in standing.ranked if name not in unfit]
-    if rules and top == rules.constant and not standing.contenders:
+    if rules and top == rules.constant and not (standing.contenders or rules.untuned):
         return Advice(f"Use no model: {named(top)} costs the least.", top)
     if not usable:
         return Advice("Use none of these models as it is.", top)
     if top in unfit:
-        words = f"Not yet known: no model is shown to beat {named(top)}, which {unfit[top]}."
+        words = f"{_NOT_KNOWN}: {named(top)} scores best, but it {unfit[top]}."
+        words += f" That is no reason to leave {named(in_use)}." * (in_use in usable and not rules)
         return Advice(words, usable[0])
     if in_use in (top, *standing.twins):
         return Advice(f"Keep {named(in_use)}, the model in use: none scores better.", str(in_use))
@@ -70,8 +76,9 @@ def _by_the_tests(
         return left_open(words, top, standing.contenders[0])
     if in_use not in standing.duels:
         return Advice(f"Not yet known: {named(in_use)}, the model in use, has no score.", top)
-    if recut in (top, *close) and _beats_the_one_in_use(section, standing, str(recut)):
-        words = f"Keep {named(in_use)}, and change only its cut-off: let it decide by cost."
+    if rules and recut in (top, *close) and _beats_the_one_in_use(section, standing, str(recut)):
+        how = "let it decide by cost" if rules.ratio is None else f"flag {rules.cut_off}"
+        words = f"Keep {named(in_use)}, and change only its cut-off: {how}."
         if recut == top:
             return Advice(words, top)
         words += f" Whether {named(top)} would save more is not yet known."

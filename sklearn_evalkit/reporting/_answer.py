@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+import numpy as np
+
 from ..analysis import rounded_up, rows_needed
 from ._page import Section
 from ._standing import Standing, say_the_same
@@ -88,6 +90,8 @@ def data_to_tell(section: Section, standing: Standing, rival: str) -> str:
     too_small = f"No likely number of {target.noun}s would show {lead}."
     if not duel.difference > 0:
         return too_small
+    if duel.difference >= np.ptp(measure.metric.kernel.bounds):  # so few rows allow no plan
+        return ""
     pair, size = (standing.top, rival), float(f"{duel.difference:.3g}")
     view = subject.view(measure.models)
     (row,) = section.ask(rows_needed, view, measure.scoring, models=pair, difference=size)

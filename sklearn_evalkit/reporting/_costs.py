@@ -23,7 +23,7 @@ from ._page import (
 from ._scores import columns_of_duels
 from ._standing import Standing, say_the_same
 from ._subject import Subject, coded_costs
-from ._words import DASH, Interval, named, number, percent, plain_number, rounded
+from ._words import DASH, Interval, all_named, named, number, percent, plain_number, rounded
 
 _MOST_CLASSES_PRINTED = 12
 
@@ -94,6 +94,27 @@ class Rules:
             return None
         return self.regrets[0] / self.regrets[1]
 
+    @property
+    def cut_off(self) -> str:
+        if self.ratio is None:
+            return "wherever that is cheaper"
+        return f"from a probability of {rounded(1 / (1 + self.ratio))}"
+
+    @property
+    def untuned(self) -> list[str]:
+        """The models that rank the rows, but have no probabilities to decide by."""
+        having = self.given.having
+        return [name for name in having("decision_function") if name not in having("predict_proba")]
+
+    def reservations(self, standing: Standing, advised: str) -> str:
+        words = ""
+        if self.constant in standing.contenders and advised != self.constant:
+            words += f" No model is yet shown to beat {named(self.constant)}, which needs none."
+        if self.untuned:
+            names = all_named(self.untuned)
+            words += f" For lack of probabilities, no other cut-off of {names} was tried."
+        return words
+
     def share_flagged(self, name: str) -> float:
         said, _, weight = one_pass(self.subject.record, name)
         return float(np.average(said == self.given.record.target.positive(), weights=weight))
@@ -108,14 +129,11 @@ class Rules:
         yes, mean = self.given.record.target.positive(), " on average" * bool(self.costs.by_row)
         verbs = ["forgoes" if self._mean(c, 1 - c) <= 0 else "costs" for c in (yes, 1 - yes)]
         miss, alarm = map("{} {}".format, verbs, map(plain_number, self.regrets))
-        cut_off = "wherever that is cheaper"
-        if self.ratio is not None:
-            cut_off = f"from a probability of {rounded(1 / (1 + self.ratio))}"
         sentences.append(
             f"To flag a row is to decide on class {named(self.given.positive)}. Beside the right "
             f"decision, a miss {miss} and a false alarm {alarm}{mean}. To decide by cost is to "
-            f"flag {cut_off}. {named(advised)} flags {percent(self.share_flagged(advised))} of the "
-            "rows."
+            f"flag {self.cut_off}. {named(advised)} flags "
+            f"{percent(self.share_flagged(advised))} of the rows."
         )
         return " ".join(sentences)
 

@@ -119,6 +119,8 @@ class Section:
     blocks: list[Tabular | Figure | Paragraph | Gap] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
+    #: The cautions that speak against the recommendation, and so stand in it.
+    reservations: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     #: The report's, for each call that takes one.

@@ -94,7 +94,12 @@ def _tabulate_calibration(
     for name in names:
         notes = [each for each in table.notes if name in (each.models or [name])]
         checks[name] = _check({key: known[name, key] for key in _HARMLESS}, notes)
-    section.checks += [checks[checked][0]] if checked in checks else []
+    if checked in checks:
+        check = checks[checked][0]
+        if subject.positive is None and check.verdict is Verdict.RULED_OUT:
+            words = "That of the predicted class is about right. The others are not checked."
+            check = Check(_FAULT, Verdict.NOT_KNOWN, words)
+        section.checks.append(check)
     section.notes += [each.text for each in table.notes if each.kind == "certain_and_wrong"]
     columns = [model_column(names)]
     for key, right in zip(_HARMLESS, (1, 0), strict=True):

@@ -229,8 +229,12 @@ def _opening_and_sections(
     checks = [chance[checked]] if checked in chance else []
     checks += [each for section in sections for each in section.checks]
     cautions, paragraphs = ([*dict.fromkeys(filter(None, each))] for each in (cautions, paragraphs))
-    is_faulty = any(each.verdict is Verdict.SHOWN for each in checks) and checked not in unfit
-    words = advice.words + f" The checks below found a fault in {named(checked)}." * is_faulty
+    words = advice.words + "".join(
+        f" But {r}" for section in sections for r in section.reservations
+    )
+    is_found = any(each.verdict is Verdict.SHOWN for each in checks)
+    if is_found and words and advice.model not in unfit:
+        words += " First see what the checks found."
     return Opening(first, words.strip(), cautions, paragraphs, checked, checks), sections, shown
 
 

@@ -57,7 +57,8 @@ def segments(subject: Subject, ranked: list[str]) -> Section:
         )
         section.blocks.append(Tabular(caption, columns))
         first = table[0]
-        caveat = f" By {lead.label} that need not be so." if lead.metric.kernel.is_own else ""
+        caveat = " Such rows may be hard for any model."
+        caveat += f" By {lead.label} that need not be so." * lead.metric.kernel.is_own
         words = (
             f"By {what}, {named(top)} does worst where {named(first.segment)} "
             f"({counted(first.n, subject.noun)}): {number(first.loss, decimals)} there, and "

@@ -150,11 +150,9 @@ class _Tables:
         self._add(
             f"Each model's {measure.label}", remark, [text_column("Leads", leaders), *columns]
         )
-        clauses = [
-            f"in {named(self.weak.title(place))} by {all_named(names)}"
-            for place, names in sorted(ahead.items())
-        ]
-        if clauses:
-            self.section.cautions.append(
-                f"{named(model)} is surely beaten {joined(clauses, most=_MOST_TOLD)}."
-            )
+        titles = {place: named(self.weak.title(place)) for place in sorted(ahead)}
+        where = "in" if self.weak.subgroups[0].column else f"in the {self.what}"
+        if clauses := [f"{where} {titles[place]} by {all_named(ahead[place])}" for place in titles]:
+            words = f"{named(model)} is surely beaten {joined(clauses, most=_MOST_TOLD)}."
+            is_a_step_back = any(self.subject.baseline in names for names in ahead.values())
+            (self.section.reservations if is_a_step_back else self.section.cautions).append(words)

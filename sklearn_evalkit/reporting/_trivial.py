@@ -42,21 +42,24 @@ def against_chance(section: Section, subject: Subject, ranked: list[str]) -> dic
         n_classes, ranking = len(classes), "roc_auc" if len(classes) == 2 else "roc_auc_ovr"
         n_tested = max(n_classes - len(record.absent_classes), 1)
         nothing, looks = "guessing", {"balanced_accuracy": 1 / n_tested, ranking: 0.5}
-    # Labels can fail where the ranking does not, so a model that is left gets the next look.
-    left = subject.top(ranked, MOST_EXAMINED)[0]
+    # Labels can fail where the ranking does not, so the ranking has the last word. That of many
+    # classes is slow, and is asked only of the models that are left.
+    left, cleared = subject.top(ranked, MOST_EXAMINED)[0], set[str]()
+    can_swap = classes is not None and len(classes) == 2
     for scoring, chance in looks.items():
         if not set(left) & set(record.having(Scoring.of(scoring).parts.methods)):
             continue
         measure = named_measure(subject.ev, scoring)
         table = subject.scores(section, measure)
         for row in (row for row in table if row.model in left):
-            can_swap = classes is not None and len(classes) == 2
             judged = Interval.of(row), chance, measure.label, nothing
             verdict, words = _judged(*judged, decimals_for(map(Interval.of, table)), can_swap)
             if verdict is Verdict.NOT_KNOWN:
                 words = why_not_known(table.notes if row.low is None else (), words)
-            checks[row.model] = Check(f"No better than {nothing}", verdict, words)
-        left = [n for n in left if n not in checks or checks[n].verdict is not Verdict.RULED_OUT]
+            if verdict is Verdict.RULED_OUT or row.model not in cleared:
+                checks[row.model] = Check(f"No better than {nothing}", verdict, words)
+        cleared = {name for name, check in checks.items() if check.verdict is Verdict.RULED_OUT}
+        left = [name for name in left if name not in cleared or can_swap]
     for name in left if classes is None else ():
         if label := _beats_constants(section, subject, name):
             words = f"It beats any constant by {label}. {checks[name].words.removeprefix(_TOO_FEW)}"

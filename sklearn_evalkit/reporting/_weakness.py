@@ -128,8 +128,8 @@ class Weaknesses:
             self._judge(section, [fair], by)
         self.verdicts |= dict.fromkeys(explained, Verdict.NOT_KNOWN)
         self.doubt = (
-            f"The {joined([*dict.fromkeys(label for _, label in explained)])} differs by subgroup, "
-            f"but so does the share of class {named(subject.positive)}, which alone can cause that."
+            f"There are gaps in {joined([*dict.fromkeys(label for _, label in explained)])}, "
+            f"but also in the share of class {named(subject.positive)}, which alone can cause that."
         )
 
     def check(self, fault: str) -> Check:
@@ -138,12 +138,13 @@ class Weaknesses:
             return Check(fault, verdict, self._evidence())
         size = f"{_OF_A_LOSS if self.measures[0].is_loss else _OF_A_SCORE:.0%}"
         by = joined([each.label for each in self.measures], most=6)
+        by += ", one column at a time" * (len({row.column for row in self.subgroups}) > 1)
         if verdict is Verdict.RULED_OUT and not self.doubt:
             return Check(fault, verdict, f"None is {size} worse than the rest. Looked at: {by}.")
         unknown = {place for (place, _), each in self.verdicts.items() if each is Verdict.NOT_KNOWN}
         too_few = (
-            f"None is shown, but the data are too few to rule out that {len(unknown)} of the "
-            f"{len(self.subgroups)} are {size} worse than the rest. Looked at: {by}."
+            f"None is shown, but the data are too few to rule out a gap of {size} in "
+            f"{len(unknown)} of the {len(self.subgroups)}. Looked at: {by}."
         )
         if not self.verdicts:
             too_few = f"A total, such as {by}, grows with a subgroup's size."

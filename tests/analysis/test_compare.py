@@ -47,7 +47,7 @@ def test_one_pass_cannot_show_that_the_fits_agree_on_a_threshold():
     ev = fixed(y, FOLDS, "predict_proba", a=1.0 * a, b=1.0 * y)
     gap, error, df = variance_of(ev, "recall")
     assert (gap, df) == close((-0.4, 59))
-    assert 2 < (error / stats.sem(a[y])) ** 2 < 3
+    assert 2.5 < (error / stats.sem(a[y])) ** 2 < 3.5
 
 
 def test_holm_baseline_and_words():

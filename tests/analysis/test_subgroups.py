@@ -144,8 +144,10 @@ def test_missing_values_are_a_subgroup(by):
 
 
 def test_many_numbers_are_cut_at_their_quartiles():
-    assert subgroups(np.arange(N)[::-1]) == [(f"{i} to {i + 59}", 60) for i in range(0, N, 60)]
-    assert subgroups(np.maximum(np.arange(N), 179) / 8) == [("22.38", 180), ("22.5 to 29.88", 60)]
+    assert subgroups(np.arange(N)[::-1]) == [
+        (each, 60) for each in ("59 or less", "60 to 119", "120 to 179", "180 or more")
+    ]
+    assert subgroups(np.maximum(np.arange(N), 179) / 8) == [("22.38", 180), ("22.5 or more", 60)]
     assert subgroups(pd.date_range("2020-01-01", periods=N))[0] == ("2020-01-01 to 2020-02-29", 60)
     assert len(subgroups(np.arange(N) % 20)) == 20
     assert len(subgroups(pd.Categorical(np.arange(N) % 30))) == 30
@@ -314,7 +316,7 @@ HUGE = [2**60 + 1, 2**60 + 2, None] * 80
         (pd.Series(HUGE, dtype="Int64"), [*HUGE[:2], "(missing)"]),
         (pl.Series(HUGE), [*HUGE[:2], "(missing)"]),
         ([("a", 1), ("b", 2)] * 120, [("a", 1), ("b", 2)]),
-        ([*range(40), *[100] * 200], ["0 to 39", "100"]),
+        ([*range(40), *[100] * 200], ["39 or less", "100"]),
     ],
 )
 def test_subgroups_keep_their_labels(by, labels):
@@ -385,7 +387,7 @@ def test_quartiles_are_those_of_the_tested_rows():
     ev = fixed(Y, [(day[:200], day[200:])], m=Y)
     table = ek.summarize(ev, "accuracy", by=day)
     assert [(row.subgroup, row.n) for row in table] == [
-        (f"{first} to {first + 9}", 10) for first in (200, 210, 220, 230)
+        (each, 10) for each in ("209 or less", "210 to 219", "220 to 229", "230 or more")
     ]
     only_in_training = ek.summarize(ev, "accuracy", by=np.where(day < 200, day, np.nan))
     assert [row.n for row in only_in_training] == [0, 0, 0, 0, 40]

@@ -146,7 +146,7 @@ def test_columns_that_are_only_partly_named():
 
 
 def test_several_targets_are_sent_to_from_scores():
-    with pytest.raises(ValueError, match=r"not supported.*from_scores"):
+    with pytest.raises(ValueError, match=r"multilabel.*from_scores"):
         one(np.eye(3), predict=np.eye(3))
 
 
@@ -245,7 +245,9 @@ def test_evaluate_takes_columns_by_name(frame):
     names = {"groups": "patient", "sample_weight": "w", "keep": "x0", "cv": GroupKFold(3)}
     ev = ek.evaluate(GaussianNB(), table, "y", **names)
     plain = ek.evaluate(GaussianNB(), X, y, groups=patient, sample_weight=weight, cv=GroupKFold(3))
-    assert ek.summarize(ev, "roc_auc", by="x0") == ek.summarize(plain, "roc_auc", by=X[:, 0])
+    by_name = ek.summarize(ev, "roc_auc", by="x0")
+    assert list(by_name) == list(ek.summarize(plain, "roc_auc", by=X[:, 0]))
+    assert "did not see them: patient, w." in by_name.footer
     with pytest.raises(TypeError, match="X must be a DataFrame"):
         ek.evaluate(GaussianNB(), X, y, groups="patient")
 

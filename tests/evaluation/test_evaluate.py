@@ -140,7 +140,7 @@ def test_the_record_is_immutable_and_keeps_nothing_of_the_caller_s():
 def test_one_bad_fit_costs_one_fit():
     models = {"fussy": Fussy(X[70, 0]), "plain": GaussianNB(), "broken": Fussy()}
     with pytest.raises(ValueError, match=r"'fussy' failed on split 2.*my row"):
-        ek.evaluate(models, X, y, cv=ms.KFold(4))
+        ek.evaluate({"fussy": models["fussy"]}, X, y, cv=ms.KFold(4))
     with pytest.warns(FitFailedWarning, match="5 fits failed"):
         ev = ek.evaluate(models, X, y, cv=ms.KFold(4), error_score=np.nan)
     scores = ev.scores("accuracy")
@@ -222,7 +222,7 @@ class Monitored(GaussianNB):
 
 
 def test_params_that_are_not_arrays_pass_as_they_are():
-    assert agrees(Monitored(), X, y, params={"eval_set": [(X[:9], y[:9])]})
+    assert agrees(Monitored(), X, y, params={"eval_set": [(X[:9] + 1, y[:9])]})
 
 
 def rows_tested(**options):

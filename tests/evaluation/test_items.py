@@ -242,3 +242,13 @@ def test_an_exported_frame_is_not_misread():
     versions = EV.rename({"large": "3.1", "small": "3.10"}).to_frame().to_csv()
     with pytest.raises(ValueError, match="as text"):
         Evaluation.from_frame(pd.read_csv(io.StringIO(versions)))
+
+
+def test_a_file_of_one_model_needs_no_column_for_it():
+    frame = pd.DataFrame({"item": range(20), "score": np.arange(20) % 4 == 0})
+    assert ek.summarize(ek.Evaluation.from_scores(frame))[0].estimate == 0.25
+    both = pd.concat([frame.assign(system="a"), frame.assign(system="b")])
+    with pytest.raises(ValueError, match="model='system'"):
+        ek.Evaluation.from_scores(both)
+    with pytest.raises(ValueError, match="'Model'"):
+        ek.Evaluation.from_scores(both.rename(columns={"system": "Model"}))

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import TimeSeriesSplit
 
-from sklearn_evalkit import RollingOrigin
+from sklearn_evalkit import RollingOrigin, evaluate, summarize
 
 DAY = np.random.default_rng(0).permutation(np.arange(41).repeat(3))
 DATES = np.datetime64("2024-03-10") + DAY
@@ -57,9 +58,9 @@ def test_dates_as_any_library_holds_them(time):
     ("cv", "time", "message"),
     [
         (RollingOrigin(), None, "each row's time.*groups"),
-        (RollingOrigin(), DAY // 4, "at least 20 periods.*11 distinct"),
-        (RollingOrigin(5, horizon=8, gap=1), DAY, "at least 42 periods"),
-        (RollingOrigin(gap=21), DAY, "at least 43 periods"),
+        (RollingOrigin(), DAY // 4, "no period.*11 distinct"),
+        (RollingOrigin(5, horizon=8, gap=1), DAY, "no period to train"),
+        (RollingOrigin(gap=21), DAY, "no period to train"),
         (RollingOrigin(window=0), DAY, "window must be"),
         (RollingOrigin(), np.where(DAY, DATES, np.datetime64("NaT")), "missing"),
         (RollingOrigin(), ["Monday"] * len(DAY), "dates or numbers"),
@@ -69,3 +70,45 @@ def test_dates_as_any_library_holds_them(time):
 def test_refuses(cv, time, message):
     with pytest.raises((TypeError, ValueError), match=message):
         cv.split(DAY, None, time)
+
+
+def test_a_shorter_step_makes_the_blocks_overlap():
+    day = np.arange(20)
+    pairs = RollingOrigin(3, horizon=4, step=2, gap=1).split(day, groups=day)
+    assert [(train[-1], test.tolist()) for train, test in pairs] == [
+        (10, [12, 13, 14, 15]),
+        (12, [14, 15, 16, 17]),
+        (14, [16, 17, 18, 19]),
+    ]
+
+
+@pytest.mark.parametrize(
+    "days", [timedelta, lambda n: pd.Timedelta(n, "D"), lambda n: np.timedelta64(n, "D")]
+)
+@pytest.mark.parametrize("zone", [None, "Asia/Tokyo"])
+def test_timedeltas_follow_the_calendar_past_missing_days(days, zone):
+    date = pd.Series(pd.bdate_range("2024-01-01", "2024-03-29", tz=zone)).sample(
+        frac=1, random_state=0
+    )
+    cv = RollingOrigin(3, horizon=days(7), gap=days(2), window=days(28), step=days(14))
+    ends = date.max() - pd.to_timedelta([28, 14, 0], "D")
+    ev = evaluate(
+        DummyRegressor(), np.zeros((len(date), 1)), np.arange(len(date)), time=date, cv=cv
+    )
+    for pairs in (cv.split(date, groups=date), ev.splits):
+        for (train, test), end in zip(pairs, ends, strict=True):
+            age = (end - date).dt.days
+            assert sorted(test) == np.flatnonzero(age.between(0, 6)).tolist()
+            assert sorted(train) == np.flatnonzero(age.between(9, 36)).tolist()
+
+
+@pytest.mark.parametrize(("options", "time"), [({"gap": 1}, DATES), ({}, DAY)])
+def test_timedeltas_do_not_mix_with_counts(options, time):
+    with pytest.raises(TypeError, match="must be dates, and each of"):
+        RollingOrigin(2, horizon=timedelta(2), **options).split(time, groups=time)
+
+
+def test_a_note_names_the_columns_that_the_models_did_not_see():
+    frame = pd.DataFrame({"day": DAY, "x": DAY % 3, "y": DAY % 5})
+    notes = summarize(evaluate(DummyRegressor(), frame, "y", time="day")).notes
+    assert [each.text[-4:] for each in notes if each.kind == "taken_out"] == ["day."]

@@ -52,7 +52,8 @@ def test_the_change_may_be_only_of_the_cut_off_and_never_to_a_copy(names):
     opening = str(report(ev, cost_matrix=FIVE_TO_ONE, baseline="old"))
     saving = cost_of(LOG_ODDS > 0) - cost_of(expit(LOG_ODDS) > 1 / 6)
     assert (
-        opening.splitlines()[1] == "Keep old, and change only its cut-off: let it decide by cost."
+        opening.splitlines()[1]
+        == "Keep old, and change only its cut-off: flag from a probability of 0.167."
     )
     assert f"over old, the model in use, is {saving:.0f} " in opening
     assert ("Caution: old and new make the same predictions" in opening) == (len(names) == 2)
@@ -71,7 +72,8 @@ def test_a_model_that_a_caution_disqualifies_is_never_advised():
     said = {"const": {"predict": 0 * y}, "old": {"predict": y ^ (NOISE[1] > 1.3)}}
     opening = str(report(Evaluation.from_test_set(y, said), "accuracy", baseline="old"))
     assert opening.splitlines()[1] == (
-        "Not yet known: no model is shown to beat const, which flags nobody."
+        "Not yet known which to use: const scores best, but it flags nobody. That is no reason to "
+        "leave old."
     )
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit, logit, softmax
 from sklearn.linear_model import LinearRegression, Ridge
 
 from sklearn_evalkit import ConfusionDisplay, Evaluation, RollingOrigin, evaluate, report
@@ -49,7 +49,7 @@ def test_prevalence_alone_is_no_weakness(separation, status):
     ev = Evaluation.from_test_set(y, {"m": {"predict_proba": risks}})
     said = check(report(ev, "average_precision", by=is_rare), "A weak")
     assert said.startswith(status)
-    assert ("so does the share of class True" in said) == (status != "found")
+    assert ("also in the share of class True" in said) == (status != "found")
 
 
 def shops(n_days=240, late=1):
@@ -97,7 +97,7 @@ def test_every_model_is_shown_by_topic_in_the_grader_s_words(tmp_path):
     )
     made = report(Evaluation.load(tmp_path / "ev"), by="topic", baseline="e")
     assert 'a is the best of the 4 by "correct" score.\nChange from e to a.' in str(made)
-    assert "a is surely beaten in topic: coding by e." in str(made)
+    assert "to a. But a is surely beaten in topic: coding by e." in str(made)
     assert "A weak topic: found. In topic: coding (200 questions)" in str(made)
     headings, *rows = Page(made).tables["Subgroups"][1]
     assert headings == ["topic", "Questions", "Leads", "a", "b", "c", "e in use"]
@@ -137,3 +137,19 @@ def test_classes_that_differ_in_the_middle_can_be_told_apart():
     names = ["Two_Story_1946_and_Newer", "Two_Story_PUD_1946_and_Newer", "Duplex"]
     ax = ConfusionDisplay.from_predictions(names, names).ax_
     assert {label.get_text() for label in ax.get_yticklabels()} == set(names)
+
+
+def test_a_rare_class_s_probabilities_are_not_cleared_by_those_of_the_likeliest():
+    rng = np.random.default_rng(1)
+    true = softmax(1.5 * rng.normal(size=(20_000, 3)) + [0, 0, -5], axis=1)
+    y, said = (rng.random((20_000, 1)) > true.cumsum(axis=1)).sum(axis=1), true * [1, 1, 0.1]
+    ev = Evaluation.from_test_set(y, {"m": {"predict_proba": said / said.sum(axis=1)[:, None]}})
+    assert check(report(ev), "Probabilities").startswith("could not be judged")
+
+
+def test_a_ranking_is_not_dismissed_for_its_cut_off():
+    y, log_odds = true_log_odds(1500)
+    ev = Evaluation.from_test_set(y, {"svm": {"decision_function": log_odds}})
+    advice = str(report(ev, cost_matrix={(1, 0): 20, (0, 1): 1})).splitlines()[1]
+    assert advice.startswith("Not yet known")
+    assert advice.endswith("no other cut-off of svm was tried.")

@@ -82,7 +82,7 @@ def test_splits_of_no_known_design_are_not_tested():
     rows = np.arange(60)
     opening = str(report(_ridges(cv=[(rows[20:], rows[:9]), (rows[:30], rows[35:])])))
     assert "but it could not be tested against stiff." in opening
-    assert "Not yet known, because these splits allow no test." in opening
+    assert "Not yet known which to use, because these splits allow no test." in opening
 
 
 def test_a_frozen_model_is_not_called_best():
@@ -191,7 +191,7 @@ def test_one_cost_a_row():
 def test_a_trap_of_the_scorer_is_in_the_opening():
     with pytest.warns(UserWarning, match="greater_is_better"):
         page = report(of_values(a=1), [make_scorer(lambda y, p: mean_absolute_error(y, p))])
-    assert "Not yet known, because the metric may point the wrong way." in str(page)
+    assert "Not yet known which to use, because the metric may point the wrong way." in str(page)
     assert "the worst model looks best" in str(page)
 
 

@@ -146,7 +146,7 @@ def inner_groups(model: Any, target: Target) -> dict[str, Any]:
         prefix, model = f"{prefix}{model.steps[-1][0]}__", model.steps[-1][1]
     if model not in searches_in(model)[:1] or not _takes_groups(splitter_of(model)):
         return {}
-    groups = target.periods if isinstance(model.cv, RollingOrigin) else target.groups
+    groups = target.times if isinstance(model.cv, RollingOrigin) else target.groups
     return {} if groups is None else {f"{prefix}groups": groups}
 
 

@@ -41,7 +41,7 @@ def choose_splitter(cv: Any, models: dict[str, Any], target: Target, random_stat
 def groups_for(splitter: Any, cv: Any, target: Target, groups: Any) -> Any:
     """What the splitter is given. The groups' names must not change the default splits."""
     if isinstance(splitter, RollingOrigin):
-        return target.periods
+        return target.times
     return target.groups if cv is None else groups
 
 

@@ -409,7 +409,7 @@ class Constructors:
         score : str or list of str, default="score"
             The columns of scores. Their names are the metrics, as in ``summarize(ev, "score")``.
         model : str, default="model"
-            The column of the models' names.
+            The column of the models' names. A file of one model needs none.
         item : str or list of str, default="item"
             The column that names the item, or several that do so together.
         groups : str, optional

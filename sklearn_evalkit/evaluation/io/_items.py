@@ -35,7 +35,14 @@ def record_of_scores(
     )
     names = list(headers)
     keys = _names(item, "item")
-    models, items = sheet.key(model), _items(sheet, keys)
+    items = _items(sheet, keys)
+    if model == "model" and model not in sheet.names:  # a file of one model
+        sheet.check_headers([model])
+        models = Column(
+            np.array([model], dtype=object), np.zeros(len(items), dtype=np.intp), items.holds
+        )
+    else:
+        models = sheet.key(model)
     cell = models.codes * len(items.levels) + items.codes
     counts = _count_samples(cell, models, items)
     check_size(8 * counts.size * len(names), max_bytes)
@@ -54,8 +61,9 @@ def record_of_scores(
     sheet.check_no_splits()
     _check_samples(sheet, cell, keys)
     bare = Target(read_only(np.ones(len(items.levels))), None, None, None, None, scores=scores)
+    about_items: dict[str, Any] = {"ids": items.levels}
     target = bare.with_rows_described(
-        **from_lines_to_rows(about_lines, items, "item") | {"ids": items.levels}
+        **from_lines_to_rows(about_lines, items, "item") | about_items
     )
     target = replace(target, item_name=str(keys[0]) if len(keys) == 1 else None)
     records = {
@@ -94,7 +102,8 @@ def _check_samples(sheet: Sheet, cell: Array, item: list[Any]) -> None:
         if len(sizes) > n_cells and not np.ptp(sizes):
             raise ValueError(
                 f"The lines of one item differ in the column {name!r}, so they may be several "
-                f"items. If so, pass item={[name, *item]}. If they are samples of one, which are "
+                f"items. If so, pass item={[name, *item]}; if they are of several models, "
+                f"model={name!r}. If they are samples of one item, which are "
                 "averaged, drop that column or call it 'sample'. If they are of several training "
                 "runs, whose luck an average would hide, give each run a model name of its own."
             )
