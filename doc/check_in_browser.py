@@ -1,5 +1,7 @@
 """Open the built manual in Chromium with no network: ``python -m doc.check_in_browser``."""
 
+import json
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -10,6 +12,7 @@ BUILT = Path(__file__).with_name("_build") / "html"
 TERMS = [
     *("性能度量", "评估方法", "偏差与方差", "召回率", "准确率"),
     *("t检验", "ROC曲线", "k折交叉验证", "西瓜书"),
+    *("方差", "偏差", "调参", "检验", "代价", "阈值", "误差", "模型选择", "测试误差", "假反例"),
 ]
 UNDRAWN = """[...document.querySelectorAll('.math')].filter(
     each => !each.querySelector('mjx-container') || each.querySelector('mjx-merror')).length"""
@@ -40,6 +43,18 @@ def check_search(tab):
         tab.open(BUILT / "search.html", 1280, f"?q={term}")
         found = "document.querySelector('ul.search a[href^=zhou]')"
         wait_until(tab, found, f"a search for {term} does not find Zhou's chapter")
+    tab.open(BUILT / "search.html", 1280, "?q=csv")
+    first = "document.querySelector('ul.search a')?.href.includes('guide/predictions')"
+    wait_until(tab, first, "a search for csv does not find the page on files first")
+
+
+def check_notebooks(_):
+    paths = list(BUILT.glob("_downloads/*/*.ipynb"))
+    assert paths
+    for path in paths:
+        cells = json.loads(path.read_text("utf-8"))["cells"]
+        text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+        assert re.findall(r":\w+:`.*|^\s*\.\. .*|.*>`_", text, re.M) == [], path
 
 
 def check_copying(tab):
@@ -60,5 +75,5 @@ if __name__ == "__main__":
         chromium(profile) as opened,
     ):
         opened.send("Network.setBlockedURLs", urls=["http://*", "https://*"])
-        for check in (check_formulas, check_search, check_copying):
+        for check in (check_formulas, check_search, check_notebooks, check_copying):
             check(opened)

@@ -1,5 +1,7 @@
 """Sphinx settings."""
 
+import inspect
+import json
 import os
 import re
 import sys
@@ -37,20 +39,40 @@ autodoc_default_options = {
 numpydoc_show_class_members = False
 
 
+#: The page that explains a name, where another one mentions it more.
+HOMES = {
+    "Evaluation": "evaluation",
+    "Report": "report",
+    "calibration": "probabilities",
+    "compare": "comparing",
+    "compare_candidates": "comparing",
+    "compare_subgroups": "subgroups",
+    "RollingOrigin": "time",
+    "evaluate": "evaluation",
+    "summarize": "intervals",
+}
+
+
 def pages_on(name):
-    """The guide's pages that speak of a name most."""
-    counts = {
-        f"guide/{page.stem}": len(re.findall(rf"\b{name}\b", page.read_text("utf-8")))
-        for page in sorted(HERE.glob("guide/*.rst"))
-    }
-    pages = sorted(filter(counts.get, counts), key=lambda page: -counts[page])[:3]
+    """Its home in the guide, and then the pages that call it or link to it most."""
+    use = rf"`~?{name}[`.]|\b{name}[(.]\w"
+    counts = {p.stem: len(re.findall(use, p.read_text("utf-8"))) for p in HERE.glob("guide/*.rst")}
+    pages = sorted(filter(counts.get, counts), key=lambda page: (page == "method", -counts[page], page))
+    pages = list(dict.fromkeys([*filter(None, [HOMES.get(name)]), *pages]))[:3]
     assert pages, f"No page of the guide speaks of {name}."
-    return pages
+    return [f"guide/{page}" for page in pages]
+
+
+def takes_a_metric(name):
+    public = getattr(sklearn_evalkit, name)
+    arguments = inspect.signature(getattr(public, "from_evaluation", public)).parameters
+    return bool({"scoring", "minimums"} & {*arguments}) or name == "get_scorer"
 
 
 names = [name for name in sklearn_evalkit.__all__ if name != "CostCurveDisplay"]
 autosummary_context = {
     "pages_on": {name: pages_on(name) for name in names},
+    "scored": [*filter(takes_a_metric, names)],
     "pictured": [name for name in names if name.endswith("Display") or name == "CostCurve"],
 }
 # A block with prompts is copied without them, and without its output.
@@ -111,6 +133,17 @@ def move_saved_files(app):
             saved.replace(Path(app.srcdir, "auto_examples", name))
 
 
+def plain_notebooks(app):
+    """The gallery leaves Sphinx's roles in its notebooks. Each becomes its text, or code."""
+    for path in Path(app.srcdir, "auto_examples").glob("*.ipynb"):
+        notebook = json.loads(path.read_text("utf-8"))
+        for cell in (each for each in notebook["cells"] if each["cell_type"] == "markdown"):
+            text = re.sub(r"(?::\w+:)?`([^`<]+?)\s*<[^`>]+>`_?", r"\1", "".join(cell["source"]))
+            text = re.sub(r":download:`([^`]+)`|:doc:`/?([^`]+)`", r"the manual's \1\2", text)
+            cell["source"] = [re.sub(r":\w+:`~?([^`]+)`", r"`\1`", text)]
+        path.write_text(json.dumps(notebook, indent=1), "utf-8")
+
+
 def link_to_built_pages(app, doctree):
     """The front page includes the README, whose links lead to the sources."""
     for link in doctree.findall(nodes.reference):
@@ -121,3 +154,4 @@ def link_to_built_pages(app, doctree):
 def setup(app):
     app.connect("doctree-read", link_to_built_pages)
     app.connect("builder-inited", move_saved_files, priority=900)  # after the gallery has run
+    app.connect("builder-inited", plain_notebooks, priority=900)

@@ -55,3 +55,15 @@ def test_help_opens_with_a_signature_that_can_be_read():
     for each in (ek.evaluate, ek.expected_cost, ek.Evaluation.from_test_set, ek.RollingOrigin):
         assert ":" not in str(inspect.signature(each))
     assert "y" in inspect.signature(ek.evaluate).parameters
+
+
+@pytest.mark.parametrize("page", sorted(DOC.glob("guide/*.rst")), ids=lambda page: page.stem)
+def test_a_pasted_block_prints_what_the_page_shows(page):
+    for each in doctest.DocTestParser().get_examples(page.read_text(encoding="utf-8")):
+        assert "print(" in each.source or not each.want or each.exc_msg
+
+
+def test_no_example_takes_the_name_of_jupyter_s_display():
+    texts = [page.read_text("utf-8") for page in (*DOC.glob("guide/*.rst"), *DOC.glob("examples/*.py"))]
+    texts += [inspect.getdoc(each) or "" for _, each in documented()]
+    assert not [text[:40] for text in texts if re.search(r"(^|>>> )display = ", text, re.M)]

@@ -32,7 +32,7 @@ def leaderboards():
         lambda: ek.leaderboard(ek.Evaluation.from_test_set(y, said), "accuracy"),
         confidence_set,
         agree,
-        5,
+        2,  # its peer gives no intervals
     )
     y, labels, said = _labelled(100, 10_000)
     splits = list(ek.RepeatedStratifiedHoldOut(random_state=0).split(y, y))

@@ -19,6 +19,7 @@ import sklearn_evalkit as ek
 
 from .measure import peak_bytes, seconds, typical_times
 from .scaling import METRICS, MOST_GROWTH, resampling
+from sklearn.model_selection import cross_validate
 
 _IMPORT = """
 import sys, time
@@ -56,15 +57,17 @@ def long_runs():
 
 
 def second_core():
-    (X, y), model = make_classification(3500, random_state=0), GradientBoostingClassifier()
-    run = partial(ek.evaluate, model, X, y, cv=20, progress=False)
-    rounds = []
-    for _ in range(3):
-        rounds.append((seconds(run), seconds(partial(run, n_jobs=2))))
+    (X, y), model = make_classification(2000, random_state=0), GradientBoostingClassifier()
+    ours = partial(ek.evaluate, model, X, y, cv=20, progress=False)
+    theirs = partial(cross_validate, model, X, y, cv=20)
+
+    def gain(run):
+        serial, parallel = seconds(run), seconds(partial(run, n_jobs=2))
         get_reusable_executor().shutdown()  # the workers' start is part of what a user waits for
-    serial, parallel = np.transpose(rounds)
-    what = f"Speed-up from n_jobs=2, 20 fits of {np.median(serial) / 20:.1f} s"
-    yield what, np.median(serial / parallel), "≥", 1.6
+        return serial / parallel
+
+    ratio = np.median([gain(ours) / gain(theirs) for _ in range(3)])
+    yield "Speed-up from n_jobs=2 on 20 fits, over that of cross_validate", ratio, "≥", 0.85
 
 
 def own_metric():

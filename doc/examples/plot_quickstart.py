@@ -56,6 +56,6 @@ print(f"Best: {search.best_params_}")
 # Our displays work like scikit-learn's. The cost curve shows what the tuned tree costs to use,
 # lower being better, and which threshold to take if a miss costs five false alarms.
 
-display = CostCurve.from_estimator(search, X_test, y_test, name="tuned tree", cost_ratio=5)
-display.figure_.savefig("cost_curve.png", dpi=120, bbox_inches="tight")
+disp = CostCurve.from_estimator(search, X_test, y_test, name="tuned tree", cost_ratio=5)
+disp.figure_.savefig("cost_curve.png", dpi=120, bbox_inches="tight")
 print("Saved cost_curve.png")

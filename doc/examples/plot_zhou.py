@@ -206,8 +206,8 @@ for rule, predicted in (("0.5", risk >= 0.5), ("1/6", risk >= 1 / 6)):
 # So each point of the ROC curve becomes a line from (0, FPR) to (1, FNR). The *cost curve* is the
 # lowest of the lines at each x, and the area under it is the *expected total cost*.
 
-display = ek.CostCurve.from_predictions(y_test, risk, name="lda", plot_lines=True, cost_ratio=5)
-display.ax_.set_ylim(0, 0.6)
+disp = ek.CostCurve.from_predictions(y_test, risk, name="lda", plot_lines=True, cost_ratio=5)
+disp.ax_.set_ylim(0, 0.6)
 print(f"Our costs are at x = {ek.probability_cost(y_test.mean(), 5):.3f}.")
 print(f"Expected total cost: {ek.cost_curve_area(y_test, risk):.3f}")
 
