@@ -57,7 +57,9 @@ def pages_on(name):
     """Its home in the guide, and then the pages that call it or link to it most."""
     use = rf"`~?{name}[`.]|\b{name}[(.]\w"
     counts = {p.stem: len(re.findall(use, p.read_text("utf-8"))) for p in HERE.glob("guide/*.rst")}
-    pages = sorted(filter(counts.get, counts), key=lambda page: (page == "method", -counts[page], page))
+    pages = sorted(
+        filter(counts.get, counts), key=lambda page: (page == "method", -counts[page], page)
+    )
     pages = list(dict.fromkeys([*filter(None, [HOMES.get(name)]), *pages]))[:3]
     assert pages, f"No page of the guide speaks of {name}."
     return [f"guide/{page}" for page in pages]

@@ -64,6 +64,8 @@ def test_a_pasted_block_prints_what_the_page_shows(page):
 
 
 def test_no_example_takes_the_name_of_jupyter_s_display():
-    texts = [page.read_text("utf-8") for page in (*DOC.glob("guide/*.rst"), *DOC.glob("examples/*.py"))]
+    texts = [
+        page.read_text("utf-8") for page in (*DOC.glob("guide/*.rst"), *DOC.glob("examples/*.py"))
+    ]
     texts += [inspect.getdoc(each) or "" for _, each in documented()]
     assert not [text[:40] for text in texts if re.search(r"(^|>>> )display = ", text, re.M)]

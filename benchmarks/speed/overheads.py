@@ -13,13 +13,13 @@ from joblib.externals.loky import get_reusable_executor
 from sklearn.datasets import make_classification
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.metrics import cohen_kappa_score, make_scorer
+from sklearn.model_selection import cross_validate
 from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 
 from .measure import peak_bytes, seconds, typical_times
 from .scaling import METRICS, MOST_GROWTH, resampling
-from sklearn.model_selection import cross_validate
 
 _IMPORT = """
 import sys, time

@@ -116,7 +116,7 @@ def _checks(ev, **options):
     ):
         template().render.side_effect = lambda opening, **_: openings.append(opening)
         ek.report(ev, **options)
-    return {check.fault: check.status for check in openings[0].checks}
+    return {check.fault.removesuffix(" by subgroup"): check.status for check in openings[0].checks}
 
 
 def report_checks(replications, rng):

@@ -25,7 +25,7 @@ from ..evaluation import (
 from ..metrics import Metric
 from . import _constants as tuned
 from .influence import ClassShares, Evidence, prior_shifts, stratification_bias
-from .variance import VarianceEstimator, variance_estimator_for, within_a_group
+from .variance import VarianceEstimator, WithinGroup, variance_estimator_for
 
 Known = TypeVar("Known")
 #: A smaller loss of accuracy to the splits is worth no note.
@@ -55,7 +55,8 @@ class Inquiry:
         first, record, estimator = parts[0], self.record, self.variance_estimator
         if first.is_a_group:  # there is no second group, so its rows are the clusters
             record = replace(record, target=replace(record.target, groups=None))
-            estimator = within_a_group(estimator)
+            if not self.is_one_test_set:
+                estimator = WithinGroup(estimator.design, estimator.splits)
         views = row_views(record, [each.rows for each in parts])
         if first.is_of_predictions:
             views = (prediction_view(record, each.rows) for each in parts)

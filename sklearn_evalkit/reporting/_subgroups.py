@@ -29,7 +29,9 @@ _MOST_SHOWN, _MOST_DRAWN, _MOST_TOLD = 30, 5, 3
 
 def subgroups(subject: Subject, ranked: list[str]) -> Section:
     assert subject.by is not None
-    return _by(subject, ranked, subject.section("Subgroups"), subject.by, "A weak {}")
+    return _by(
+        subject, ranked, subject.section("Subgroups"), subject.by, "A weak subgroup", "subgroup"
+    )
 
 
 def over_time(subject: Subject, ranked: list[str]) -> Section:
@@ -40,19 +42,20 @@ def over_time(subject: Subject, ranked: list[str]) -> Section:
     by = Argument(replace(time, levels=time.levels[periods], codes=codes), "time")
     name = subject.record.target.time_name
     what = "stretch of time" + (f" by {name}" if name else "")
-    return _by(subject, ranked, subject.section("Over time"), by, "A breakdown in a {}", what)
+    return _by(subject, ranked, subject.section("Over time"), by, f"A breakdown in a {what}", what)
 
 
 def _by(
-    subject: Subject, ranked: list[str], section: Section, by: Argument, fault: str, what: str = ""
+    subject: Subject, ranked: list[str], section: Section, by: Argument, fault: str, what: str
 ) -> Section:
     """The first of ``ranked`` is the one that is checked."""
     ranked = [name for name in ranked if name in subject.measures[0].models]
-    with section.attempt(f"The scores by {what or 'subgroup'}", fault.format(what or "subgroup")):
+    with section.attempt(f"The scores by {what}", fault):
         weak = Weaknesses.of(section, subject, ranked[0], by)
         columns = {row.column for row in weak.subgroups}
-        what = what or (len(columns) == 1 and columns.pop()) or "subgroup"
-        section.checks.append(weak.check(fault.format(what)))
+        if len(columns) == 1 and (column := columns.pop()):
+            fault, what = f"{fault} by {column}", column
+        section.checks.append(weak.check(fault))
         tables = _Tables(section, subject, weak, what, _shown(subject, weak))
         if tables.shown:
             tables.of_the_checked_model()

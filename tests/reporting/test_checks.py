@@ -98,7 +98,7 @@ def test_every_model_is_shown_by_topic_in_the_grader_s_words(tmp_path):
     made = report(Evaluation.load(tmp_path / "ev"), by="topic", baseline="e")
     assert 'a is the best of the 4 by "correct" score.\nChange from e to a.' in str(made)
     assert "to a. But a is surely beaten in topic: coding by e." in str(made)
-    assert "A weak topic: found. In topic: coding (200 questions)" in str(made)
+    assert "A weak subgroup by topic: found. In topic: coding (200 questions)" in str(made)
     headings, *rows = Page(made).tables["Subgroups"][1]
     assert headings == ["topic", "Questions", "Leads", "a", "b", "c", "e in use"]
     means = frame.groupby(["topic", "model"]).correct.mean().unstack()

@@ -69,10 +69,6 @@ class Contrast:
     def _weights(self) -> Array:
         return self.first.tested.by_cluster(self._row_weights)
 
-    @cached_property
-    def _effective_size(self) -> float:
-        return effective_size(self._weights)
-
     def components(
         self, class_shares: float = 0.0, flags: tuple[float, float] = (0.0, 0.0)
     ) -> Components:
@@ -81,17 +77,16 @@ class Contrast:
         scores, kernel = first.scores, first.metric.kernel
         if self.second is not None and self.second.n_scores == first.n_scores:
             scores = differences(scores, self.second.scores)[0]
-        bessel = self._effective_size / (self._effective_size - 1)
-        df = max(min(self._effective_size, len(self._values)) - 1, 1.0)
+        n = effective_size(self._weights)
+        bessel, df = n / (n - 1), max(min(n, len(self._values)) - 1, 1.0)
         of_clusters = bessel * self._sum_of_squares
         of_fits = bessel * influence.sum_of_squares
+        has_all_splits = len(influence.by_split) == len(scores)
         return Components(
             test_rows=Variance(of_clusters, df),
             one_test=Variance(of_fits * influence.tested.n_predictions / tested.n_rows, df),
             luck=bessel * influence.luck,
-            explained=influence.between_splits
-            if len(influence.by_split) == len(scores)
-            else np.inf,
+            explained=influence.between_splits if has_all_splits else np.inf,
             flags=flags,
             class_shares=class_shares,
             is_gap_of_labels=self.second is not None and first.is_right_or_wrong,
@@ -224,7 +219,7 @@ class Contrast:
             return None
         weights = np.abs(outcomes) * self._weights
         n_clusters = float(divide(weights.sum() ** 2, weights @ weights))
-        if_equal = self._sum_of_squares + self.estimate**2 / self._effective_size
+        if_equal = self._sum_of_squares + self.estimate**2 / effective_size(self._weights)
         lead = float(np.sqrt(divide(n_clusters * self.estimate**2, if_equal)))
         return max(n_clusters, lead), lead
 

@@ -3,7 +3,7 @@
 from ..._validation import Array
 from ...evaluation import Design, Splits
 from ._base import Components as Components, VarianceEstimator as VarianceEstimator
-from ._fitted import OneTestSet, WithinGroup
+from ._fitted import OneTestSet, WithinGroup as WithinGroup
 from ._resampled import Bootstraps, HoldOuts, KFold
 from ._time import Forward, OneTestSetInTime, OneTrainingSet
 from ._variance import Variance as Variance, added as added, widest as widest
@@ -31,7 +31,3 @@ def variance_estimator_for(
     if periods is not None and not kind.is_in_time:
         kind = OneTestSetInTime if kind.is_one_test_set else Forward
     return kind(design, splits, periods)
-
-
-def within_a_group(whole: VarianceEstimator) -> VarianceEstimator:
-    return whole if whole.is_one_test_set else WithinGroup(whole.design, whole.splits)

@@ -13,10 +13,7 @@ class WithinGroup(VarianceEstimator):
     """One group's rows, as the fits that tested it predict them."""
 
     holds_fits = True
-
-    @property
-    def method(self) -> str:
-        return "guarded t"
+    method = "guarded t"
 
     def _shortcoming(self) -> None:
         return None

@@ -114,15 +114,12 @@ class OneTrainingSet(Forward):
 
 
 class OneTestSetInTime(OneTestSet):
+    method = "diebold-mariano"
     advice = _ADVICE
     is_in_time = True
 
     def most_df(self, n_clusters: int) -> int:
         return _n_cosines(n_clusters)
-
-    @property
-    def method(self) -> str:
-        return "diebold-mariano"
 
     @property
     def estimand(self) -> str:
