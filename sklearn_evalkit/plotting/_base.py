@@ -42,7 +42,10 @@ class Panels(NamedTuple):
 
 
 class Display:
-    """A subclass stores its data in ``__init__``; its ``plot`` opens, draws, and finishes."""
+    """A subclass holds its data as fields; its ``plot`` opens, draws, and finishes.
+
+    A new field needs a default, which also serves the displays that earlier releases pickled.
+    """
 
     ax_: Any
     figure_: Any
@@ -63,7 +66,9 @@ class Display:
         self._in_view = ax.get_xbound() if is_on_x else (), ax.get_ybound() if is_on_y else ()
         return ax
 
-    def _open_panels(self, ax: Any, grid: Panels, height: float | None = None) -> list[Any]:
+    def _open_panels(
+        self, ax: Any, grid: Panels, height: float | None = None, width: float = WIDTH
+    ) -> list[Any]:
         """Panels ``height`` inches tall that tile ``ax_``, which stays as their invisible frame."""
         if grid.total > MOST_PANELS:
             raise ValueError(
@@ -71,9 +76,9 @@ class Display:
                 "Draw fewer subgroups, classes or models at a time."
             )
         if grid.total == 1:
-            return [self._open(ax, height or 4.2)]
+            return [self._open(ax, height or 4.2, width)]
         height = height or 0.6 + 4 / grid.n_columns
-        frame = self._open(ax, 0.4 + height * grid.n_rows)
+        frame = self._open(ax, 0.4 + height * grid.n_rows, width)
         frame.set_axis_off()
         cell = frame.get_subplotspec()
         if cell is None:

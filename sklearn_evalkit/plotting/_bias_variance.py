@@ -1,6 +1,7 @@
 """Bias, variance and noise, by model or along a parameter."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
@@ -25,6 +26,7 @@ _LOSS_NAMES = {
 _HATCHES = ("", "////", "....")
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BiasVarianceDisplay(Display):
     """The parts of the loss: as bars by model, or as curves along a parameter.
 
@@ -74,18 +76,10 @@ class BiasVarianceDisplay(Display):
     True
     """
 
-    def __init__(
-        self,
-        *,
-        table: Sequence[Any],
-        name: str | None = None,
-        param_name: str | None = None,
-        param_range: Sequence[Any] | None = None,
-    ) -> None:
-        self.table = table
-        self.name = name
-        self.param_name = param_name
-        self.param_range = param_range
+    table: Sequence[Any]
+    name: str | None = None
+    param_name: str | None = None
+    param_range: Sequence[Any] | None = None
 
     def plot(
         self,

@@ -1,18 +1,19 @@
 """Differences between models, with their intervals."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ..analysis import compare
 from ..evaluation import Evaluation, record_of
 from ..metrics import name_of
-from . import _canvas as canvas
-from ._base import Display
-from ._canvas import Style, literal
-from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_verdicts, subgroup_title
+from ._canvas import ink, literal
+from ._rows import LABEL_WIDTH, Rows, subgroup_title
+from ._verdicts import VerdictsDisplay
 
 
-class ComparisonDisplay(Display):
+@dataclass(kw_only=True, eq=False, repr=False)
+class ComparisonDisplay(VerdictsDisplay):
     """Each pair's difference with its interval, against zero and the region of equivalence.
 
     Build one with :meth:`from_evaluation`, or from the table of :func:`compare_candidates`.
@@ -51,75 +52,28 @@ class ComparisonDisplay(Display):
     'bayes'
     """
 
-    def __init__(
-        self, *, table: Sequence[Any], name: str | None = None, rope: float | None = None
-    ) -> None:
-        self.table = table
-        self.name = name
-        self.rope = rope
+    _decided = "Has a winner"
 
-    def plot(
-        self,
-        ax: Any = None,
-        *,
-        name: str | None = None,
-        curve_kwargs: Style | None = None,
-        plot_chance_level: bool = True,
-        chance_level_kw: Style | None = None,
-        despine: bool = False,
-    ) -> Self:
-        """Draw the differences.
+    rope: float | None = None
 
-        Parameters
-        ----------
-        ax : matplotlib Axes, optional
-            Where to draw. By default a new figure is made.
-        name : str, optional
-            The metric's name, for the axis.
-        curve_kwargs : dict, optional
-            Passed to matplotlib's ``plot``.
-        plot_chance_level : bool, default=True
-            Whether to draw a line at a difference of zero.
-        chance_level_kw : dict, optional
-            The style of that line, such as ``{"color": "red"}``.
-        despine : bool, default=False
-            Whether to remove the top and right spines.
-
-        Returns
-        -------
-        ComparisonDisplay
-            This display.
-        """
-        check_row_count(len(self.table))
+    @property
+    def _is_one_pair(self) -> bool:
+        """In several subgroups, which then name the rows."""
         pairs = {(row.model_a, row.model_b) for row in self.table}
-        is_one_pair = len(pairs) == 1 and hasattr(self.table[0], "subgroup")
-        labels, headings, places = self._labels(is_one_pair)
-        rows = Rows(labels)
-        ax = self._open(ax, 1 + max(rows.inches, 0.5))
-        if self.rope is not None:
-            ax.axvspan(
-                -self.rope, self.rope, color=canvas.ink(0.12), lw=0, label="Too small to matter"
-            )
-        if plot_chance_level:
-            self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
-        points = [
+        return len(pairs) == 1 and hasattr(self.table[0], "subgroup")
+
+    def _rows_and_points(self) -> tuple[Rows, list[tuple[Any, ...]]]:
+        rows, places = self._rows()
+        return rows, [
             (row.winner is not None, rows.position(place), row.difference, row.low, row.high)
             for place, row in zip(places, self.table, strict=True)
         ]
-        self.line_ += draw_verdicts(ax, points, "Has a winner", curve_kwargs)
-        rows.draw(ax, headings)
-        what, first = f"Difference in {name or self.name or 'score'}", "the first model"
-        if is_one_pair:
-            first, second = pairs.pop()
-            what += f": {first} \N{MINUS SIGN} {second}"
-        ax.set_xlabel(f"{literal(what, 44)}\n{literal(f'Right of zero: {first} is better', 44)}")
-        return self._finish(despine)
 
-    def _labels(self, is_one_pair: bool) -> tuple[list[str], list[int], list[int]]:
-        """The axis's labels, those of them that head a subgroup, and each table row's label."""
+    def _rows(self) -> tuple[Rows, Sequence[int]]:
+        """The axis, where a subgroup heads its pairs, and each table row's place on it."""
         titles = [subgroup_title(row) for row in self.table]
-        if is_one_pair:
-            return [literal(title, LABEL_WIDTH) for title in titles], [], [*range(len(titles))]
+        if self._is_one_pair:
+            return Rows([literal(title, LABEL_WIDTH) for title in titles]), range(len(titles))
         labels: list[str] = []
         headings, places = [], [0] * len(titles)
         for title in dict.fromkeys(titles):
@@ -130,7 +84,18 @@ class ComparisonDisplay(Display):
                 if titles[position] == title:
                     places[position] = len(labels)
                     labels.append(_pair_label(row.model_a, row.model_b))
-        return labels, headings, places
+        return Rows(labels, headings=headings), places
+
+    def _draw_background(self, ax: Any) -> None:
+        if self.rope is not None:
+            ax.axvspan(-self.rope, self.rope, color=ink(0.12), lw=0, label="Too small to matter")
+
+    def _x_label(self, metric: str) -> str:
+        what, first = f"Difference in {metric}", "the first model"
+        if self._is_one_pair:
+            first, second = self.table[0].model_a, self.table[0].model_b
+            what += f": {first} \N{MINUS SIGN} {second}"
+        return f"{literal(what, 44)}\n{literal(f'Right of zero: {first} is better', 44)}"
 
     @classmethod
     def from_evaluation(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,14 +20,17 @@ _MOST_WITH_NUMBERS = 12
 _MOST_WITH_COUNTS = 6
 _MOST_TICKS = 50
 _LABEL_WIDTH = 18
+_LONGEST_LABEL = _LABEL_WIDTH + len("...")
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ConfusionDisplay(FromTestSet, Display):
     """The share of each true class that goes to each predicted one, with a panel for each model.
 
     A row that several splits or runs predict counts once, shared among its predictions. So the
     counts in brackets add up to the tested rows, or to their weight. With too many classes for a
-    number in each cell, the worst confusions are named above. Build one with
+    number in each cell, the worst confusions are named above. Long names that would look alike
+    if shortened are numbered, and the x axis shows only the numbers. Build one with
     :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of labels.
 
     Parameters
@@ -61,9 +65,8 @@ class ConfusionDisplay(FromTestSet, Display):
 
     _response = "predict"
 
-    def __init__(self, *, confusions: Sequence[Confusion], classes: Sequence[Any]) -> None:
-        self.confusions = confusions
-        self.classes = classes
+    confusions: Sequence[Confusion]
+    classes: Sequence[Any]
 
     def plot(
         self,
@@ -100,19 +103,18 @@ class ConfusionDisplay(FromTestSet, Display):
 
         names = canvas.renamed([each.model for each in self.confusions], name)
         k, total = self.confusions[0].counts.shape[1], len(self.confusions)
-        labels = _short_labels([*self.classes, NO_CLASS][:k])
-        if len(set(labels)) < len(labels):
-            labels = [f"{i}: {text}" for i, text in enumerate(labels, 1)]
-        longest = max(map(width_of, labels))
+        on_x, on_y = _tick_labels(self.classes, k)
+        x_length, y_length = max(map(width_of, on_x)), max(map(width_of, on_y))
+        width = WIDTH + 0.07 * max(y_length - _LONGEST_LABEL, 0)  # so the matrix keeps its room
         fits_twice = total > 1 and 2 * k <= _MOST_WITH_NUMBERS
         grid = Panels(total, 2 if fits_twice else 1)
         across = k * grid.n_columns
         if include_values is None:
-            include_values = across + max(longest - _LABEL_WIDTH - 3, 0) // 4 <= _MOST_WITH_NUMBERS
-        is_upright = longest * across > 48
-        side = min((WIDTH - 0.9 - 0.07 * longest) / grid.n_columns, 1.5 + 0.6 * k)
-        height = side + (0.07 * longest if is_upright else 0) + (0.5 if total > 1 else 0.9)
-        room = max(grid.characters - 6 - longest // grid.n_columns, 14)
+            include_values = across <= _MOST_WITH_NUMBERS
+        is_upright = x_length * across > 48
+        side = min((width - 0.9 - 0.07 * y_length) / grid.n_columns, 1.5 + 0.6 * k)
+        height = side + (0.07 * x_length if is_upright else 0) + (0.5 if total > 1 else 0.9)
+        room = max(grid.characters - 6 - min(y_length, _LONGEST_LABEL) // grid.n_columns, 14)
         titles = {model: literal(text, room) for model, text in names.items()}
         height += 0.2 * max(title.count("\n") for title in titles.values())
         look = {"cmap": "Greys", "interpolation": "nearest", **(im_kw or {})}
@@ -121,20 +123,23 @@ class ConfusionDisplay(FromTestSet, Display):
 
         images, step = [], math.ceil(k / _MOST_TICKS)
         size = "small" if k <= 25 else "xx-small"
-        panels = self._open_panels(ax, grid, height)
+        panels = self._open_panels(ax, grid, height, width)
         for i, (panel, confusion) in enumerate(zip(panels, self.confusions, strict=True)):
             images.append(panel.imshow(confusion.shares, **look))
+            if width > WIDTH:  # centred, it would leave the layout too little margin for the names
+                panel.set_anchor("W")
             title = titles[confusion.model]
             if include_values:
                 _write_values(images[-1], confusion, across)
             else:
                 _add_colorbar(images[-1])
-                title += _worst_in_words(confusion, labels)
+                # A number stands for its class only if every class has its tick.
+                title += _worst_in_words(confusion, on_x if step == 1 else on_y)
             panel.set_title(title, fontsize="medium")
-            ticks = range(0, k, step), [*map(literal, labels[::step])]
+            ticks = range(0, k, step), [*map(literal, on_x[::step])]
             canvas.name_ticks(panel.xaxis, *ticks, size=size, rotation=90 * (is_upright or k > 25))
             true = range(0, len(self.classes), step)
-            canvas.name_ticks(panel.yaxis, true, ticks[1][: len(true)], size=size)
+            canvas.name_ticks(panel.yaxis, true, [literal(on_y[row]) for row in true], size=size)
             panel.tick_params(length=2, labelleft=grid.is_left(i))
             panel.set_xlabel("Predicted class" if grid.is_lowest(i) or not fits_twice else None)
             panel.set_ylabel("True class" if grid.is_left(i) else None)
@@ -163,10 +168,21 @@ class ConfusionDisplay(FromTestSet, Display):
         return display.plot(ax, **plot_options)
 
 
-def _short_labels(classes: Sequence[Any]) -> list[str]:
-    """Long ones lose what all of them share, and then their middle, if they then differ."""
-    texts = [" ".join(str(label).split()) for label in classes]
-    long = [text for text in texts if width_of(text) > _LABEL_WIDTH + 3]
+def _tick_labels(classes: Sequence[Any], n_columns: int) -> tuple[list[str], list[str]]:
+    """For x and y. Classes that no short labels tell apart are numbered, and named on y only."""
+    texts = [" ".join(str(label).split()) for label in [*classes, NO_CLASS][:n_columns]]
+    short = _short_labels(texts)
+    if len(set(short)) == len(short):
+        return short, short
+    names, no_class = texts[: len(classes)], texts[len(classes) :]
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    numbered = [f"{i}: {_without_middle(name, 60)}" for i, name in enumerate(names, 1)]
+    return numbers + no_class, numbered + no_class
+
+
+def _short_labels(texts: list[str]) -> list[str]:
+    """Long ones lose what all of them share, and then their middle."""
+    long = [text for text in texts if width_of(text) > _LONGEST_LABEL]
     short = [*map(_without_middle, texts)]
     if len(set(short)) < len(short) and len(long) > 1:
         words = [text.split() for text in long]
@@ -175,7 +191,7 @@ def _short_labels(classes: Sequence[Any]) -> list[str]:
         cores = (" ".join(each[start : len(each) - stop]).strip(",;") for each in words)
         core_of = dict(zip(long, cores, strict=True))
         short = [_without_middle(core_of.get(text) or text) for text in texts]
-    return short if len(set(short)) == len(short) else [_without_middle(t, 40) for t in texts]
+    return short
 
 
 def _n_shared(words: list[list[str]]) -> int:

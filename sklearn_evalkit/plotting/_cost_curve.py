@@ -1,6 +1,7 @@
 """The cost-curve display."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +38,7 @@ from ._ranked_set import estimator_scores
 _FOLD_STYLE: Style = {"alpha": 0.5, "linewidth": 1}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CostCurve(Display):
     """Cost curves: the normalised expected cost under every operating condition.
 
@@ -95,36 +97,18 @@ class CostCurve(Display):
     0.125
     """
 
+    probability_cost: Any
+    normalized_cost: Any
+    thresholds: Any = None
+    area: Any = None
+    lines: Any = None
+    band: Any = None
+    name: Names = None
+    pos_label: Any = None
+    prevalence: float | None = None
+    ranges: Sequence[Any] | None = None
+    is_difference: bool = False
     models: Sequence[str] | None = None
-
-    def __init__(
-        self,
-        *,
-        probability_cost: Any,
-        normalized_cost: Any,
-        thresholds: Any = None,
-        area: Any = None,
-        lines: Any = None,
-        band: Any = None,
-        name: Names = None,
-        pos_label: Any = None,
-        prevalence: float | None = None,
-        ranges: Sequence[Any] | None = None,
-        is_difference: bool = False,
-        models: Sequence[str] | None = None,
-    ) -> None:
-        self.probability_cost = probability_cost
-        self.normalized_cost = normalized_cost
-        self.thresholds = thresholds
-        self.area = area
-        self.lines = lines
-        self.band = band
-        self.name = name
-        self.pos_label = pos_label
-        self.prevalence = prevalence
-        self.ranges = ranges
-        self.is_difference = is_difference
-        self.models = models
 
     def plot(
         self,

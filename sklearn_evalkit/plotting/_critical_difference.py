@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ _BAR_SPACING = 0.14
 _LINE = 0.17
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CriticalDifferenceDisplay(Display):
     """Average ranks, with a bar over each group of models that cannot be told apart.
 
@@ -58,9 +60,8 @@ class CriticalDifferenceDisplay(Display):
     2
     """
 
-    def __init__(self, *, table: RankTable, name: str | None = None) -> None:
-        self.table = table
-        self.name = name
+    table: RankTable
+    name: str | None = None
 
     def plot(
         self,

@@ -1,6 +1,7 @@
 """The base of the displays that draw a curve with a band for each model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,22 +14,56 @@ from ._canvas import Names, Style, Styles, literal, one_each, unless_single
 from ._test_set import FromTestSet
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CurvesDisplay(FromTestSet, Display):
     """A panel for each subgroup or class. A subclass names the axes and draws the references."""
 
+    #: The analysis behind ``from_evaluation``.
+    _curves_of: ClassVar[Callable[..., Sequence[Curve]]]
     #: Where a panel is empty enough for a short legend.
     _legend_corner: ClassVar[str] = "best"
 
-    def __init__(
-        self,
+    curves: Sequence[Curve]
+    models: Sequence[str] | None = None
+    pos_label: Any = None
+
+    @classmethod
+    def from_evaluation(
+        cls,
+        ev: Evaluation,
         *,
-        curves: Sequence[Curve],
-        models: Sequence[str] | None = None,
-        pos_label: Any = None,
-    ) -> None:
-        self.curves = curves
-        self.models = models
-        self.pos_label = pos_label
+        by: Any = None,
+        confidence_level: float = 0.95,
+        average: str = "auto",
+        ax: Any = None,
+        **plot_options: Any,
+    ) -> Self:
+        """Draw each model's curve from its stored predictions, with a pointwise band.
+
+        Parameters
+        ----------
+        ev : Evaluation
+            Of classifiers that give scores; for a reliability curve, probabilities.
+        by : str, array-like, DataFrame or dict, optional
+            Each row's subgroup, as in :func:`summarize`. Each gets a panel, up to 120.
+        confidence_level : float, default=0.95
+            Of the bands, at each point.
+        average : {"auto", "splits", "rows"}, default="auto"
+            Take the mean over the splits, or score all their predictions together. "auto" does the
+            second where the test sets are unequal or small. A reliability curve always does the
+            second, and takes only "auto" or "rows".
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        **plot_options
+            Further arguments of :meth:`plot`.
+
+        Returns
+        -------
+        display
+            Of this class.
+        """
+        curves = cls._curves_of(ev, by=by, confidence_level=confidence_level, average=average)
+        return cls._of(ev, curves).plot(ax, **plot_options)
 
     @classmethod
     def _of(cls, ev: Evaluation, curves: Sequence[Curve]) -> Self:

@@ -1,18 +1,17 @@
 """Each feature's importance, with its interval."""
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from ..analysis import feature_importance
 from ..metrics import name_of
-from ._base import Display
 from ._canvas import Style, literal
-from ._rows import LABEL_WIDTH, Rows, check_row_count, draw_verdicts
+from ._rows import LABEL_WIDTH, Rows
+from ._verdicts import VerdictsDisplay
 
 
-class ImportanceDisplay(Display):
+class ImportanceDisplay(VerdictsDisplay):
     """The score that is lost without each feature, and whether that is more than noise.
 
     Parameters
@@ -45,55 +44,17 @@ class ImportanceDisplay(Display):
     4
     """
 
-    def __init__(self, *, table: Sequence[Any], name: str | None = None) -> None:
-        self.table = table
-        self.name = name
+    _decided = "Matters"
 
-    def plot(
-        self,
-        ax: Any = None,
-        *,
-        name: str | None = None,
-        curve_kwargs: Style | None = None,
-        plot_chance_level: bool = True,
-        chance_level_kw: Style | None = None,
-        despine: bool = False,
-    ) -> Self:
-        """Draw the importances.
-
-        Parameters
-        ----------
-        ax : matplotlib Axes, optional
-            Where to draw. By default a new figure is made.
-        name : str, optional
-            The metric's name, for the axis.
-        curve_kwargs : dict, optional
-            Passed to matplotlib's ``plot``.
-        plot_chance_level : bool, default=True
-            Whether to draw a line at an importance of zero.
-        chance_level_kw : dict, optional
-            The style of that line, such as ``{"color": "red"}``.
-        despine : bool, default=False
-            Whether to remove the top and right spines.
-
-        Returns
-        -------
-        ImportanceDisplay
-            This display.
-        """
-        check_row_count(len(self.table))
+    def _rows_and_points(self) -> tuple[Rows, list[tuple[Any, ...]]]:
         rows = Rows([literal(str(row.feature), LABEL_WIDTH) for row in self.table])
-        ax = self._open(ax, 1 + max(rows.inches, 0.5))
-        if plot_chance_level:
-            self._draw_chance(ax.axvline, 0, style=chance_level_kw, label=None)
-        points = [
+        return rows, [
             (bool(row.matters), rows.position(place), row.importance, row.low, row.high)
             for place, row in enumerate(self.table)
         ]
-        self.line_ += draw_verdicts(ax, points, "Matters", curve_kwargs)
-        rows.draw(ax)
-        ax.set_xlabel(literal(f"Importance, in {name or self.name or 'score'}", 44))
-        return self._finish(despine)
+
+    def _x_label(self, metric: str) -> str:
+        return literal(f"Importance, in {metric}", 44)
 
     @classmethod
     def from_estimator(

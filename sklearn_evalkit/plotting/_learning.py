@@ -1,6 +1,7 @@
 """Scores against the training size."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from ._canvas import Styles, literal, one_each, unless_single
 _MOST_TICKS = 9
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LearningDisplay(Display):
     """Each model's score against the number of training rows, with a band.
 
@@ -55,9 +57,8 @@ class LearningDisplay(Display):
     [15, 30, 60, 120]
     """
 
-    def __init__(self, *, table: Sequence[Any], name: str | None = None) -> None:
-        self.table = table
-        self.name = name
+    table: Sequence[Any]
+    name: str | None = None
 
     def plot(
         self,

@@ -1,6 +1,7 @@
 """A racing search, split by split."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from ._canvas import Style, ink, key_line, literal, restyled, tune_ticks
 from ._edges import View
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class RaceDisplay(Display):
     """Each candidate's running score in a race, and where it left.
 
@@ -47,13 +49,10 @@ class RaceDisplay(Display):
     5
     """
 
-    def __init__(
-        self, *, scores: Array, names: Sequence[str], chosen: int, name: str | None = None
-    ) -> None:
-        self.scores = scores
-        self.names = names
-        self.chosen = chosen
-        self.name = name
+    scores: Array
+    names: Sequence[str]
+    chosen: int
+    name: str | None = None
 
     def plot(
         self,
@@ -109,15 +108,7 @@ class RaceDisplay(Display):
         return self._finish(despine, keys + marks)
 
     @classmethod
-    def from_search(
-        cls,
-        search: RaceSearchCV,
-        *,
-        ax: Any = None,
-        name: str | None = None,
-        curve_kwargs: Style | None = None,
-        despine: bool = False,
-    ) -> Self:
+    def from_search(cls, search: RaceSearchCV, *, ax: Any = None, **plot_options: Any) -> Self:
         """Draw the race that a search ran.
 
         Parameters
@@ -126,12 +117,8 @@ class RaceDisplay(Display):
             It must be fitted.
         ax : matplotlib Axes, optional
             Where to draw. By default a new figure is made.
-        name : str, optional
-            The metric's name, for the axis.
-        curve_kwargs : dict, optional
-            Passed to matplotlib's ``plot`` for every candidate.
-        despine : bool, default=False
-            Whether to remove the top and right spines.
+        **plot_options
+            Further arguments of :meth:`plot`.
 
         Returns
         -------
@@ -148,4 +135,4 @@ class RaceDisplay(Display):
             chosen=int(search.best_index_),
             name=search.scoring if isinstance(search.scoring, str) else metric,
         )
-        return display.plot(ax, name=name, curve_kwargs=curve_kwargs, despine=despine)
+        return display.plot(ax, **plot_options)

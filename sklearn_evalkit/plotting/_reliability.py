@@ -1,9 +1,8 @@
 """Are the probabilities right?"""
 
-from typing import Any, Self
+from typing import Any
 
 from ..analysis import Curve, reliability_curves
-from ..evaluation import Evaluation
 from ._base import Panels
 from ._canvas import FROM_0_TO_1, Style, ink
 from ._curves import CurvesDisplay
@@ -60,43 +59,8 @@ class ReliabilityDisplay(CurvesDisplay):
     [[0.3, 0.6]]
     """
 
+    _curves_of = staticmethod(reliability_curves)
     _legend_corner = "upper left"
-
-    @classmethod
-    def from_evaluation(
-        cls,
-        ev: Evaluation,
-        *,
-        by: Any = None,
-        confidence_level: float = 0.95,
-        average: str = "auto",
-        ax: Any = None,
-        **plot_options: Any,
-    ) -> Self:
-        """Draw each model's curve from its pooled predictions, with a pointwise band.
-
-        Parameters
-        ----------
-        ev : Evaluation
-            Of classifiers that give probabilities.
-        by : str, array-like, DataFrame or dict, optional
-            Each row's subgroup. Each gets a panel, up to 120.
-        confidence_level : float, default=0.95
-            Of the bands, at each point.
-        average : {"auto", "rows"}, default="auto"
-            Either way, the predictions of all splits are scored together.
-        ax : matplotlib Axes, optional
-            Where to draw. By default a new figure is made.
-        **plot_options
-            Further arguments of :meth:`plot`.
-
-        Returns
-        -------
-        ReliabilityDisplay
-            The display.
-        """
-        curves = reliability_curves(ev, by=by, confidence_level=confidence_level, average=average)
-        return cls._of(ev, curves).plot(ax, **plot_options)
 
     def _axis_labels(self) -> tuple[str, str]:
         if self.pos_label is None:

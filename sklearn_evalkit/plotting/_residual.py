@@ -1,6 +1,7 @@
 """Out-of-sample residuals."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ _TAIL = 0.04
 _SPREAD = {"color": "0.45", "linewidth": 0.9}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ResidualDisplay(FromTestSet, Display):
     """True values minus predictions, against the prediction or a column; a panel for each model.
 
@@ -67,16 +69,9 @@ class ResidualDisplay(FromTestSet, Display):
     _response = "predict"
     _is_of_classes = False
 
-    def __init__(
-        self,
-        *,
-        residuals: Sequence[Residuals],
-        models: Sequence[str] | None = None,
-        x_label: str = "Prediction",
-    ) -> None:
-        self.residuals = residuals
-        self.models = models
-        self.x_label = x_label
+    residuals: Sequence[Residuals]
+    models: Sequence[str] | None = None
+    x_label: str = "Prediction"
 
     def plot(
         self,

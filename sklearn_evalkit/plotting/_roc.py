@@ -1,11 +1,10 @@
 """Mean ROC curves."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from ..analysis import Curve, roc_curves
-from ..evaluation import Evaluation
 from . import _canvas as canvas
 from ._base import Panels
 from ._canvas import Style
@@ -15,8 +14,9 @@ from ._curves import CurvesDisplay
 class RocDisplay(CurvesDisplay):
     """Each model's mean ROC curve, with a pointwise band and its AUC.
 
-    With many classes there is a panel for each class against the rest, up to 120. Build one with
-    :meth:`from_evaluation`, :meth:`from_estimator`, or :meth:`from_predictions` of scores.
+    It is the splits' mean true positive rate at each false positive rate. With many classes there
+    is a panel for each class against the rest, up to 120. Build one with :meth:`from_evaluation`,
+    :meth:`from_estimator`, or :meth:`from_predictions` of scores.
 
     Parameters
     ----------
@@ -58,44 +58,8 @@ class RocDisplay(CurvesDisplay):
     """
 
     _response = "decision_function"
+    _curves_of = staticmethod(roc_curves)
     _legend_corner = "lower right"
-
-    @classmethod
-    def from_evaluation(
-        cls,
-        ev: Evaluation,
-        *,
-        by: Any = None,
-        confidence_level: float = 0.95,
-        average: str = "auto",
-        ax: Any = None,
-        **plot_options: Any,
-    ) -> Self:
-        """Draw the splits' mean true positive rate at each false positive rate.
-
-        Parameters
-        ----------
-        ev : Evaluation
-            Of classifiers that give scores.
-        by : str, array-like, DataFrame or dict, optional
-            Each row's subgroup, as in :func:`summarize`. Each gets a panel, up to 120.
-        confidence_level : float, default=0.95
-            Of the bands, at each point.
-        average : {"auto", "splits", "rows"}, default="auto"
-            Take the mean over the splits, or score all their predictions together. "auto" does the
-            second where the test sets are unequal or small.
-        ax : matplotlib Axes, optional
-            Where to draw. By default a new figure is made.
-        **plot_options
-            Further arguments of :meth:`plot`.
-
-        Returns
-        -------
-        RocDisplay
-            The display.
-        """
-        curves = roc_curves(ev, by=by, confidence_level=confidence_level, average=average)
-        return cls._of(ev, curves).plot(ax, **plot_options)
 
     def _axis_labels(self) -> tuple[str, str]:
         return "False positive rate", "True positive rate"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis import subgroup_text
-from ._canvas import Style, ink, literal, name_ticks, restyled, shorten_numbers, tune_ticks
+from ._canvas import ink, literal, name_ticks, shorten_numbers, tune_ticks
 from ._edges import View
 
 MOST_ROWS = 1500
@@ -35,8 +35,10 @@ def subgroup_title(row: Any) -> str | None:
 class Rows:
     """From the top down. A row is as tall as its label, or as the ``points`` that it must hold."""
 
-    def __init__(self, labels: Sequence[str], points: int = 1) -> None:
-        self.labels = labels
+    def __init__(
+        self, labels: Sequence[str], points: int = 1, headings: Sequence[int] = ()
+    ) -> None:
+        self.labels, self.headings = labels, headings
         lines = np.array([max(1.15 * label.count("\n") + 1, 0.75 * points) for label in labels])
         self.heights = _LINE_INCHES * (lines + 0.6)
         self.centres = self.heights.cumsum() - self.heights / 2
@@ -47,7 +49,7 @@ class Rows:
         offset = point - (self._points - 1) / 2
         return float(self.centres[row] + 0.75 * _LINE_INCHES * offset)
 
-    def draw(self, ax: Any, headings: Sequence[int] = ()) -> None:
+    def draw(self, ax: Any) -> None:
         name_ticks(ax.yaxis, self.centres, self.labels, fontsize="small")
         ax.set_ylim(self.inches, 0)
         ax.tick_params(axis="y", length=0)
@@ -56,9 +58,9 @@ class Rows:
         ax.grid(axis="x", color=ink(0.08))
         tune_ticks(ax.xaxis, nbins=5)
         ticks = ax.get_yticklabels()
-        for row in headings:
+        for row in self.headings:
             ticks[row].set_fontweight("bold")
-        for row in headings[1:] if headings else range(1, len(self.labels)):
+        for row in self.headings[1:] if self.headings else range(1, len(self.labels)):
             ax.axhline(self.centres[row] - self.heights[row] / 2, color=ink(0.08), lw=0.8, zorder=0)
 
 
@@ -88,22 +90,3 @@ def frame_estimates(
     if ((view.low <= known) & (known <= view.high)).all():
         return []
     return view.show(ax, "x", values.ravel(), y.repeat(3), ink(0.7))
-
-
-def draw_verdicts(
-    ax: Any, points: Sequence[tuple[Any, ...]], decided: str, curve_kwargs: Style | None
-) -> list[Any]:
-    """Each point is (is decided, y, estimate, low, high). ``decided`` labels the filled ones."""
-    lines = []
-    looks_sure = any(not sure and (low or 0) * (high or 0) > 0 for sure, *_, low, high in points)
-    unsure = "Cannot tell" + ", among so many tests" * looks_sure
-    for is_decided, label, look in (
-        (True, decided, {"color": ink()}),
-        (False, unsure, {"color": "0.45", "markerfacecolor": ink(0)}),
-    ):
-        own = [point[1:] for point in points if point[0] == is_decided]
-        style = {"marker": "o", "linestyle": "none", "label": label if own else "_", **look}
-        lines.append(draw_estimates(ax, own, restyled(style, curve_kwargs)))
-    if marks := frame_estimates(ax, points, keep=[0]):
-        ax.add_line(marks[0])
-    return lines

@@ -1,6 +1,7 @@
 """Each model's score, with its interval."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 from ..analysis import summarize
@@ -20,6 +21,7 @@ from ._rows import (
 from ._test_set import FromTestSet
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ScoreDisplay(FromTestSet, Display):
     """Each model's estimate and interval, with a panel for each metric; by subgroup too.
 
@@ -62,12 +64,9 @@ class ScoreDisplay(FromTestSet, Display):
 
     _needs_positive = False  # a metric that does will ask
 
-    def __init__(
-        self, *, table: Sequence[Any], models: Sequence[str] | None = None, pos_label: Any = None
-    ) -> None:
-        self.table = table
-        self.models = models
-        self.pos_label = pos_label
+    table: Sequence[Any]
+    models: Sequence[str] | None = None
+    pos_label: Any = None
 
     def plot(
         self,

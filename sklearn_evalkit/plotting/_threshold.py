@@ -1,6 +1,7 @@
 """Metrics against the threshold, and precision against recall."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -36,9 +37,8 @@ from ._threshold_axes import (
     mark_least_cost,
 )
 
-_KINDS = ("threshold", "pr")
 
-
+@dataclass(kw_only=True, eq=False, repr=False)
 class ThresholdDisplay(Display):
     """Precision, recall, F1 and cost against the threshold; or precision against recall.
 
@@ -100,42 +100,20 @@ class ThresholdDisplay(Display):
     0.5
     """
 
+    thresholds: Any
+    precision: Any
+    recall: Any
+    f1: Any
+    cost: Any = None
+    pr_curve: Any = None
+    break_even_point: Any = None
+    name: Names = None
+    pos_label: Any = None
+    prevalence: float | None = None
+    kind: str = "threshold"
     flagged: Any = None
     least_cost: Any = None
     models: Sequence[str] | None = None
-
-    def __init__(
-        self,
-        *,
-        thresholds: Any,
-        precision: Any,
-        recall: Any,
-        f1: Any,
-        cost: Any = None,
-        pr_curve: Any = None,
-        break_even_point: Any = None,
-        name: Names = None,
-        pos_label: Any = None,
-        prevalence: float | None = None,
-        kind: str = "threshold",
-        flagged: Any = None,
-        least_cost: Any = None,
-        models: Sequence[str] | None = None,
-    ) -> None:
-        self.thresholds = thresholds
-        self.precision = precision
-        self.recall = recall
-        self.f1 = f1
-        self.cost = cost
-        self.pr_curve = pr_curve
-        self.break_even_point = break_even_point
-        self.name = name
-        self.pos_label = pos_label
-        self.prevalence = prevalence
-        self.kind = kind
-        self.flagged = flagged
-        self.least_cost = least_cost
-        self.models = models
 
     def plot(
         self,
@@ -179,7 +157,7 @@ class ThresholdDisplay(Display):
             This display.
         """
         kind = self.kind if kind is None else kind
-        check_choice(kind, "kind", _KINDS)
+        check_choice(kind, "kind", ("threshold", "pr"))
         if kind == "pr" and self.pr_curve is None:
             raise ValueError("This display holds no PR curve. Make it with kind='pr'.")
         if plot_flagged and (kind == "pr" or self.flagged is None):
@@ -189,7 +167,8 @@ class ThresholdDisplay(Display):
         total = len(as_curves(self.thresholds))
         names = one_each(self.name if name is None else name, total, "name")
         styles = one_each(curve_kwargs, total, "curve_kwargs")
-        places, n_models = canvas.places(one_each(self.name, total, "name"), self.models)
+        own_names = one_each(self.name, total, "name")
+        places, n_models = canvas.places(own_names, self.models)
         self.least_cost_ = None
         if kind == "pr":
             looks = [canvas.curve_style(place, n_models) for place in places]
@@ -197,7 +176,7 @@ class ThresholdDisplay(Display):
         else:
             keys = self._draw_panels(ax, names, places, styles, plot_flagged)
             if chosen is not None:
-                keys += mark_chosen(self.axes_, one_each(self.name, total, "name"), chosen)
+                keys += mark_chosen(self.axes_, own_names, chosen)
         self.line_ = unless_single(self.line_)
         if plot_chance_level and self.prevalence is not None:
             for panel in self.axes_:

@@ -117,3 +117,12 @@ def test_confusions_keep_the_order_of_ordered_classes():
     assert np.array_equal(
         display.confusions[0].counts, metrics.confusion_matrix(y, said, labels=grades)
     )
+
+
+def test_long_class_names_leave_the_matrix_its_room():
+    def side(names):
+        display = ConfusionDisplay.from_predictions(names, names)
+        display.figure_.draw_without_rendering()
+        return display.ax_.get_window_extent().width / display.figure_.dpi
+
+    assert side([f"Two_Family_conversion_{i}_Styles_and_Ages" for i in range(10)]) > 3

@@ -136,7 +136,9 @@ def test_by_default_it_holds_nobody_s_value():
 def test_classes_that_differ_in_the_middle_can_be_told_apart():
     names = ["Two_Story_1946_and_Newer", "Two_Story_PUD_1946_and_Newer", "Duplex"]
     ax = ConfusionDisplay.from_predictions(names, names).ax_
-    assert {label.get_text() for label in ax.get_yticklabels()} == set(names)
+    numbered = [f"{number}: {name}" for number, name in enumerate(sorted(names), 1)]
+    assert [label.get_text() for label in ax.get_yticklabels()] == numbered
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["1", "2", "3"]
 
 
 def test_a_rare_class_s_probabilities_are_not_cleared_by_those_of_the_likeliest():
