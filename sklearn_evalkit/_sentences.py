@@ -90,8 +90,8 @@ _GIVE_POS_LABEL = (
     "positive class and that class's scores."
 )
 
-#: Printed above the rows.
-_VERDICTS = {
+SENTENCES: dict[str, Note] = {
+    # Verdicts, printed above the rows.
     "verdict.winner": _detail("At the {alpha:g} level, {winner} is better than {loser} by {by}."),
     "verdict.no_winner": _detail("By {by}, the data cannot tell whether {a} or {b} is better."),
     "verdict.untested": _detail("Nothing could be tested, so there is no verdict."),
@@ -125,10 +125,7 @@ _VERDICTS = {
         "By Friedman's test the models as a whole {verdict} (F = {statistic:.3f}, permutation "
         "p = {pvalue:.3g})."
     ),
-}
-
-#: Printed below the rows, as one paragraph.
-_SCOPES = {
+    # Scopes, printed below the rows as one paragraph.
     "scope.intervals": _detail("{what} from {source}, for {estimand}."),
     "scope.no_intervals": _detail("From {design}, with no intervals."),
     "scope.options": _detail("{metric} has {options}."),
@@ -181,9 +178,7 @@ _SCOPES = {
         "Models that share a letter cannot be told apart by {test}. That does not show that they "
         "are equal."
     ),
-}
-
-_OF_THE_DESIGN = {
+    # Of the design.
     "leak.rows": _caution(
         _NO_TEST + "some rows are on both sides of a split, so the scores are too good.",
         "Mend the splits.",
@@ -281,9 +276,7 @@ _OF_THE_DESIGN = {
         "To keep such a column as a feature too, pass its values in place of its name.",
     ),
     "classes.singled_out": _detail("True stands for {label!r}, and False for all the rest."),
-}
-
-_OF_THE_MODELS = {
+    # Of the models.
     "failed_fits": _caution(
         "{models}: the fit failed on {n} of {n_splits} splits, which are left out.{rest}"
     ),
@@ -341,9 +334,7 @@ _OF_THE_MODELS = {
         "set, whose class shares then lean against them. The intervals allow for that; stratified "
         "splits avoid it."
     ),
-}
-
-_OF_THE_METRICS = {
+    # Of the metrics.
     "direction.backwards": _caution(
         "{metric} rates perfect predictions below wrong ones, so the worst model looks best.",
         "For {kind}, pass greater_is_better={meant} to make_scorer.",
@@ -454,9 +445,7 @@ _OF_THE_METRICS = {
         "cannot reach {alpha:g} whatever the scores.",
         "Add data sets.",
     ),
-}
-
-_OF_SUBGROUPS = {
+    # Of subgroups.
     "subgroups.n": _detail("n is a subgroup's tested {noun}s."),
     "subgroups.groups": _detail(
         "Each subgroup is one group. Its interval comes from its own rows, taken as independent, "
@@ -492,10 +481,7 @@ _OF_SUBGROUPS = {
         "Not searched, as the target, ids, free text, constants or rare categories: {columns}.",
         "If one holds dates or numbers as text, convert it.",
     ),
-}
-
-#: How to read one question's table, and what limits it.
-_OF_THE_QUESTIONS = {
+    # How to read one question's table, and what limits it.
     "reading.differences": _detail("Differences in {metrics} (a - b)."),
     "reading.no_winner": _detail(
         "Where there is no winner, the data cannot tell which is better. That does not show that "
@@ -652,14 +638,4 @@ _OF_THE_QUESTIONS = {
         "{subject}: by {metric}, all the pilot's {noun}s are alike. One that differs would ask for "
         "many more, so take {rows:,} as the least, and enlarge the pilot."
     ),
-}
-
-SENTENCES: dict[str, Note] = {
-    **_VERDICTS,
-    **_SCOPES,
-    **_OF_THE_DESIGN,
-    **_OF_THE_MODELS,
-    **_OF_THE_METRICS,
-    **_OF_SUBGROUPS,
-    **_OF_THE_QUESTIONS,
 }

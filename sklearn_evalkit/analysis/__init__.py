@@ -53,7 +53,6 @@ from ._subgroups import compare_subgroups
 from ._summarize import default_scorings as default_scorings, summarize
 from ._table import Table, subgroup_text as subgroup_text
 from ._threshold import choose_threshold
-from ._verdicts import ComparisonRow as ComparisonRow
 from ._weak_segments import weak_segments
 
 __all__ = [

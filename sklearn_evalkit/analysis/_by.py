@@ -9,6 +9,9 @@ from ..evaluation import Subgroup, subgroups_of
 from ..inference import Inquiry
 from ._table import Row, Table, subgroup_text
 
+#: Earlier releases pickled tables under this name.
+TrimmedTable = Table
+
 
 class Part(NamedTuple):
     """The rows that a question is about: a subgroup, or else all of them."""
@@ -55,15 +58,14 @@ def parts_of(inquiry: Inquiry, by: Any, *, with_empty: bool = False) -> Iterator
         yield from map(Part, views, members)
 
 
-class TrimmedTable(Table[Row]):
-    """Leaves out the fields that were not asked for."""
-
-    def __init__(
-        self, rows: Iterable[Row], notes: Iterable[Note | None], unused: Iterable[str] = ()
-    ) -> None:
-        super().__init__(rows, notes)
-        has_columns = getattr(self[0], "column", None) is not None
-        self._unused = {*unused} if has_columns else {*unused, "column"}
+def trimmed(
+    rows: list[Row], notes: Iterable[Note | None], unused: Iterable[str] = ()
+) -> Table[Row]:
+    """A table without the fields that were not asked for, nor a ``column`` that has no name."""
+    table = Table(rows, notes)
+    has_columns = getattr(rows[0], "column", None) is not None
+    table._unused = {*unused} if has_columns else {*unused, "column"}
+    return table
 
 
 def in_order(by_part: list[list[Row]]) -> list[Row]:

@@ -1,7 +1,8 @@
 """Are the probabilities right?"""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from .._sentences import note
 from .._validation import check_fraction
 from ..evaluation import Evaluation, Record, Tested, record_of
-from ..inference import Estimate, Evidence, Inquiry, estimate
+from ..inference import Estimate, Inquiry, estimate
 from ..metrics import (
     STATISTICS,
     SUREST,
@@ -20,16 +21,10 @@ from ..metrics import (
     probability_grid,
 )
 from . import _notes
-from ._by import Part, in_order, parts_of
-from ._claims import (
-    CALIBRATION,
-    Claims,
-    check_probabilities_stored,
-    claims_in,
-    is_constant_in_each_fit,
-)
+from ._by import Part, in_order, parts_of, trimmed
+from ._claims import CALIBRATION, check_probabilities_stored, claims_in
 from ._notes import Notes
-from ._summarize import SummaryRow, summary_table, with_subgroup
+from ._summarize import SummaryRow, with_subgroup
 from ._table import Table
 
 _ROUNDING = 1e-12
@@ -52,20 +47,6 @@ def pooled_record_of(ev: Evaluation, average: str) -> Record:
             "together. Leave out average."
         )
     return record_of(ev, average)
-
-
-def calibration_evidence(claims: Claims, name: str) -> dict[str, tuple[Evidence, Any]]:
-    """For each statistic: what measures it, and its place among the values of that."""
-
-    def measured(kernel: Kernel) -> Evidence:
-        return claims.inquiry.measure(name, Metric("calibration", kernel, 1, ("predict_proba",)))
-
-    others = measured(CalibrationStatistics(claims.positive, probability_grid(claims.probability)))
-    return {
-        "intercept": (measured(CalibrationLine(claims.positive, is_slope=False)), ()),
-        "slope": (measured(CalibrationLine(claims.positive, is_slope=True)), ()),
-        **{statistic: (others, place) for place, statistic in enumerate(STATISTICS)},
-    }
 
 
 def calibration(
@@ -125,10 +106,8 @@ def calibration(
     >>> [(row.metric, round(row.estimate, 3)) for row in table[:3]]
     [('intercept', 0.425), ('slope', 0.5), ('observed_expected', 1.25)]
     """
-    record, level = (
-        pooled_record_of(ev, average),
-        check_fraction(confidence_level, "confidence_level"),
-    )
+    record = pooled_record_of(ev, average)
+    level = check_fraction(confidence_level, "confidence_level")
     check_probabilities_stored(record, "calibration")
     inquiry, classes = Inquiry.of(record), record.target.classes
     assert classes is not None
@@ -146,33 +125,29 @@ def calibration(
         notes.append(part.note)
     for name, of_model in found.items():
         notes += _in_words(inquiry, name, of_model, by is not None)
-    return summary_table(in_order(by_part), notes)
+    return trimmed(in_order(by_part), notes)
 
 
 def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> list[Any]:
     claims = claims_in(part.inquiry, name)
     if claims is None:
         return [with_subgroup(SummaryRow(name, statistic), part) for statistic in CALIBRATION]
-    measured, rows = calibration_evidence(claims, name), []
-    results = {each: estimate(claims.inquiry, each) for each in {e for e, _ in measured.values()}}
-    if is_constant_in_each_fit(claims.inquiry.record, name):
-        results[measured["slope"][0]] = Estimate()
-    for statistic, (evidence, place) in measured.items():
-        result, row = results[evidence], SummaryRow(name, statistic)
-        numbers = result.value, *result.limits(level), result.standard_error
-        value, low, high, error = (
-            np.asarray(each, np.float64)[place if np.ndim(each) else ()].item() for each in numbers
-        )
-        if np.isfinite(value):
-            row = replace(row, estimate=value)
-            if high > low + _ROUNDING:
-                row = replace(row, low=low, high=high, method=result.method, standard_error=error)
-            elif not claims.inquiry.obstacle(name):
+    kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
+    measures: list[tuple[Kernel, Sequence[str]]] = [
+        (CalibrationLine(claims.positive, is_slope=False), ["intercept"]),
+        (CalibrationLine(claims.positive, is_slope=True), ["slope"]),
+        (kernel, STATISTICS),  # together, since they share one isotonic fit
+    ]
+    rows = []
+    for each, statistics in measures:
+        evidence = claims.measure(name, Metric("calibration", each, 1, ("predict_proba",)))
+        result = estimate(claims.inquiry, evidence)
+        for place, statistic in enumerate(statistics):
+            row = _row(name, statistic, result, place, level)
+            if row.estimate is not None and row.low is None and not claims.inquiry.obstacle(name):
                 notes.append(note("too_few.alike", name, metric="a statistic", where=""))
-        rows.append(with_subgroup(row, part))
+            rows.append(with_subgroup(row, part))
 
-    kernel = evidence.metric.kernel
-    assert isinstance(kernel, CalibrationStatistics)
     mass = evidence.tested.mass
     n_equal_rows = max(round(mass.sum() ** 2 / (mass @ mass)), 1)  # Kish's
     found.by_chance.append(kernel.miscalibration_by_chance(evidence.measurement.sums, n_equal_rows))
@@ -180,6 +155,19 @@ def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> l
     is_wrong = np.abs(claims.came_true - claims.probability) >= 1 - SUREST
     found.certain_and_wrong[part.subgroup and part.subgroup.column] += int(is_wrong.sum())
     return rows
+
+
+def _row(name: str, statistic: str, result: Estimate, place: int, level: float) -> SummaryRow:
+    """``place`` is the statistic's among the values of the result, if that has several."""
+    numbers = result.value, *result.limits(level), result.standard_error
+    value, low, high, error = (
+        np.asarray(each, np.float64)[place if np.ndim(each) else ()].item() for each in numbers
+    )
+    if not np.isfinite(value):
+        return SummaryRow(name, statistic)
+    if high > low + _ROUNDING:
+        return SummaryRow(name, statistic, value, low, high, result.method, error)
+    return SummaryRow(name, statistic, value)
 
 
 def _in_words(inquiry: Inquiry, name: str, found: _Found, has_subgroups: bool) -> Notes:

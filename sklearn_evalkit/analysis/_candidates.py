@@ -111,10 +111,8 @@ def compare_candidates(
     # A function given as refit makes its own choice, except in a halving search.
     has_chosen = callable(search.refit) and scoring is None and "iter" not in results
     best = search.best_index_ if has_chosen else order[0]
-    names, (estimator, distinct) = (
-        _names(results["params"], order),
-        _variance_estimator(search, X, y, groups, scores),
-    )
+    names = _names(results["params"], order)
+    estimator, distinct = _variance_estimator(search, X, y, groups, scores)
     design, scores = estimator.design, scores[:, distinct]
     # Gaps to the best, since candidates that left a race early have other splits' luck.
     gaps = np.ma.masked_invalid(scores[order] - scores[best])

@@ -52,12 +52,9 @@ def for_model(inquiry: Inquiry, name: str, metric: Metric) -> Metric:
 
 def measured(inquiry: Inquiry, name: str, metric: Metric) -> tuple[Inquiry, Evidence]:
     """Calibration is measured on the model's own claims."""
-    metric, splits = for_model(inquiry, name, metric), None
     if is_of_calibration(metric) and (claims := claims_in(inquiry, name)):
-        inquiry, is_slope = claims.inquiry, getattr(metric.kernel, "is_slope", False)
-        if is_slope and is_constant_in_each_fit(inquiry.record, name):
-            splits = np.zeros(len(inquiry.record.splits), dtype=bool)
-    return inquiry, inquiry.measure(name, metric, splits)
+        return claims.inquiry, claims.measure(name, for_model(inquiry, name, metric))
+    return inquiry, inquiry.measure(name, metric)
 
 
 class Claims(NamedTuple):
@@ -69,6 +66,12 @@ class Claims(NamedTuple):
     came_true: Array
     probability: Array
     weight: Array | None
+
+    def measure(self, name: str, metric: Metric) -> Evidence:
+        record, splits = self.inquiry.record, None
+        if getattr(metric.kernel, "is_slope", False) and _is_constant_in_each_fit(record, name):
+            splits = np.zeros(len(record.splits), dtype=bool)
+        return self.inquiry.measure(name, metric, splits)
 
 
 def check_probabilities_stored(record: Record, question: str) -> None:
@@ -104,7 +107,7 @@ def claims_in(inquiry: Inquiry, name: str) -> Claims | None:
     return Claims(replace(inquiry, record=record), positive, came_true, probability, weights)
 
 
-def is_constant_in_each_fit(record: Record, name: str) -> bool:
+def _is_constant_in_each_fit(record: Record, name: str) -> bool:
     """A slope would then show only that a test set with more events leaves fewer to train on."""
     _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=False)
     of_fits = (batch.response[rows] for rows in batch.slices)

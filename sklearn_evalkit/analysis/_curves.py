@@ -170,10 +170,8 @@ def reliability_curves(
     average: str = "auto",
 ) -> list[Curve]:
     """The share of claims that come true at each probability, as an isotonic fit."""
-    record, level = (
-        pooled_record_of(ev, average),
-        check_fraction(confidence_level, "confidence_level"),
-    )
+    record = pooled_record_of(ev, average)
+    level = check_fraction(confidence_level, "confidence_level")
     check_probabilities_stored(record, "A reliability curve")
     curves = []
     for part in parts_of(Inquiry.of(record), by):

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -27,7 +27,7 @@ from ._conditions import Check, check, margins_of, minimums_of, ranges_of
 from ._leaderboard import check_one_sided
 from ._notes import Notes
 from ._rows_needed import more_fits_would, rounded_up
-from ._table import Table
+from ._table import Table, subgroup_text
 
 _MOST_STOPS = 3
 _POWER = 0.8
@@ -84,11 +84,10 @@ class Gate(Table[GateRow]):
     def __bool__(self) -> bool:
         return self.status == "pass"
 
-    def _text_of(self, field: str, values: Sequence[Any], digits: int | None) -> list[str]:
-        texts = super()._text_of(field, values, digits)
-        if field != "subgroup":
-            return texts
-        return ["(all)" if v is None else text for v, text in zip(values, texts, strict=True)]
+    def _text_of(self, field: str, digits: int | None) -> list[str]:
+        if field == "subgroup":
+            return ["(all)" if v is None else subgroup_text(v) for v in self._column(field)]
+        return super()._text_of(field, digits)
 
     def _facts(self) -> dict[str, Any]:
         return {"status": self.status}

@@ -144,10 +144,8 @@ def learning_gain(
     >>> large.gain_low > 0
     True
     """
-    models, level = (
-        check_estimators(estimators),
-        check_fraction(confidence_level, "confidence_level"),
-    )
+    models = check_estimators(estimators)
+    level = check_fraction(confidence_level, "confidence_level")
     if isinstance(cv, str):
         raise ValueError(
             f"learning_gain must fit the models, so cv cannot be {cv!r}. Pass a splitter."
@@ -164,16 +162,17 @@ def learning_gain(
     chosen = Scoring.of(priced_on(X, scoring))
     whole.metric(chosen)  # fails before the fits
     rng = make_rng(0 if random_state is None else random_state)
-    orders = list(_orders(whole, rng))
     is_in_time = variance_estimator_for(whole.design, splits, target.periods).is_in_time
+    orders = list(_orders(whole, is_in_time, rng))
 
     fits: dict[str, ModelRecord] = {}
     options: dict[str, Any] = about_rows | {
         "pos_label": pos_label,
         "n_jobs": n_jobs,
         "memory": memory,
+        "error_score": np.nan,
+        "trust_frozen": trust_frozen,
     }
-    options |= {"error_score": np.nan, "trust_frozen": trust_frozen}
     steps = []
     all_sizes = _sizes(train_sizes, splits)
     for sizes in all_sizes:
@@ -203,11 +202,10 @@ def _key(name: str, size: int) -> str:
     return f"{name} on {size:,} rows"
 
 
-def _orders(record: Record, rng: np.random.Generator) -> Iterator[Array]:
+def _orders(record: Record, is_in_time: bool, rng: np.random.Generator) -> Iterator[Array]:
     """For each split, the order in which its training rows join the smaller sets."""
     target, splits = record.target, record.splits
     strata = None if target.classes is None else target.y
-    is_in_time = variance_estimator_for(record.design, splits, target.periods).is_in_time
     time = time_of_training_rows(splits, target.periods) if is_in_time else None
     for train, _ in splits:
         if time is not None:

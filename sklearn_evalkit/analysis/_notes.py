@@ -74,6 +74,10 @@ def about_record(inquiry: Inquiry) -> Notes:
     return [inquiry.obstacle(), *notes, row_order(inquiry)]
 
 
+def may_leak(record: Record) -> bool:
+    return bool(record.design.leak) or any(model.frozen for model in record.models.values())
+
+
 def flaws(inquiry: Inquiry) -> Notes:
     """What spoils even an estimate that has no interval: a leak, a frozen part, a failed fit."""
     record, n_tested = inquiry.record, Tested.of_all(inquiry.record).n_rows

@@ -24,8 +24,8 @@ from ..stats import (
 )
 from ._layout import Layout
 from ._leaderboard import leaderboard
-from ._notes import Notes
-from ._rank_latex import RankCell, RankColumn, rank_tabular
+from ._markup import booktabs, latex_number, latex_text
+from ._notes import Notes, may_leak
 from ._summarize import estimate_of, summarize
 from ._table import Table
 
@@ -34,6 +34,10 @@ _TESTS = {
     "nemenyi": "Nemenyi's test",
     "bonferroni_dunn": "the Bonferroni-Dunn test",
 }
+_DAGGER = r"$^\dagger$"
+
+#: A data set's position, and a model.
+_Cell = tuple[int, str]
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,8 @@ class RankSettings:
 class RankTable(Table[RankRow]):
     """The result of :func:`rank_models`."""
 
-    #: None in a table that an earlier release pickled.
-    _settings: RankSettings | None = None
+    #: A table that an earlier release pickled has only these, which name no method.
+    _settings = RankSettings(method="", alpha=0.05, greater_is_better=True, metric=None)
     #: Each data set's Evaluation, if it came as one, and the scoring.
     _source: tuple[list[Evaluation | None], Any] | None = None
 
@@ -73,8 +77,8 @@ class RankTable(Table[RankRow]):
         data_sets: list[str],
         models: list[str],
         ranks: Array,
-        settings: RankSettings | None = None,
-        source: tuple[list[Evaluation | None], Any] | None = None,
+        settings: RankSettings,
+        source: tuple[list[Evaluation | None], Any] | None,
     ) -> None:
         super().__init__(rows, notes)
         self.friedman, self.posthoc = friedman, posthoc
@@ -120,38 +124,54 @@ class RankTable(Table[RankRow]):
         notes = list(self._notes)
         limits = self._intervals(level, sign, notes) if intervals else {}
         tied = self._tied_on_each(notes) if mark_ties else set()
-        best = self.models.index(self[0].model)
-        columns = []
-        for row in self:
-            j = self.models.index(row.model)
-            cells = [
-                RankCell(sign * score, rank, limits.get((i, row.model)), (i, row.model) in tied)
-                for i, (score, rank) in enumerate(
-                    zip(self.scores[:, j], self._ranks[:, j], strict=True)
-                )
-            ]
-            is_tied = j != best and bool(set(row.groups) & set(self[0].groups))
-            columns.append(
-                RankColumn(row.model, cells, row.average_rank, row.groups, mark_ties and is_tied)
-            )
-        if metric is None and self._settings and self._settings.metric:
+        head = [["Data set", *(latex_text(row.model) for row in self)]]
+        if metric is None and self._settings.metric:
             metric = self._settings.metric.removeprefix("neg_" if sign < 0 else "")
-        title = None
         if metric is not None:
             title = f"{metric} (rank)"
             title += f" [{100 * level:g}% interval]" if limits else ""
-        return rank_tabular(
-            columns, self.data_sets, title, digits, Layout.of([*dict.fromkeys(notes)])
-        )
+            head.insert(0, [rf"\multicolumn{{{len(self) + 1}}}{{c}}{{{latex_text(title)}}}"])
+        blocks = [head, self._score_lines(sign, digits, limits, tied), self._rank_lines(mark_ties)]
+        return booktabs("l" + "r" * len(self), blocks, Layout.of([*dict.fromkeys(notes)]))
 
-    @property
-    def _average(self) -> str:
-        return self._settings.average if self._settings else "auto"
+    def _score_lines(
+        self, sign: int, digits: int, limits: dict[_Cell, tuple[float, float]], tied: set[_Cell]
+    ) -> list[list[str]]:
+        """For each data set a line of scores and ranks, and under it one of any intervals."""
+
+        def number(value: float) -> str:
+            return latex_number(f"{value + 0.0:.{digits}f}")
+
+        def score(i: int, model: str) -> str:
+            j = self.models.index(model)
+            text, rank = number(sign * self.scores[i, j]), self._ranks[i, j]
+            if rank == self._ranks[i].min():
+                text = rf"\textbf{{{text}}}"
+            return f"{text}{_DAGGER if (i, model) in tied else ''} ({rank:g})"
+
+        def interval(ends: tuple[float, float] | None) -> str:
+            return "" if ends is None else rf"{{\scriptsize [{', '.join(map(number, ends))}]}}"
+
+        lines = []
+        for i, data_set in enumerate(self.data_sets):
+            lines.append([latex_text(data_set), *(score(i, row.model) for row in self)])
+            intervals = [interval(limits.get((i, row.model))) for row in self]
+            if any(intervals):
+                lines.append(["", *intervals])
+        return lines
+
+    def _rank_lines(self, mark_ties: bool) -> list[list[str]]:
+        def rank(row: RankRow) -> str:
+            is_tied = row is not self[0] and set(row.groups) & set(self[0].groups)
+            return f"{row.average_rank:.2f}{_DAGGER if mark_ties and is_tied else ''}"
+
+        groups = [" ".join(row.groups) for row in self]
+        return [["Average rank", *map(rank, self)], ["Group", *groups]]
 
     def _sign_of_loss(self) -> int:
-        if self._settings and not self._settings.greater_is_better:
+        if not self._settings.greater_is_better:
             return 1
-        metric = self._settings.metric if self._settings else None
+        metric = self._settings.metric
         if metric.startswith("neg_") if metric else (self.scores <= 0).all():
             return -1
         raise ValueError(
@@ -165,7 +185,7 @@ class RankTable(Table[RankRow]):
 
     def _intervals(
         self, level: float, sign: int, notes: list[Note]
-    ) -> dict[tuple[int, str], tuple[float, float]]:
+    ) -> dict[_Cell, tuple[float, float]]:
         if self._source is None:
             raise ValueError(
                 "intervals needs the predictions, and this table has only scores. Pass "
@@ -173,7 +193,7 @@ class RankTable(Table[RankRow]):
             )
         limits = {}
         for i, ev, scoring in self._evaluations():
-            summary = summarize(ev, scoring, confidence_level=level, average=self._average)
+            summary = summarize(ev, scoring, confidence_level=level, average=self._settings.average)
             notes += _of_data_set(self.data_sets[i], summary.notes)
             for row in summary:
                 if row.low is not None and row.high is not None:
@@ -181,12 +201,12 @@ class RankTable(Table[RankRow]):
                     limits[i, row.model] = min(ends), max(ends)
         return limits
 
-    def _tied_on_each(self, notes: list[Note]) -> set[tuple[int, str]]:
+    def _tied_on_each(self, notes: list[Note]) -> set[_Cell]:
         where = "in its row" if self._source else "in average rank; single scores are not tested"
         notes.append(note("scope.dagger", where=where))
-        alpha, tied = self._settings.alpha if self._settings else 0.05, set()
+        settings, tied = self._settings, set()
         for i, ev, scoring in self._evaluations():
-            board = leaderboard(ev, scoring, alpha=alpha, average=self._average)
+            board = leaderboard(ev, scoring, alpha=settings.alpha, average=settings.average)
             for row in board:
                 is_best = self._ranks[i, self.models.index(row.model)] == self._ranks[i].min()
                 if row.could_be_best is not False and not is_best:
@@ -259,6 +279,7 @@ def rank_models(
     [(1.0, ('a',)), (2.125, ('a', 'b')), (2.875, ('b',))]
     """
     notes: list[Note] = []
+    evaluations: list[Evaluation | None] = []
     source, metric = None, scoring if isinstance(scoring, str) else None
     if isinstance(results, Mapping):
         data_sets = list(results)
@@ -278,7 +299,7 @@ def rank_models(
         raise ValueError(f"results repeats a model's name among {models}. Rename one.")
     friedman = friedman_of_table(table, tie_correction)
     posthoc = posthoc_of_table(table, models, method, alpha, control)
-    is_tested = not any(_may_leak(ev) for ev in (source[0] if source else ()) if ev)
+    is_tested = not any(may_leak(record_of(ev, takes_items=True)) for ev in evaluations if ev)
     groups = posthoc.groups if is_tested else ()
     rows = [
         RankRow(
@@ -322,11 +343,6 @@ def _check_sign(scores: Array, scoring: Any, greater_is_better: bool, source: An
             f"greater_is_better={greater_is_better}, so the worst model would rank first. Pass "
             "negated losses as they are, and positive errors with greater_is_better=False."
         )
-
-
-def _may_leak(ev: Evaluation) -> bool:
-    record = record_of(ev, takes_items=True)
-    return bool(record.design.leak) or any(model.frozen for model in record.models.values())
 
 
 def group_letter(number: int) -> str:
@@ -427,8 +443,8 @@ class RankCaption(NamedTuple):
 def rank_caption(table: RankTable) -> RankCaption:
     settings, n = table._settings, len(table.data_sets)
     if table.posthoc is None:
-        return RankCaption("", str(note("leak.ranks")), settings.metric if settings else None)
-    if settings is None:
+        return RankCaption("", str(note("leak.ranks")), settings.metric)
+    if not settings.method:
         return RankCaption("the post-hoc test", "", None)
     powerless = _why_powerless(table.posthoc, n, settings.alpha)
     return RankCaption(_test_name(table.posthoc, settings), str(powerless or ""), settings.metric)

@@ -79,10 +79,8 @@ def select_best(
     >>> best.corrected_score < best.score
     True
     """
-    record, level = (
-        record_of(ev, average, takes_items=True),
-        check_fraction(confidence_level, "confidence_level"),
-    )
+    record = record_of(ev, average, takes_items=True)
+    level = check_fraction(confidence_level, "confidence_level")
     inquiry, metric = Inquiry.of(record), record.metric(scoring)
     metric.check_can_rank()
     n_resamples = check_count(500 if n_resamples is None else n_resamples, "n_resamples")
@@ -109,7 +107,7 @@ def select_best(
         *_notes.about_scores(inquiry, measured[best]),
         *_notes.about_metrics(inquiry, [metric]),
     ]
-    if record.design.leak or any(model.frozen for model in record.models.values()):
+    if _notes.may_leak(record):
         return Table([SelectionRow(name, score, None)], notes)
     if candidates[best].tested.n_clusters < 2:
         return Table([SelectionRow(name, score, None)], [*notes, note("too_few.resamples")])

@@ -10,7 +10,7 @@ from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Estimate, Inquiry, Verdict
 from . import _notes
-from ._by import TrimmedTable, in_order, parts_of
+from ._by import in_order, parts_of, trimmed
 from ._claims import for_model, metrics_of
 from ._table import Table
 from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
@@ -144,7 +144,7 @@ def compare_subgroups(
             notes.append(note("too_few.rest", metric=metric.name, noun=noun))
     notes += _notes.about_record(inquiry)
     notes += _notes.about_metrics(inquiry.as_subgroup(), metrics)
-    return TrimmedTable(rows, notes, ["metric"] * (len(metrics) == 1))
+    return trimmed(rows, notes, ["metric"] * (len(metrics) == 1))
 
 
 def _keys_of_tests(found: list[_Gap]) -> list[Any]:

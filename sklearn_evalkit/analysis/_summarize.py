@@ -9,7 +9,7 @@ from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, estimate
 from ..metrics import Metric, Scoring
 from . import _notes
-from ._by import Part, TrimmedTable, in_order, parts_of
+from ._by import Part, in_order, parts_of, trimmed
 from ._claims import measured, metrics_of
 from ._notes import Notes
 from ._table import Table
@@ -98,10 +98,8 @@ def summarize(
     >>> round(row.estimate, 3), row.low < 0.9 < row.high
     (0.953, True)
     """
-    record, level = (
-        record_of(ev, average, takes_items=True),
-        check_fraction(confidence_level, "confidence_level"),
-    )
+    record = record_of(ev, average, takes_items=True)
+    level = check_fraction(confidence_level, "confidence_level")
     inquiry = Inquiry.of(record)
     metrics = _default_metrics(inquiry) if scoring is None else metrics_of(record, scoring)
     notes = [_notes.scope(inquiry, level), *_notes.about_record(inquiry)]
@@ -115,7 +113,7 @@ def summarize(
         if by is not None:
             notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
         notes += _notes.about_metrics(part.inquiry, metrics)
-    return summary_table(in_order(by_part), notes)
+    return trimmed(in_order(by_part), notes)
 
 
 def default_scorings(record: Record) -> tuple[str, ...]:
@@ -143,13 +141,9 @@ def _default_metrics(inquiry: Inquiry) -> list[Metric]:
 
 
 def with_subgroup(row: SummaryRow, part: Part) -> SummaryRow | SubgroupSummaryRow:
-    return (
-        row if part.subgroup is None else SubgroupSummaryRow(**vars(row), **part.fields(row.model))
-    )
-
-
-def summary_table(rows: list[Any], notes: Notes) -> Table[Any]:
-    return Table(rows, notes) if isinstance(rows[0], SummaryRow) else TrimmedTable(rows, notes)
+    if part.subgroup is None:
+        return row
+    return SubgroupSummaryRow(**vars(row), **part.fields(row.model))
 
 
 def estimate_of(

@@ -174,42 +174,33 @@ class Table(Sequence[Row]):
     def __hash__(self) -> int:
         return hash((self._rows, self._notes))
 
-    def _values(self, columns: tuple[str, ...]) -> list[list[Any]]:
-        return [[getattr(row, column) for column in columns] for row in self._rows]
+    def _column(self, field: str) -> list[Any]:
+        return [getattr(row, field) for row in self._rows]
 
     def _is_numeric(self) -> list[bool]:
-        columns = (
-            zip(*self._values(self.columns), strict=True)
-            if self._rows
-            else [()] * len(self.columns)
-        )
-        known = ([value for value in column if value is not None] for column in columns)
+        known = ([v for v in self._column(field) if v is not None] for field in self.columns)
         return [bool(values) and all(map(_is_number, values)) for values in known]
 
-    def _text_of(self, field: str, values: Sequence[Any], digits: int | None) -> list[str]:
-        return _column_texts(field, values, digits)
+    def _text_of(self, field: str, digits: int | None) -> list[str]:
+        return _column_texts(field, self._column(field), digits)
 
     def _texts(self, digits: int | None) -> list[tuple[str, ...]]:
         if digits is not None:
             check_count(digits, "digits", minimum=0)
-        if not self._rows:
-            return []
-        columns = zip(self.columns, zip(*self._values(self.columns), strict=True), strict=True)
-        return list(zip(*(self._text_of(*column, digits) for column in columns), strict=True))
+        return list(zip(*(self._text_of(field, digits) for field in self.columns), strict=True))
 
     def _tabulated(
         self, style: str, escape: Callable[[str], str], digits: int | None = None
     ) -> str:
         from tabulate import tabulate  # on first use, to keep importing the package quick
 
+        alignment = ["right" if numeric else "left" for numeric in self._is_numeric()]
         return tabulate(
             [[*map(escape, row)] for row in self._texts(digits)],
             headers=self.columns,
             tablefmt=style,
             disable_numparse=True,
-            colalign=["right" if numeric else "left" for numeric in self._is_numeric()]
-            if self
-            else None,
+            colalign=alignment if self else None,
         )
 
     def __repr__(self) -> str:
@@ -285,9 +276,7 @@ class Table(Sequence[Row]):
         Each row and each note is an object. None, and a limit that is infinite, are ``null``.
         """
         columns = self._exported
-        rows = [
-            dict(zip(columns, map(_for_json, row), strict=True)) for row in self._values(columns)
-        ]
+        rows = [{field: _for_json(getattr(row, field)) for field in columns} for row in self._rows]
         notes = {"notes": [*map(asdict, self._notes)], "footer": self.footer}
         whole = self._facts() | {"columns": columns, "rows": rows} | notes
         return json.dumps(whole, allow_nan=False)
@@ -296,6 +285,8 @@ class Table(Sequence[Row]):
         """Return a pandas DataFrame, with the footer in ``attrs["footer"]``."""
         import pandas as pd
 
-        frame = pd.DataFrame(self._values(self._exported), columns=list(self._exported))
+        columns = list(self._exported)
+        values = [[getattr(row, field) for field in columns] for row in self._rows]
+        frame = pd.DataFrame(values, columns=columns)
         frame.attrs["footer"] = self.footer
         return frame

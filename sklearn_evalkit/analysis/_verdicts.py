@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from .._sentences import Note, note
 from ..inference import Estimate, Verdict
 from ..stats import adjusted, holm_level
-from ._by import TrimmedTable
+from ._by import trimmed
 from ._notes import Notes
 from ._table import Table
 
@@ -130,9 +130,7 @@ def verdicts(
     notes = [_verdict(rows, tested, alpha, by), clear_by_chance(undecided), *notes]
     notes += [note("reading.no_winner")] * bool(undecided)
     notes += [note("reading.rope", rope=rope)] if tested and rope is not None else []
-    if not pairs[0].subgroup:
-        return Table(rows, notes)
-    return TrimmedTable(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
+    return trimmed(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
 
 
 def _verdict(rows: list[Any], tested: list[Any], alpha: float, by: str) -> Note:
