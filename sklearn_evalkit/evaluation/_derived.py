@@ -25,7 +25,7 @@ def selected(record: Record, names: list[str]) -> Record:
     models = {name: record.model(name) for name in names}
     if not names or len(models) < len(names):
         raise ValueError(f"names must hold one or more models, each once; got {names}.")
-    return _with_models(record, models)
+    return record.with_models(models)
 
 
 def with_first_splits(record: Record, n_splits: int) -> Record:
@@ -38,14 +38,10 @@ def with_first_splits(record: Record, n_splits: int) -> Record:
         Ragged(each.values[each.span(0, n_splits)], each.sizes[:n_splits])
         for each in (splits.train, splits.test)
     )
-    ends = {"test": len(test.values), "train": int(splits.train_sizes[:n_splits].sum())}
+    places = {"test": slice(len(test.values)), "train": slice(splits.train_sizes[:n_splits].sum())}
     models = {
         name: replace(
-            model,
-            responses={
-                on: {method: values[: ends.get(on)] for method, values in responses.items()}
-                for on, responses in model.responses.items()
-            },
+            _taken(model, **places),
             failed=model.failed[:n_splits],
             fit_times=None if model.fit_times is None else model.fit_times[:n_splits],
             best_params=model.best_params and model.best_params[:n_splits],
@@ -53,6 +49,15 @@ def with_first_splits(record: Record, n_splits: int) -> Record:
         for name, model in record.models.items()
     }
     return Record.of(record.target, Splits(splits.n_rows, train, test), models)
+
+
+def _taken(model: ModelRecord, **places: Array | slice) -> ModelRecord:
+    """With the "test" or "train" responses at these places. The others stay whole."""
+    responses = {}
+    for on, stored in model.responses.items():
+        own = places.get(on, slice(None))
+        responses[on] = {method: read_only(values[own]) for method, values in stored.items()}
+    return replace(model, responses=responses)
 
 
 def with_constant(
@@ -63,7 +68,7 @@ def with_constant(
     sizes = splits.test.sizes[:1] if splits.is_fitted else splits.test.sizes
     said = np.full(sizes.sum(), value, np.float64 if classes is None else code_type(classes))
     constant = ModelRecord({"test": {"predict": said}}, np.zeros(len(sizes), dtype=bool))
-    return _with_models(record, {name: constant, **(among or record.models)})
+    return record.with_models({name: constant, **(among or record.models)})
 
 
 def renamed(record: Record, names: Mapping[str, str]) -> Record:
@@ -90,25 +95,18 @@ def merged(records: list[Record]) -> Record:
         target = _common_target(target, other.target)
         both_fitted = first.splits.is_fitted and other.splits.is_fitted
         models |= other.models if both_fitted else _on_splits_of(first, other)
-    return _with_models(replace(first, target=target), models)
-
-
-def _with_models(record: Record, models: dict[str, ModelRecord]) -> Record:
-    if record.splits.is_fitted:
-        return Record.of_runs(record.target, models)
-    return replace(record, models=models)
+    return replace(first, target=target).with_models(models)
 
 
 def without_padding(record: Record) -> Record:
     """Up to format 2, each fitted model's runs were filled up to the most that any had."""
     if not record.splits.is_fitted:
         return record
-
-    def unpadded(model: ModelRecord) -> ModelRecord:
-        own = slice(model.n_entries * record.splits.n_rows)
-        return replace(model, responses={"test": _reordered(model.responses["test"], own)})
-
-    return replace(record, models={name: unpadded(each) for name, each in record.models.items()})
+    models = {
+        name: _taken(model, test=slice(model.n_entries * record.splits.n_rows))
+        for name, model in record.models.items()
+    }
+    return replace(record, models=models)
 
 
 def _on_items_of(first: Record, other: Record) -> Record:
@@ -130,15 +128,8 @@ def _on_items_of(first: Record, other: Record) -> Record:
         )
     place = {item: position for position, item in enumerate(theirs)}
     rows = np.array([place[item] for item in own])
-    models = {
-        name: replace(model, responses={"test": _reordered(model.responses["test"], rows)})
-        for name, model in other.models.items()
-    }
+    models = {name: _taken(model, test=rows) for name, model in other.models.items()}
     return replace(other, target=other.target.take(rows), models=models)
-
-
-def _reordered(responses: Responses, order: Array | slice) -> Responses:
-    return {method: read_only(values[order]) for method, values in responses.items()}
 
 
 def _refusal(difference: str) -> ValueError:
@@ -219,13 +210,7 @@ def _on_splits_of(first: Record, other: Record) -> dict[str, ModelRecord]:
     if _are_equal(own.test, theirs.test) and _are_equal(own.train, theirs.train):
         return other.models
     orders = {on: _order(own.rows(on), theirs.rows(on)) for on in ("test", "train")}
-
-    def reordered(model: ModelRecord) -> ModelRecord:
-        sides = model.responses.items()
-        responses = {on: _reordered(each, orders.get(on, slice(None))) for on, each in sides}
-        return replace(model, responses=responses)
-
-    return {name: reordered(model) for name, model in other.models.items()}
+    return {name: _taken(model, **orders) for name, model in other.models.items()}
 
 
 def _are_equal(first: Ragged, second: Ragged) -> bool:

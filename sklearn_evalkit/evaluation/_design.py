@@ -54,9 +54,8 @@ def read_design(splits: Splits, groups: Array | None, periods: Array | None = No
     groups = groups if periods is None else None
     distinct, leak = splits.train_sizes.copy(), None
     # An implied training set is all the other rows, once each, so only its groups can leak.
-    for position in (
-        range(len(splits)) if groups is not None else np.flatnonzero(splits.train.sizes)
-    ):
+    positions = np.flatnonzero(splits.train.sizes) if groups is None else range(len(splits))
+    for position in positions:
         train, test = splits[int(position)]
         in_train = _mask(train, splits.n_rows)
         distinct[position] = np.count_nonzero(in_train)
@@ -85,13 +84,6 @@ def _kind_in_time(splits: Splits, distinct: Array) -> str:
     if _has_one_training_set(splits, distinct):
         return "one_training_set"
     return "forward" if splits.times_tested.max() == 1 else "rolling"
-
-
-def design_without_copies(given: Design, design: Design) -> Design:
-    # Random splits of few groups repeat by chance, and what is left is no less random.
-    if design.kind == "other" and given.kind in ("hold_out", "k_fold"):
-        return as_hold_outs(design, design.n_splits)
-    return design
 
 
 def as_hold_outs(design: Design, n_splits: int) -> Design:
@@ -255,9 +247,8 @@ def _folds(splits: Splits) -> int:
     if not (tested.all() or all(tested[train].all() for train, _ in splits)):
         return 0
     for first in range(0, len(splits), n_folds):
-        if not np.array_equal(
-            _mask(test.values[test.span(first, first + n_folds)], len(tested)), tested
-        ):
+        rows = test.values[test.span(first, first + n_folds)]
+        if not np.array_equal(_mask(rows, len(tested)), tested):
             return 0
     return n_folds
 

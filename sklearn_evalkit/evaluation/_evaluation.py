@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._files import replacing
 from .._validation import Array, check_choice, read_only
 from ._averaging import AVERAGES
 from ._decide import decided
@@ -19,7 +20,7 @@ from ._record import Record
 from ._size import MAX_BYTES, check_merged_size
 from ._split_scores import confusion_matrices, split_scores
 from .io._constructors import Constructors
-from .io._storage import read_record, save_record, write_record
+from .io._storage import read_record, write_record
 from .io._to_frame import frame_of_record
 
 
@@ -103,11 +104,9 @@ class Evaluation(Constructors):
     def __repr__(self) -> str:
         target = self._record.target
         design = f"scores {list(target.scores)}" if target.scores else self.design
-        units = (
-            ""
-            if target.clusters is None
-            else f" in {target.clusters.max() + 1} {target.cluster_noun}s"
-        )
+        units = ""
+        if target.clusters is not None:
+            units = f" in {target.clusters.max() + 1} {target.cluster_noun}s"
         return f"<Evaluation of {self.names} on {len(target.y)} {target.noun}s{units}: {design}>"
 
     def __getstate__(self) -> bytes:
@@ -355,7 +354,8 @@ class Evaluation(Constructors):
 
         An interrupted save leaves any earlier file intact.
         """
-        save_record(self._record, path)
+        with replacing(path) as file:
+            write_record(self._record, file)
 
 
 def _way_in(given: Any) -> str:

@@ -107,6 +107,12 @@ class Record:
         models = {name: among_all(model) for name, model in models.items()}
         return cls(target, Splits.fitted(len(target.y), n_splits), models, design)
 
+    def with_models(self, models: dict[str, ModelRecord]) -> "Record":
+        """In a fitted design, the splits follow the models' runs."""
+        if self.splits.is_fitted:
+            return Record.of_runs(self.target, models)
+        return replace(self, models=models)
+
     @cached_property
     def test_sets(self) -> TestSets:
         return TestSets(self.target, self.splits, self.design)

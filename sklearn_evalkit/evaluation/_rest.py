@@ -46,10 +46,8 @@ class Rest:
         rows, batch = whole.record.batch_of_splits(
             whole.name, whole.method, whole.tested.splits, pooled=whole.pooled
         )
-        cell, weight = (
-            4 * batch.split + (batch.y != whole.metric.kernel.positive),
-            batch.weight_or_ones,
-        )
+        cell = 4 * batch.split + (batch.y != whole.metric.kernel.positive)
+        weight = batch.weight_or_ones
         amounts = np.append(weight, weight * whole.metric.kernel.measure(batch).terms)
         shape = len(whole.tested.times), 4 * len(batch.sizes)
         by_row = sparse.csr_array((amounts, (np.tile(rows, 2), np.append(cell, cell + 2))), shape)

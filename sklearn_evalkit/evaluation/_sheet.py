@@ -48,9 +48,8 @@ class Sheet:
 
     def _check_no_training_lines(self) -> None:
         marks = dict.fromkeys(self.called(_PARTS), "train(ing)?")
-        for name, mark in (
-            marks | dict.fromkeys(self.called("i[sn] train(ing)?"), "true|1")
-        ).items():
+        marks |= dict.fromkeys(self.called("i[sn] train(ing)?"), "true|1")
+        for name, mark in marks.items():
             values = self._frame.get_column(name).unique().to_list()
             for value in (each for each in values if re.fullmatch(mark, spelling(each))):
                 raise ValueError(

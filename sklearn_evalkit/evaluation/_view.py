@@ -9,7 +9,7 @@ import numpy as np
 
 from .._validation import Array
 from ..metrics import Batch
-from ._design import design_without_copies, read_design
+from ._design import as_hold_outs, read_design
 from ._record import ModelRecord, Record
 from ._splits import Ragged, Splits
 
@@ -116,9 +116,10 @@ def without_copies(record: Record) -> Record:
         for name, model in record.models.items()
     }
     reread = read_design(distinct, record.target.groups, record.target.periods)
-    return replace(
-        record, splits=distinct, models=models, design=design_without_copies(design, reread)
-    )
+    # Random splits of few groups repeat by chance, and what is left is no less random.
+    if reread.kind == "other" and design.kind in ("hold_out", "k_fold"):
+        reread = as_hold_outs(reread, reread.n_splits)
+    return replace(record, splits=distinct, models=models, design=reread)
 
 
 def _original_predictions(splits: Splits) -> Array | None:

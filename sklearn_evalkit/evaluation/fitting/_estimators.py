@@ -23,12 +23,9 @@ def check_names(named: Any, argument: str) -> dict[str, Any]:
 
 
 def by_name(estimators: Any) -> dict[str, Any]:
-    is_named = isinstance(estimators, Mapping)
-    models = (
-        check_names(estimators, "estimators")
-        if is_named
-        else {type(estimators).__name__: estimators}
-    )
+    models = {type(estimators).__name__: estimators}
+    if isinstance(estimators, Mapping):
+        models = check_names(estimators, "estimators")
     for name, own in models.items():
         if type(own[0] if isinstance(own, list) and own else own).__name__ == "Booster":
             raise TypeError(

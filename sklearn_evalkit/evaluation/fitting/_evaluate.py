@@ -113,7 +113,14 @@ def evaluate(
     >>> ev.scores("accuracy")["GaussianNB"].tolist()
     [0.92, 0.94, 0.96]
     """
-    raises = _check_options(error_score, progress)
+    if progress not in ("auto", True, False):
+        raise ValueError(f"progress must be 'auto', True or False; got {progress!r}.")
+    is_nan = isinstance(error_score, Real) and np.isnan(float(error_score))
+    if error_score != "raise" and not is_nan:
+        raise ValueError(
+            f"error_score must be 'raise' or float('nan'); got {error_score!r}. No one number "
+            "could stand for a failed fit under every metric."
+        )
     max_bytes = check_non_negative(max_bytes, "max_bytes")
     about_rows = {"groups": groups, "sample_weight": sample_weight, "time": time}
     about_rows |= {"ids": ids, "keep": keep}
@@ -129,21 +136,7 @@ def evaluate(
         trust_frozen=trust_frozen,
         params=params,
         include_train=include_train,
-        raises=raises,
+        raises=not is_nan,
         max_bytes=max_bytes,
     )
     return Evaluation(plan.record(plan.fits(n_jobs), progress))
-
-
-def _check_options(error_score: Any, progress: Any) -> bool:
-    """Whether a failed fit raises."""
-    if progress not in ("auto", True, False):
-        raise ValueError(f"progress must be 'auto', True or False; got {progress!r}.")
-    if error_score != "raise" and not (
-        isinstance(error_score, Real) and np.isnan(float(error_score))
-    ):
-        raise ValueError(
-            f"error_score must be 'raise' or float('nan'); got {error_score!r}. No one number "
-            "could stand for a failed fit under every metric."
-        )
-    return bool(error_score == "raise")

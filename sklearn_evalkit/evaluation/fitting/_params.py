@@ -41,12 +41,8 @@ def check_fit_params(name: str, params: dict[str, Any], X: Any, splits: Splits) 
 def _tables_in(argument: str, value: Any) -> list[Any]:
     if argument in ("eval_X", "X_val"):
         return list(value) if isinstance(value, tuple) else [value]
-    return [
-        pair[0]
-        for pair in (
-            value if isinstance(value[0], list | tuple) and len(value[0]) == 2 else [value]
-        )
-    ]
+    are_pairs = isinstance(value[0], list | tuple) and len(value[0]) == 2
+    return [pair[0] for pair in value] if are_pairs else [value[0]]
 
 
 def _count_tested(tables: list[Any], X: Any, splits: Splits) -> int:

@@ -166,10 +166,8 @@ def warn_of_inner_leak(name: str, model: Any, record: Record, params: dict[str, 
     if what == "groups" and (groups is None or groups.max() + 1 == len(groups)):
         return None
     parts = [] if isinstance(model, FrozenEstimator) else [*_parts(model)]
-    stopped, n_rows = (
-        [each.estimator for each in stoppers_in(model)],
-        record.splits.train_sizes.max(),
-    )
+    stopped = [each.estimator for each in stoppers_in(model)]
+    n_rows = record.splits.train_sizes.max()
     is_told = not stopped or what in params or stopping_params(model, what, ())
     stops_blindly = any(_stops_early(part, n_rows) for part in parts if part not in stopped)
     if is_told and not stops_blindly and all(_respects(splitter_of(each), what) for each in parts):

@@ -31,14 +31,8 @@ from ._parts import (
     warn_of_inner_leak,
     warn_of_inner_splits,
 )
-from ._prefit import check_runs, splits_of_runs, target_of_runs
-from ._resampling import (
-    check_repeatable,
-    choose_splitter,
-    groups_for,
-    make_splits,
-    with_time,
-)
+from ._prefit import check_runs, target_of_runs
+from ._resampling import check_repeatable, choose_splitter, groups_for, make_splits, with_time
 from ._routing import route
 from ._tasks import Data, Fit, Task, is_pairwise, run
 
@@ -80,14 +74,11 @@ class Plan:
             fitted = [model for own in runs.values() for model in own]
             X, y, about_rows = take_named(X, y, about_rows, fitted)
             target = target_of_runs(runs, y, pos_label=pos_label, **about_rows)
-            data, splits = _data(X, y, target, {}), splits_of_runs(runs, target, max_bytes)
-            return cls(
-                Record(target, splits, {}, Design("fitted", len(splits), 1, 0.0)),
-                data,
-                runs,
-                {},
-                raises,
-            )
+            data = _data(X, y, target, {})
+            Budget(target, max_bytes, [*map(methods_of, fitted)]).check_one_test_set()
+            splits = Splits.fitted(len(target.y), max(map(len, runs.values())))
+            bare = Record(target, splits, {}, Design("fitted", len(splits), 1, 0.0))
+            return cls(bare, data, runs, {name: {} for name in runs}, raises)
 
         models, memory = check_estimators(estimators), check_memory(memory)
         X, y, about_rows = take_named(X, y, about_rows)
@@ -149,10 +140,8 @@ class Plan:
 
     def record(self, fits: Iterable[Fit | str], progress: bool | str = "auto") -> Record:
         models = collect(iter(fits), self.n_fits, self.splits, self.include_train, progress)
-        if self.splits.is_fitted:
-            return Record.of_runs(self.bare.target, models)
         models = {name: replace(model, **self.traits[name]) for name, model in models.items()}
-        return replace(self.bare, models=models)
+        return self.bare.with_models(models)
 
 
 def _check_prefit(cv: str, params: Mapping[str, Any] | None, include_train: bool) -> None:

@@ -7,9 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..._validation import Array, check_labels, check_spellings, encode
 from ..._warn import warn
-from .._record import Target
-from .._size import Budget, methods_of
-from .._splits import Splits
+from .._target import Target
 from ._estimators import are_classifiers, by_name
 
 #: By name, a model's training runs.
@@ -65,9 +63,3 @@ def _classes(runs: Runs, y: ArrayLike) -> Array:
                 if not seen <= set(known.tolist()):
                     warn(mismatch)
     return classes
-
-
-def splits_of_runs(runs: Runs, target: Target, max_bytes: float) -> Splits:
-    methods = [methods_of(run) for own in runs.values() for run in own]
-    Budget(target, max_bytes, methods).check_one_test_set()
-    return Splits.fitted(len(target.y), max(map(len, runs.values())))

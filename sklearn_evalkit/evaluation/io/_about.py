@@ -11,7 +11,7 @@ from ..._validation import Array, Column, Holds, as_list, check_labels, read_onl
 from .._parameters import from_json
 from .._record import ModelRecord, Record
 from .._sheet import Sheet
-from ._given import as_read_from_text
+from ._given import as_read_from_text, with_zeros
 from ._storage import FACTS
 from ._to_frame import ABOUT
 
@@ -76,9 +76,7 @@ class About:
         target = replace(record.target, singled_out=self.shared.get("singled_out"))
         if "order" in self.shared:
             target = replace(target, order=check_labels(self.shared["order"], "order"))
-        if record.splits.is_fitted:
-            return Record.of_runs(target, dict(models))
-        return replace(record, target=target, models=dict(models))
+        return replace(record, target=target).with_models(dict(models))
 
     def _model(self, name: str, model: ModelRecord, record: Record) -> tuple[str, ModelRecord]:
         facts = dict(self.by_model.get(name, {}))
@@ -93,11 +91,11 @@ class About:
 
 def _with_failed_runs(model: ModelRecord, failed: list[int], n_rows: int) -> ModelRecord:
     n_runs = model.n_entries + len(failed)
-    is_failed, responses = np.isin(np.arange(n_runs), failed), {}
-    for method, values in model.responses["test"].items():
-        responses[method] = np.zeros((n_runs * n_rows, *values.shape[1:]), values.dtype)
-        responses[method][~is_failed.repeat(n_rows)] = values
-    test = {method: read_only(values) for method, values in responses.items()}
+    is_failed = np.isin(np.arange(n_runs), failed)
+    test = {
+        method: read_only(with_zeros(values, is_failed.repeat(n_rows)))
+        for method, values in model.responses["test"].items()
+    }
     return replace(model, responses={"test": test}, failed=is_failed, n_runs=n_runs)
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ from ._cv_results import record_of_cv_results
 from ._frames import record_of_frame
 from ._imports import record_of_predictions, record_of_test_set
 from ._items import record_of_scores
-from ._storage import load_record
+from ._storage import read_record
 from ._wide import record_of_columns
 
 
@@ -37,7 +38,8 @@ class Constructors:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a file that this or an earlier release saved. No code in it can run."""
-        return cls(load_record(path))
+        with Path(path).open("rb") as file:
+            return cls(read_record(file, repr(os.fspath(path))))
 
     @classmethod
     def from_cv_results(

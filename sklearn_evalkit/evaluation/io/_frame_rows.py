@@ -41,7 +41,8 @@ def describe_rows(
     sheet: Sheet, about: About, named: dict[str, Any], row: Array, n_rows: int
 ) -> dict[str, Any]:
     """A column has a value for each line. Any other array has one for each row of the data."""
-    of_data = {key: each for key, each in named.items() if key != "keep" and _is_array(each)}
+    of_data = {key: each for key, each in named.items() if not isinstance(each, str | None)}
+    of_data.pop("keep", None)
     if of_data and len(row) == n_rows and (np.diff(row) < 0).any():
         key = next(iter(of_data))
         raise ValueError(
@@ -84,7 +85,3 @@ def describe_rows(
     for name, column in found.get("keep", {}).items():
         found["keep"][name] = whole(column, header_of(name), kinds.get(name), gaps)
     return found | of_data
-
-
-def _is_array(given: Any) -> bool:
-    return given is not None and not isinstance(given, str)

@@ -104,11 +104,7 @@ class Reader:
             responses = self._of_classes(parts, name)
         for method, values in responses.items():
             if failed.any():
-                known, values = (
-                    values,
-                    np.zeros((len(rows.values), *values.shape[1:]), values.dtype),
-                )
-                values[np.repeat(~failed, rows.sizes)] = known
+                values = with_zeros(values, failed.repeat(rows.sizes))
             responses[method] = read_only(values)
         return responses, failed
 
@@ -161,10 +157,8 @@ class Reader:
 
     def _owner(self, method: str, name: str) -> int:
         labels = self._classes.tolist()
-        last, positive = (
-            None if self.listed is None else self.listed[-1],
-            self.target.known_positive,
-        )
+        last = None if self.listed is None else self.listed[-1]
+        positive = self.target.known_positive
         if last is not None and self.target.pos_label is None:
             return int(last)
         if positive is None:
@@ -229,6 +223,13 @@ class Reader:
             if answers.shape[1:] not in ((), (1,)):
                 raise
         return codes_of_answers(answers.ravel(), self._classes, name)
+
+
+def with_zeros(values: Array, is_failed: Array) -> Array:
+    """Make room for the predictions of failed fits, which ``is_failed`` marks among all."""
+    filled = np.zeros((len(is_failed), *values.shape[1:]), values.dtype)
+    filled[~is_failed] = values
+    return filled
 
 
 def complement(probability: Array) -> Array:

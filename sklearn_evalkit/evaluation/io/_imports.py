@@ -103,8 +103,8 @@ def _check_lengths(runs: dict[str, Any], n_rows: int) -> None:
             if hasattr(values, "__len__") and len(values) != n_rows:
                 raise ValueError(
                     f"The inputs differ in length: {label}[{method!r}] has {len(values)} rows, but "
-                    f"y has {n_rows}. Pass one "
-                    "prediction for each row, and several training runs as a list of dicts."
+                    f"y has {n_rows}. Pass one prediction for each row, and several training runs "
+                    "as a list of dicts."
                 )
 
 

@@ -61,10 +61,9 @@ def record_of_scores(
     sheet.check_no_splits()
     _check_samples(sheet, cell, keys)
     bare = Target(read_only(np.ones(len(items.levels))), None, None, None, None, scores=scores)
-    about_items: dict[str, Any] = {"ids": items.levels}
-    target = bare.with_rows_described(
-        **from_lines_to_rows(about_lines, items, "item") | about_items
-    )
+    about_items = from_lines_to_rows(about_lines, items, "item")
+    about_items["ids"] = items.levels
+    target = bare.with_rows_described(**about_items)
     target = replace(target, item_name=str(keys[0]) if len(keys) == 1 else None)
     records = {
         str(name): ModelRecord(

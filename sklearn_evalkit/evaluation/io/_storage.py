@@ -1,14 +1,11 @@
 """The file format: one .npz of plain arrays, with no pickle. The manual describes it."""
 
 import json
-import os
 from dataclasses import asdict, fields
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from ..._files import replacing
 from ..._validation import Array, Column, Holds, read_only
 from .._derived import without_padding
 from .._design import Design, read_design
@@ -22,11 +19,6 @@ VERSION = 4
 
 #: The fields of a ModelRecord that the header holds as they are. Format 1 has none of them.
 FACTS = ("n_runs", "frozen", "refitted", "decision", "faults", "mixed_scores", "inner_leak")
-
-
-def save_record(record: Record, path: str | os.PathLike[str]) -> None:
-    with replacing(path) as file:
-        write_record(record, file)
 
 
 def write_record(record: Record, file: IO[bytes]) -> None:
@@ -59,10 +51,9 @@ def write_record(record: Record, file: IO[bytes]) -> None:
         if column is not None:
             codes = column.codes.astype(np.min_scalar_type(-len(column.levels) - 1))
             arrays |= {f"{key}.levels": column.levels, f"{key}.codes": codes}
-    for on, rows in (
-        {} if splits.is_fitted else {"train": splits.train, "test": splits.test}.items()
-    ):
-        arrays |= {f"{on}_rows": rows.values, f"{on}_sizes": rows.sizes}
+    if not splits.is_fitted:
+        for on, rows in (("train", splits.train), ("test", splits.test)):
+            arrays |= {f"{on}_rows": rows.values, f"{on}_sizes": rows.sizes}
     for number, model in enumerate(record.models.values()):
         arrays[f"model{number}.failed"] = model.failed[: model.n_entries]
         arrays[f"model{number}.fit_times"] = model.fit_times
@@ -101,11 +92,6 @@ def _describe(name: str, model: ModelRecord) -> dict[str, Any]:
     }
 
 
-def load_record(path: str | os.PathLike[str]) -> Record:
-    with Path(path).open("rb") as file:
-        return read_record(file, repr(os.fspath(path)))
-
-
 def read_record(file: IO[bytes], name: str) -> Record:
     try:
         if file.read(2) != b"PK":  # zipfile would also find an archive inside a pickle
@@ -135,12 +121,11 @@ def read_record(file: IO[bytes], name: str) -> Record:
 def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
     target = _read_target(header, arrays)
     design = {key: from_json(value) for key, value in header.get("design", {}).items()}
-    is_of_runs = design.get("kind") in ("fitted", "items")
     models = {
         model["name"]: _read_model(number, model, arrays, target)
         for number, model in enumerate(header["models"])
     }
-    if is_of_runs:
+    if design.get("kind") in ("fitted", "items"):
         record = without_padding(Record.of_runs(target, models))
     else:
         sides = (Ragged(arrays[f"{on}_rows"], arrays[f"{on}_sizes"]) for on in ("train", "test"))
@@ -151,9 +136,7 @@ def _read(header: dict[str, Any], arrays: dict[str, Array]) -> Record:
         record = Record(target, splits, models, known)
     for model in record.models.values():
         for on, each in model.responses.items():
-            n_predictions = (
-                record.splits.rows(on).sizes[: model.n_runs if is_of_runs else None].sum()
-            )
+            n_predictions = record.splits.rows(on).sizes[: model.n_runs].sum()
             if {len(array) for array in each.values()} - {n_predictions}:
                 raise ValueError("its predictions do not match its splits")
     return record

@@ -10,7 +10,6 @@ from ..._validation import Array, Column, as_list
 from .._parameters import to_json
 from .._record import ModelRecord, Record
 from .._responses import METHODS
-from .._splits import Splits
 from .._target import Target
 from ._given import as_read_from_text
 from ._storage import FACTS
@@ -44,10 +43,8 @@ def frame_of_record(record: Record) -> Any:
         frame = pd.DataFrame(columns | {key: values[rows] for key, values in of_rows.items()})
         about = _about_model(name, model) | shared | rare
         # A run may be taken by itself, so each has its own copy.
-        starts = (
-            np.arange(len(rows)) % (len(target.y) if record.splits.is_fitted else len(rows) + 1)
-            == 0
-        )
+        step = len(target.y) if record.splits.is_fitted else len(rows) + 1
+        starts = np.arange(len(rows)) % step == 0
         texts = np.array(["", json.dumps(about, default=str, allow_nan=False)], dtype=object)
         frames.append(frame.assign(**{ABOUT: texts[starts.astype(np.intp)]}))
         has_facts, rare = has_facts or bool(about), {}
@@ -136,7 +133,7 @@ def _would_become_numbers(ids: Array | None) -> bool:
 
 
 def _trains_on_the_rest(record: Record) -> bool:
-    splits: Splits = record.splits
+    splits = record.splits
     is_seen = np.any([record.usable(name) for name in record.models], axis=0)
     if splits.is_fitted or not is_seen.all():
         return False
