@@ -117,8 +117,7 @@ def check_spellings(texts: Iterable[Any], name: str, *, by_case: bool = False) -
 def distinct(values: Array) -> tuple[Array, Array]:
     """The distinct values, and each one's position among them."""
     if values.dtype.kind not in "OT":
-        levels, codes = np.unique(values, return_inverse=True)
-        return levels, codes
+        return np.unique(values, return_inverse=True)
     # Hashing is far quicker than sorting objects, and takes None beside text.
     items = values.tolist()
     code_of = {item: code for code, item in enumerate(dict.fromkeys(items))}

@@ -69,15 +69,11 @@ class CodedCosts(NamedTuple):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        costs = np.concatenate([self._fixed, *self.by_row.values()])
-        return float(costs.min()), float(costs.max())
-
-    @property
-    def _fixed(self) -> Array:
         is_fixed = np.ones(self.matrix.shape, dtype=bool)
         for pair in self.by_row:
             is_fixed[pair] = False
-        return self.matrix[is_fixed]
+        costs = np.concatenate([self.matrix[is_fixed], *self.by_row.values()])
+        return float(costs.min()), float(costs.max())
 
     def incurred(self, true: Array, predicted: Array, rows: Array | None) -> Array:
         """The cost of each prediction."""

@@ -19,19 +19,13 @@ from ._decisions import (
 )
 from ._dominance import curve_dominance
 from ._hull import hull_of_levels as hull_of_levels
-from ._kernels import (
+from ._kernels._base import (
     Batch as Batch,
     Cells as Cells,
     Kernel as Kernel,
-    LossKernel as LossKernel,
     Measured as Measured,
-    Metric as Metric,
-    Scoring as Scoring,
     SmoothKernel as SmoothKernel,
     count_cells as count_cells,
-    reads_only_extremes as reads_only_extremes,
-    scores_of as scores_of,
-    several_scorings as several_scorings,
 )
 from ._kernels._calibration import (
     STATISTICS as STATISTICS,
@@ -47,8 +41,20 @@ from ._kernels._curve_of_decisions import (
 )
 from ._kernels._curve_of_roc import CostEnvelope as CostEnvelope, RocCurve as RocCurve
 from ._kernels._items import MeanKernel as MeanKernel
-from ._kernels._losses import absolute_error as absolute_error, squared_error as squared_error
-from ._kernels._metric import name_of as name_of, named_scorings as named_scorings
+from ._kernels._losses import (
+    LossKernel as LossKernel,
+    absolute_error as absolute_error,
+    squared_error as squared_error,
+)
+from ._kernels._metric import (
+    Metric as Metric,
+    Scoring as Scoring,
+    name_of as name_of,
+    named_scorings as named_scorings,
+    several_scorings as several_scorings,
+)
+from ._kernels._probes import reads_only_extremes as reads_only_extremes
+from ._kernels._ranking import scores_of as scores_of
 from ._kernels._replay import NO_CLASS as NO_CLASS
 from ._kernels._sweep import (
     share_flagged as share_flagged,

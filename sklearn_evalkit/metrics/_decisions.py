@@ -1,6 +1,5 @@
 """What acting on scores achieves: net benefit, and the points at which a model is run."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -281,9 +280,7 @@ def _checked(
     return check_binary_scores(y_true, y_score, pos_label, sample_weight, name=name)
 
 
-def _of_levels(
-    metric: Callable[[Array, Array, float], Array], data: BinaryScores, target: float
-) -> float:
+def _of_levels(metric: levels.AtTarget, data: BinaryScores, target: float) -> float:
     _, positives, negatives = levels.tally_levels(data)
     value = float(metric(positives, negatives, target))
     return undefined("y_true holds only one class") if np.isnan(value) else value

@@ -4,6 +4,7 @@ Levels run along the last axis from the highest score to the lowest. The functio
 any leading axes, so they score many splits or resamples at once. An empty level changes nothing.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from scipy.optimize import isotonic_regression
 
 from .._validation import Array, BinaryScores
 from ._ordering import order_of
+
+#: From the positives and negatives at each level, and a target for the threshold, to a metric.
+AtTarget = Callable[[Array, Array, float], Array]
 
 
 class Levels(NamedTuple):
@@ -111,18 +115,21 @@ def break_even_point(positives: Array, negatives: Array) -> Array:
     return divide(hits, positives.sum(axis=-1) * defined, np.nan)
 
 
+def rising_shares(part: Array, whole: Array, otherwise: float = 0.0) -> Array:
+    """The isotonic fit of ``part / whole`` over the levels; ``otherwise`` at an empty one."""
+    shares = divide(part, whole, otherwise)
+    for index in np.ndindex(whole.shape[:-1]):
+        filled = slice(None) if whole[index].all() else whole[index] > 0
+        fit = isotonic_regression(shares[index][filled], weights=whole[index][filled])
+        shares[index][filled] = fit.x
+    return shares
+
+
 def switching_cost(positives: Array, negatives: Array) -> Array:
     """For each level, the probability cost above which it is best called positive."""
     hits = divide(positives, positives.sum(axis=-1, keepdims=True))
     alarms = divide(negatives, negatives.sum(axis=-1, keepdims=True))
-    mass = hits + alarms
-    cost = divide(alarms, mass)
-    for index in np.ndindex(cost.shape[:-1]):
-        filled = mass[index] > 0
-        cost[index][filled] = isotonic_regression(
-            cost[index][filled], weights=mass[index][filled]
-        ).x
-    return cost
+    return rising_shares(alarms, hits + alarms)
 
 
 def area_under_cost_curve(positives: Array, negatives: Array) -> Array:

@@ -200,9 +200,5 @@ def accepts(metric: Callable[..., Any], keyword: str) -> bool:
     return any(each.name == keyword or each.kind is each.VAR_KEYWORD for each in parameters)
 
 
-def takes(metric: Callable[..., Any], argument: str) -> bool:
-    return argument in inspect.signature(metric).parameters
-
-
 def _weights_if_given(sample_weight: Weights) -> dict[str, Any]:
     return {} if sample_weight is None else {"sample_weight": sample_weight}

@@ -50,7 +50,7 @@ def register_scorer(name: str, scorer: Callable[..., float]) -> None:
             f"name={name!r} is a built-in scorer and cannot be replaced. Pick another."
         )
     parts = scorer_parts(scorer)
-    if parts is None and (not callable(scorer) or functions.takes(scorer, "y_true")):
+    if parts is None and (not callable(scorer) or "y_true" in defaults_of(scorer)):
         raise TypeError(
             "scorer must be a callable of (estimator, X, y). Wrap a metric with "
             "sklearn.metrics.make_scorer."

@@ -8,8 +8,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import type_of_target
 
 from .._sklearn import count_rows
-from .._validation import Array, Seed, as_vector, encode_groups
+from .._validation import Seed, as_vector, encode_groups
 from ._base import SplitIterator
+from ._nested import rarest_classes
 
 _FOLDS = _REPEATS = 5
 
@@ -38,18 +39,13 @@ class FiveByFive(BaseCrossValidator):  # type: ignore[misc]
         n_groups = int(codes.max()) + 1
         if n_groups < 2:
             raise ValueError("groups holds one group, so none can be held out. Leave groups out.")
-        strata = _rarest_classes(y, codes) if has_classes else np.zeros(n_groups)
+        strata = np.zeros(n_groups)
+        if has_classes:  # dealt out in this order, every fold gets its share of a rare class
+            _, classes = np.unique(as_vector(y, "y"), return_inverse=True)
+            strata = rarest_classes(classes, codes)
         rng = check_random_state(self.random_state)
         # With a group a fold, every repeat would be the same.
         for _ in range(_REPEATS if n_groups > _FOLDS else 1):
             folds = np.lexsort((rng.random(n_groups), strata)).argsort()[codes] % _FOLDS
             for fold in range(min(_FOLDS, n_groups)):
                 yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-
-
-def _rarest_classes(y: Any, groups: Array) -> Array:
-    """Groups are dealt out in this order, so that every fold gets its share of a rare class."""
-    _, classes, counts = np.unique(as_vector(y, "y"), return_inverse=True, return_counts=True)
-    rarest = np.full(groups.max() + 1, len(counts))
-    np.minimum.at(rarest, groups, counts.argsort(kind="stable").argsort()[classes])
-    return rarest

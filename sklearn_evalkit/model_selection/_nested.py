@@ -20,14 +20,18 @@ def order_at_random(train: Array, strata: Array | None, rng: np.random.Generator
     return np.asarray(order[progress.argsort(kind="stable")])
 
 
+def rarest_classes(y: Array, groups: Array) -> Array:
+    """For each group, how many classes are rarer than its rarest. Both arguments are codes."""
+    rarity = np.bincount(y).argsort(kind="stable").argsort()
+    rarest = np.full(groups.max(initial=-1) + 1, len(rarity))
+    np.minimum.at(rarest, groups, rarity[y])
+    return rarest
+
+
 def order_by_group(train: Array, groups: Array, y: Array | None, rng: np.random.Generator) -> Array:
     """Places in ``train``, group after group. Groups are stratified by their rarest class."""
     present, group = np.unique(groups[train], return_inverse=True)
-    strata = None
-    if y is not None:
-        rarity = np.bincount(y[train]).argsort(kind="stable").argsort()
-        strata = np.full(len(present), len(rarity))
-        np.minimum.at(strata, group, rarity[y[train]])
+    strata = None if y is None else rarest_classes(y[train], group)
     turn = order_at_random(np.arange(len(present)), strata, rng).argsort()
     return np.asarray(turn[group].argsort(kind="stable"))
 

@@ -24,15 +24,6 @@ class Posterior:
     b_better: float
 
 
-def t_posterior(centre: float, scale: float, df: float | None, rope: float) -> Posterior:
-    if scale:
-        a_better, b_better = cdf((centre - rope) / scale, df), cdf((-centre - rope) / scale, df)
-    else:
-        edge = rope * (1 + 1e-9)  # a difference of exactly the rope lies within it
-        a_better, b_better = float(centre > edge), float(centre < -edge)
-    return Posterior(a_better, max(1 - (a_better + b_better), 0.0), b_better)
-
-
 def bayesian_correlated_ttest(
     scores_a: ArrayLike,
     scores_b: ArrayLike,
@@ -77,7 +68,13 @@ def bayesian_correlated_ttest(
     """
     mean, error, df = corrected_mean(scores_a, scores_b, test_train_ratio)
     centre = mean if greater_is_better else -mean
-    return t_posterior(centre, error, df, check_non_negative(rope, "rope"))
+    rope = check_non_negative(rope, "rope")
+    if error:
+        a_better, b_better = cdf((centre - rope) / error, df), cdf((-centre - rope) / error, df)
+    else:
+        edge = rope * (1 + 1e-9)  # a difference of exactly the rope lies within it
+        a_better, b_better = float(centre > edge), float(centre < -edge)
+    return Posterior(a_better, max(1 - (a_better + b_better), 0.0), b_better)
 
 
 def bayesian_signed_rank_test(

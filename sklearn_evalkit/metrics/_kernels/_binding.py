@@ -46,14 +46,14 @@ def defaults_of(metric: Callable[..., Any]) -> dict[str, Any]:
     return {name: each.default for name, each in inspect.signature(metric).parameters.items()}
 
 
-def _variance_estimator_for_positive_class(parts: ScorerParts) -> str:
+def _rule_for_positive_class(parts: ScorerParts) -> str:
     declared = declaration_of(parts.metric)
     return "argument" if declared is None else declared.positive_class
 
 
 def has_positive_class(parts: ScorerParts) -> bool:
     """Whether, on two classes, the unbound scorer takes one of them as positive."""
-    rule = _variance_estimator_for_positive_class(parts)
+    rule = _rule_for_positive_class(parts)
     if rule in ("greater", "none"):
         return rule == "greater"
     arguments = {**defaults_of(parts.metric), **parts.kwargs}
@@ -70,7 +70,7 @@ def bind(scorer: Any, pos_label: Any) -> Any:
             "pos_label cannot be bound to a plain function. Build the scorer with make_scorer."
         )
     parts = unbound(wrapped)
-    rule = _variance_estimator_for_positive_class(parts)
+    rule = _rule_for_positive_class(parts)
     # "none" keeps the argument for TunedThresholdClassifierCV, which reads it.
     if not has_positive_class(parts) and rule != "none":
         scorer = copy.copy(scorer)

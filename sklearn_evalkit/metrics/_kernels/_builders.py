@@ -6,14 +6,16 @@ from functools import partial
 import numpy as np
 
 from ..._validation import check_costs, check_fraction
+from .. import _levels as levels
 from .._decisions import check_top
 from .._risk import brier_losses, brier_scale
 from . import _confusion as confusion, _losses as losses
 from ._base import Kernel
 from ._confusion import Averaged, ConfusionKernel, OfClass, Ratio
 from ._declaration import Builder, KernelRequest
-from ._losses import PointwiseKernel
+from ._losses import Loss, LossByChance, PointwiseKernel
 from ._multiclass_auc import MulticlassAucKernel
+from ._operating_points import OperatingPointKernel
 from ._payoffs import CostKernel, NetBenefitKernel
 from ._ranking import RocAucKernel
 
@@ -119,22 +121,29 @@ def _two_classes(task: KernelRequest) -> None:
         )
 
 
-def operating_point(kernel: Callable[[int, float], Kernel], option: str) -> Builder:
+def _at_least(option: str, formula: levels.AtTarget) -> Builder:
     def build(task: KernelRequest) -> Kernel | None:
         _two_classes(task)
         least = check_fraction(task.options.get(option, 0.9), option, closed=True)
-        return kernel(task.positive, least) if task.has_only(option) else None
+        kernel = OperatingPointKernel(task.positive, formula, least, is_optimistic=True)
+        return kernel if task.has_only(option) else None
 
     return build
 
 
-def at_top(kernel: Callable[[int, float], Kernel]) -> Builder:
+def _at_top(formula: levels.AtTarget) -> Builder:
     def build(task: KernelRequest) -> Kernel | None:
         _two_classes(task)
         top = check_top(task.options.get("top", 0.1))
-        return kernel(task.positive, top) if task.has_only("top") else None
+        return OperatingPointKernel(task.positive, formula, top) if task.has_only("top") else None
 
     return build
+
+
+best_sensitivity = _at_least("specificity", levels.sensitivity_at_specificity)
+best_specificity = _at_least("sensitivity", levels.specificity_at_sensitivity)
+top_precision = _at_top(levels.precision_at_top)
+top_recall = _at_top(levels.recall_at_top)
 
 
 def net_benefit(task: KernelRequest) -> Kernel | None:
@@ -168,24 +177,14 @@ def r2(task: KernelRequest) -> Kernel:
     return losses.R2Kernel(float(task.y.mean()))
 
 
-@without_options
-def squared_error(task: KernelRequest) -> Kernel:
-    return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance)
+def _mean_of(loss: Loss, by_chance: LossByChance, root: bool = False) -> Builder:
+    return without_options(lambda task: PointwiseKernel(loss, by_chance, root=root))
 
 
-@without_options
-def root_squared_error(task: KernelRequest) -> Kernel:
-    return PointwiseKernel(losses.squared_error, losses.squared_error_by_chance, root=True)
-
-
-@without_options
-def absolute_error(task: KernelRequest) -> Kernel:
-    return PointwiseKernel(losses.absolute_error, losses.absolute_error_by_chance)
-
-
-@without_options
-def relative_error(task: KernelRequest) -> Kernel:
-    return PointwiseKernel(losses.relative_error, losses.relative_error_by_chance)
+squared_error = _mean_of(losses.squared_error, losses.squared_error_by_chance)
+root_squared_error = _mean_of(losses.squared_error, losses.squared_error_by_chance, root=True)
+absolute_error = _mean_of(losses.absolute_error, losses.absolute_error_by_chance)
+relative_error = _mean_of(losses.relative_error, losses.relative_error_by_chance)
 
 
 def pinball(task: KernelRequest) -> Kernel | None:

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from ..._validation import Array, row_blocks
-from .._levels import divide, rising_totals
+from .._levels import divide, rising_shares, rising_totals
 from .._ordering import search
 from ._base import Batch, Measured
 from ._curve_base import CurveKernel
@@ -41,13 +40,7 @@ def probability_grid(probability: Array) -> Array:
 
 def isotonic_shares(totals: Array) -> Array:
     """The rising fit of the share of positives, from totals of shape (..., 2, levels)."""
-    rows = totals.sum(axis=-2)
-    shares = divide(totals[..., 0, :], rows, np.nan)
-    for index in np.ndindex(rows.shape[:-1]):
-        filled = slice(None) if rows[index].all() else rows[index] > 0
-        fit = isotonic_regression(shares[index][filled], weights=rows[index][filled])
-        shares[index][filled] = fit.x
-    return shares
+    return rising_shares(totals[..., 0, :], totals.sum(axis=-2), np.nan)
 
 
 def _brier(probability: Array, totals: Array) -> Array:

@@ -11,12 +11,7 @@ from ..._sklearn import metric_of
 from .. import _decisions as decisions, _score_functions as ours
 from .._classification import expected_cost
 from .._curves import break_even_point_score, cost_curve_area
-from . import (
-    _builders as build,
-    _confusion as confusion,
-    _operating_points as points,
-    _ranking as ranking,
-)
+from . import _builders as build, _confusion as confusion, _ranking as ranking
 from ._declaration import Declaration, Takes
 
 VALUES, LABELS, RANKS, PROBABILITIES = Takes
@@ -36,30 +31,12 @@ _OF_LABELS = [
     score(sk.jaccard_score, LABELS, SHARE, build.ratio(confusion.jaccard)),
     score(sk.f1_score, LABELS, SHARE, build.f_score),
     score(sk.fbeta_score, LABELS, SHARE, build.f_score),
-    score(
-        ours.f_beta,
-        LABELS,
-        SHARE,
-        build.f_score,
-        strings={"f2": {"beta": 2}, "f0_5": {"beta": 0.5}},
-    ),
+    score(ours.f_beta, LABELS, SHARE, build.f_score),
     loss(sk.zero_one_loss, LABELS, SHARE, build.error_rate),
     loss(sk.hamming_loss, LABELS, SHARE, build.error_rate),
-    loss(ours.error_rate, LABELS, SHARE, build.error_rate, strings={"neg_error_rate": {}}),
-    score(
-        ours.specificity,
-        LABELS,
-        SHARE,
-        build.of_negatives(confusion.recall),
-        strings={"specificity": {}},
-    ),
-    loss(
-        ours.false_positive_rate,
-        LABELS,
-        SHARE,
-        build.of_negatives(confusion.miss_rate),
-        strings={"neg_false_positive_rate": {}},
-    ),
+    loss(ours.error_rate, LABELS, SHARE, build.error_rate),
+    score(ours.specificity, LABELS, SHARE, build.of_negatives(confusion.recall)),
+    loss(ours.false_positive_rate, LABELS, SHARE, build.of_negatives(confusion.miss_rate)),
     score(metric_of("positive_likelihood_ratio"), LABELS, FROM_ZERO, positive_class="greater"),
     loss(metric_of("neg_negative_likelihood_ratio"), LABELS, FROM_ZERO, positive_class="greater"),
     loss(expected_cost, LABELS, ANY, build.cost("cost_matrix"), is_cost=True),
@@ -76,57 +53,20 @@ _OF_RANKS = [
         (0.0, 0.25),
         build.ranking(ranking.CostAreaKernel),
         positive_class="either",
-        strings={"neg_cost_curve_area": {}},
     ),
     score(break_even_point_score, RANKS, SHARE, build.ranking(ranking.BreakEvenKernel)),
-    score(
-        ours.break_even,
-        RANKS,
-        SHARE,
-        build.ranking(ranking.BreakEvenKernel),
-        strings={"break_even_point": {}},
-    ),
-    score(
-        decisions.sensitivity_at_specificity_score,
-        RANKS,
-        SHARE,
-        build.operating_point(points.SensitivityKernel, "specificity"),
-        strings={"sensitivity_at_specificity": {}},
-    ),
-    score(
-        decisions.specificity_at_sensitivity_score,
-        RANKS,
-        SHARE,
-        build.operating_point(points.SpecificityKernel, "sensitivity"),
-        strings={"specificity_at_sensitivity": {}},
-    ),
-    score(
-        decisions.precision_at_top_score,
-        RANKS,
-        SHARE,
-        build.at_top(points.TopPrecisionKernel),
-        strings={"precision_at_top": {}},
-    ),
-    score(
-        decisions.recall_at_top_score,
-        RANKS,
-        SHARE,
-        build.at_top(points.TopRecallKernel),
-        strings={"recall_at_top": {}},
-    ),
+    score(ours.break_even, RANKS, SHARE, build.ranking(ranking.BreakEvenKernel)),
+    score(decisions.sensitivity_at_specificity_score, RANKS, SHARE, build.best_sensitivity),
+    score(decisions.specificity_at_sensitivity_score, RANKS, SHARE, build.best_specificity),
+    score(decisions.precision_at_top_score, RANKS, SHARE, build.top_precision),
+    score(decisions.recall_at_top_score, RANKS, SHARE, build.top_recall),
 ]
 
 _OF_PROBABILITIES = [
     loss(sk.log_loss, PROBABILITIES, FROM_ZERO, build.log_loss),
     loss(sk.brier_score_loss, PROBABILITIES, (0.0, 2.0), build.brier, positive_class="either"),
     score(sk.d2_log_loss_score, PROBABILITIES, UP_TO_ONE),
-    score(
-        decisions.net_benefit_score,
-        PROBABILITIES,
-        UP_TO_ONE,
-        build.net_benefit,
-        strings={"net_benefit": {}},
-    ),
+    score(decisions.net_benefit_score, PROBABILITIES, UP_TO_ONE, build.net_benefit),
 ]
 if hasattr(sk, "d2_brier_score"):  # from scikit-learn 1.8
     _OF_PROBABILITIES.append(
@@ -143,13 +83,7 @@ _OF_VALUES = [
     loss(sk.root_mean_squared_error, VALUES, FROM_ZERO, build.root_squared_error),
     loss(sk.mean_absolute_error, VALUES, FROM_ZERO, build.absolute_error),
     loss(sk.mean_absolute_percentage_error, VALUES, FROM_ZERO, build.relative_error),
-    loss(
-        sk.mean_pinball_loss,
-        VALUES,
-        FROM_ZERO,
-        build.pinball,
-        strings={"neg_mean_pinball_loss": {"alpha": 0.5}},
-    ),
+    loss(sk.mean_pinball_loss, VALUES, FROM_ZERO, build.pinball),
     loss(sk.median_absolute_error, VALUES, FROM_ZERO),
     loss(sk.max_error, VALUES, FROM_ZERO),
     loss(sk.mean_squared_log_error, VALUES, FROM_ZERO),
@@ -170,6 +104,23 @@ _OF_VALUES = [
 ]
 
 DECLARATIONS = (*_OF_LABELS, *_OF_RANKS, *_OF_PROBABILITIES, *_OF_VALUES)
+
+#: The scorer strings that we add, each with its metric and options.
+STRINGS: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {
+    "f2": (ours.f_beta, {"beta": 2}),
+    "f0_5": (ours.f_beta, {"beta": 0.5}),
+    "neg_error_rate": (ours.error_rate, {}),
+    "specificity": (ours.specificity, {}),
+    "neg_false_positive_rate": (ours.false_positive_rate, {}),
+    "neg_cost_curve_area": (cost_curve_area, {}),
+    "break_even_point": (ours.break_even, {}),
+    "sensitivity_at_specificity": (decisions.sensitivity_at_specificity_score, {}),
+    "specificity_at_sensitivity": (decisions.specificity_at_sensitivity_score, {}),
+    "precision_at_top": (decisions.precision_at_top_score, {}),
+    "recall_at_top": (decisions.recall_at_top_score, {}),
+    "net_benefit": (decisions.net_benefit_score, {}),
+    "neg_mean_pinball_loss": (sk.mean_pinball_loss, {"alpha": 0.5}),
+}
 
 
 def declaration_of(function: Callable[..., Any]) -> Declaration | None:

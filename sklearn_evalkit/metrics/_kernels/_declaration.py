@@ -1,7 +1,7 @@
 """The facts that make up a metric."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal
 
@@ -67,30 +67,16 @@ class Declaration:
     positive_class: Literal["argument", "either", "greater", "none"] = "argument"
     #: Its value is in the units of a cost matrix.
     is_cost: bool = False
-    #: The scorer strings that we add for it, each with its options.
-    strings: Mapping[str, dict[str, Any]] = field(default_factory=dict)
 
-    def kernel_for(
-        self,
-        options: dict[str, Any],
-        methods: tuple[str, ...],
-        y: Array,
-        classes: Array | None,
-        positive: int,
-    ) -> Kernel | None:
+    def kernel_for(self, task: KernelRequest) -> Kernel | None:
         """None unless the scorer hands the function what it is declared to take."""
         if self.takes is Takes.VALUES:
-            suits = classes is None
+            suits = task.n_classes == 0
         elif self.takes is Takes.RANKS:
-            suits = methods != ("predict",)
+            suits = task.methods != ("predict",)
         else:
-            suits = methods == self.takes.methods
-        if self.kernel is None or not suits:
-            return None
-        no_classes = np.zeros(0)
-        return self.kernel(
-            KernelRequest(options, methods, y, no_classes if classes is None else classes, positive)
-        )
+            suits = task.methods == self.takes.methods
+        return self.kernel(task) if self.kernel is not None and suits else None
 
     def bounds_for(self, options: dict[str, Any]) -> tuple[float, float]:
         is_rescaled = options.get("adjusted") or not options.get("normalize", True)

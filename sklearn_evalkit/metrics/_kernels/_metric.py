@@ -23,7 +23,7 @@ from ._binding import (
     unbound,
 )
 from ._catalogue import declaration_of
-from ._declaration import Declaration, Takes
+from ._declaration import Declaration, KernelRequest, Takes
 from ._names import look_up
 from ._probes import bounds_of_values, divides_by_zero, open_side
 from ._replay import ReplayKernel, length_of
@@ -192,7 +192,9 @@ class Scoring:
         kernel: Kernel | None = None
         cautions: list[Note] = []
         if declared is not None:
-            kernel = declared.kernel_for(parts.kwargs, parts.methods, y, classes, positive)
+            known = np.zeros(0) if classes is None else classes
+            task = KernelRequest(parts.kwargs, parts.methods, y, known, positive)
+            kernel = declared.kernel_for(task)
         if kernel is None:
             kernel = replayed(self.name, scorer, classes, len(y))
             if declared is None and classes is None:

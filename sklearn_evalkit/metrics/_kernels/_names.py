@@ -2,26 +2,29 @@
 
 import difflib
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import sklearn.metrics
 
-from ._catalogue import DECLARATIONS
+from ._catalogue import STRINGS, declaration_of
 
 
-def _response_method(methods: tuple[str, ...]) -> str | tuple[str, ...]:
-    return methods if len(methods) > 1 else methods[0]
+def _scorer_of(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    declared = declaration_of(function)
+    assert declared is not None
+    methods = declared.takes.methods
+    return sklearn.metrics.make_scorer(
+        function,
+        greater_is_better=declared.greater_is_better,
+        response_method=methods if len(methods) > 1 else methods[0],
+        **options,
+    )
 
 
 OURS = {
-    name: sklearn.metrics.make_scorer(
-        declared.function,
-        greater_is_better=declared.greater_is_better,
-        response_method=_response_method(declared.takes.methods),
-        **options,
-    )
-    for declared in DECLARATIONS
-    for name, options in declared.strings.items()
+    name: _scorer_of(function, options)
+    for name, (function, options) in STRINGS.items()
     if name not in sklearn.metrics.get_scorer_names()
 }
 REGISTERED: dict[str, Any] = {}

@@ -136,9 +136,7 @@ class RankingKernel(LevelKernel, SmoothKernel):
 class RocAucKernel(RankingKernel):
     is_mean = True
     classic_test = "delong"
-
-    def value(self, positives: Array, negatives: Array) -> Array:
-        return levels.roc_auc(positives, negatives)
+    value = staticmethod(levels.roc_auc)
 
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         def share_above(totals: Array) -> Array:
@@ -150,9 +148,7 @@ class RocAucKernel(RankingKernel):
 class CostAreaKernel(RankingKernel):
     bounds = (0.0, 0.25)
     is_optimistic = True
-
-    def value(self, positives: Array, negatives: Array) -> Array:
-        return levels.area_under_cost_curve(positives, negatives)
+    value = staticmethod(levels.area_under_cost_curve)
 
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         # A positive is missed at every probability cost below its switch, a negative above it.
@@ -167,9 +163,7 @@ def _odds_against(positives: Array, negatives: Array) -> Array:
 class AveragePrecisionKernel(RankingKernel):
     merges_positives = False
     ignores_prevalence = False
-
-    def value(self, positives: Array, negatives: Array) -> Array:
-        return levels.average_precision(positives, negatives)
+    value = staticmethod(levels.average_precision)
 
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         flagged = (positives + negatives).cumsum(axis=-1)
@@ -188,9 +182,7 @@ class AveragePrecisionKernel(RankingKernel):
 class BreakEvenKernel(RankingKernel):
     ignores_prevalence = False
     decides = finds_a_cut_off = True
-
-    def value(self, positives: Array, negatives: Array) -> Array:
-        return levels.break_even_point(positives, negatives)
+    value = staticmethod(levels.break_even_point)
 
     def terms(self, positives: Array, negatives: Array, value: Array) -> tuple[Array, Array]:
         # The exact derivative jumps with the one row at the cut. F1 equals the break-even point
