@@ -5,7 +5,9 @@ import inspect
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 import sklearn_evalkit as ek
 from benchmarks import results
@@ -69,3 +71,42 @@ def test_no_example_takes_the_name_of_jupyter_s_display():
     ]
     texts += [inspect.getdoc(each) or "" for _, each in documented()]
     assert not [text[:40] for text in texts if re.search(r"(^|>>> )display = ", text, re.M)]
+
+
+def test_each_question_s_help_names_every_field_of_its_rows():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(90, 2)), np.arange(90) % 2
+    X[:, 0] += 2 * y
+    models, by = (
+        {"a": GaussianNB(), "b": GaussianNB(var_smoothing=9)},
+        {"g": y * 0, "h": X[:, 1] > 0},
+    )
+    ev = ek.evaluate(models, X, y, cv=ek.Bootstrap(5, random_state=0), ids=range(90))
+    calls = {
+        ek.summarize: ([ev, "f1"], {"by": by}),
+        ek.compare: ([ev, ["f1", "recall"]], {"by": by, "rope": 0.1}),
+        ek.compare_subgroups: ([ev, ["f1", "recall"]], {"by": by}),
+        ek.leaderboard: ([ev, "f1"], {}),
+        ek.gate: ([ev, "a"], {"within": {"f1": (0.2, 0.9)}, "by": by}),
+        ek.calibration: ([ev], {"by": by}),
+        ek.choose_threshold: ([ev, "f1"], {}),
+        ek.compare_costs: ([ev], {}),
+        ek.summarize_classes: ([ev], {}),
+        ek.select_best: ([ev, "f1"], {}),
+        ek.rows_needed: ([ev.select("a"), "f1"], {"half_width": 0.05}),
+        ek.hard_rows: ([ev], {}),
+        ek.weak_segments: ([ev.select("a"), X], {}),
+        ek.point632: ([ev, "accuracy"], {}),
+        ek.bias_variance: ([ev], {}),
+        ek.feature_importance: ([models["a"], X, y, "f1"], {"cv": 3}),
+        ek.learning_gain: ([models["a"], X, y, "f1"], {"cv": 3}),
+    }
+    unnamed = {
+        question.__name__: [
+            field
+            for field in question(*arguments, **options).to_frame().columns
+            if f"``{field}``" not in question.__doc__
+        ]
+        for question, (arguments, options) in calls.items()
+    }
+    assert {name: fields for name, fields in unnamed.items() if fields} == {}

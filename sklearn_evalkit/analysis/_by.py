@@ -1,6 +1,6 @@
 """Asking a question of each subgroup in turn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -56,16 +56,6 @@ def parts_of(inquiry: Inquiry, by: Any, *, with_empty: bool = False) -> Iterator
         members = list(of_column)
         views = inquiry.within(members) if len(members) > 1 else [inquiry]
         yield from map(Part, views, members)
-
-
-def trimmed(
-    rows: list[Row], notes: Iterable[Note | None], unused: Iterable[str] = ()
-) -> Table[Row]:
-    """A table without the fields that were not asked for, nor a ``column`` that has no name."""
-    table = Table(rows, notes)
-    has_columns = getattr(rows[0], "column", None) is not None
-    table._unused = {*unused} if has_columns else {*unused, "column"}
-    return table
 
 
 def in_order(by_part: list[list[Row]]) -> list[Row]:

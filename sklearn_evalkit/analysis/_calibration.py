@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -21,10 +21,10 @@ from ..metrics import (
     probability_grid,
 )
 from . import _notes
-from ._by import Part, in_order, parts_of, trimmed
+from ._by import Part, in_order, parts_of
 from ._claims import CALIBRATION, check_probabilities_stored, claims_in
 from ._notes import Notes
-from ._summarize import SummaryRow, with_subgroup
+from ._summarize import SummaryRow
 from ._table import Table
 
 _ROUNDING = 1e-12
@@ -84,7 +84,9 @@ def calibration(
     Returns
     -------
     Table
-        Rows as those of :func:`summarize`, with one for each of the five statistics.
+        Rows as those of :func:`summarize`, with one for each of the five statistics. Their fields
+        are ``model``, ``metric``, ``estimate``, ``standard_error``, ``low``, ``high`` and
+        ``method``; and with ``by``, ``column``, ``subgroup`` and ``n``.
 
     See Also
     --------
@@ -125,13 +127,15 @@ def calibration(
         notes.append(part.note)
     for name, of_model in found.items():
         notes += _in_words(inquiry, name, of_model, by is not None)
-    return trimmed(in_order(by_part), notes)
+    return Table(in_order(by_part), notes)
 
 
 def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> list[Any]:
     claims = claims_in(part.inquiry, name)
     if claims is None:
-        return [with_subgroup(SummaryRow(name, statistic), part) for statistic in CALIBRATION]
+        return [
+            replace(SummaryRow(name, statistic), **part.fields(name)) for statistic in CALIBRATION
+        ]
     kernel = CalibrationStatistics(claims.positive, probability_grid(claims.probability))
     measures: list[tuple[Kernel, Sequence[str]]] = [
         (CalibrationLine(claims.positive, is_slope=False), ["intercept"]),
@@ -146,7 +150,7 @@ def _rows(part: Part, name: str, level: float, notes: Notes, found: _Found) -> l
             row = _row(name, statistic, result, place, level)
             if row.estimate is not None and row.low is None and not claims.inquiry.obstacle(name):
                 notes.append(note("too_few.alike", name, metric="a statistic", where=""))
-            rows.append(with_subgroup(row, part))
+            rows.append(replace(row, **part.fields(name)))
 
     mass = evidence.tested.mass
     n_equal_rows = max(round(mass.sum() ** 2 / (mass @ mass)), 1)  # Kish's

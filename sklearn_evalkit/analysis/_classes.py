@@ -55,7 +55,7 @@ def summarize_classes(
     -------
     Table
         A row for each model, class and metric: ``model``, ``label``, ``n`` (its tested rows),
-        ``metric``, ``estimate``, ``low`` and ``high``.
+        ``metric``, ``estimate``, ``low`` and ``high``. Each row also has its ``standard_error``.
 
     See Also
     --------

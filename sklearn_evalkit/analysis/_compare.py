@@ -55,9 +55,10 @@ def compare(
     -------
     Table
         A row for each pair: ``model_a``, ``model_b``, ``difference`` (a - b; greater is better),
-        ``low``, ``high``, ``pvalue`` (with Holm's adjustment), ``winner`` (None if the data
-        cannot tell) and ``method``. With ``rope``, also ``a_better``, ``equivalent`` and
-        ``b_better``. With ``by``, a row for each subgroup too, with ``subgroup`` and ``n``.
+        ``low``, ``high``, ``pvalue`` (with Holm's adjustment), ``winner`` (None if the data cannot
+        tell) and ``method``. With ``rope``, also ``a_better``, ``equivalent`` and ``b_better``.
+        With ``by``, a row for each subgroup too, with ``subgroup`` and ``n``. Several columns of
+        ``by`` add ``column``. Each row also has its ``standard_error``.
 
     See Also
     --------

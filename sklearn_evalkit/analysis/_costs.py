@@ -79,12 +79,12 @@ def compare_costs(
     Returns
     -------
     Table
-        A row for each range from ``start`` to ``stop`` with one cheapest ``model`` and one
-        verdict, ``resolved``: whether its lead over every rival is more than noise. At the
-        range's middle: the ``runner_up``, the ``saving`` over it in normalised cost with its
-        limits ``low`` and ``high``, and the ``threshold`` and ``response_method`` for
-        ``FixedThresholdClassifier``, the model's own normalised ``cost``, and the share of rows
-        that it has ``flagged``.
+        A row for each range from ``start`` to ``stop`` with one cheapest ``model`` and one verdict,
+        ``resolved``: whether its lead over every rival is more than noise. At the range's middle:
+        the ``runner_up``, the ``saving`` over it in normalised cost with its limits ``low`` and
+        ``high``, and the ``threshold`` and ``response_method`` for ``FixedThresholdClassifier``,
+        the model's own normalised ``cost``, and the share of rows that it has ``flagged``.
+        ``standard_error`` is that of the saving.
 
     See Also
     --------

@@ -150,7 +150,8 @@ def gate(
         one-sided limits ``low`` and ``high``, ``required`` and ``status``; and ``against``, if
         there are both margins and minimums. A row passes just if ``low`` is above ``required``, and
         fails just if ``high`` is below it; the reverse where its ``bound`` is "maximum". The
-        table's own ``status`` is "fail" if any row's is, and "pass" if all pass that must.
+        table's own ``status`` is "fail" if any row's is, and "pass" if all pass that must. Several
+        columns of ``by`` add ``column``. Each row also has its ``standard_error``.
 
     See Also
     --------

@@ -112,7 +112,8 @@ def feature_importance(
     -------
     Table
         Greatest first: ``feature``, ``importance`` (the score that is lost), ``low``, ``high``,
-        ``pvalue`` with Holm's adjustment, and ``matters``.
+        ``pvalue`` with Holm's adjustment, and ``matters``. Each row also has its
+        ``standard_error``.
 
     See Also
     --------

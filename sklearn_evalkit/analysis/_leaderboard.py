@@ -148,7 +148,7 @@ def leaderboard(
         ``metric``, ``estimate`` with its own limits ``low`` and ``high``; ``shortfall``, the most
         by which it may trail the best; and ``could_be_best``, which is False only if it is shown to
         trail another, and None if it cannot be tested. ``to_latex`` and ``to_markdown`` set it as a
-        paper's table.
+        paper's table. Each row also has its ``standard_error``.
 
     See Also
     --------

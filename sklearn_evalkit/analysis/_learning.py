@@ -126,6 +126,7 @@ def learning_gain(
     Table
         A row for each model and size: ``model``, ``train_size`` (in rows), ``estimate``, ``low``,
         ``high``, and the ``gain`` over the size before with ``gain_low`` and ``gain_high``.
+        ``standard_error`` is that of the estimate.
 
     See Also
     --------

@@ -56,8 +56,8 @@ def select_best(
     Returns
     -------
     Table
-        One row: ``model``, its ``score``, and the ``corrected_score`` to report, with its
-        limits ``low`` and ``high``.
+        One row: ``model``, its ``score``, and the ``corrected_score`` to report, with its limits
+        ``low`` and ``high``. It also has its ``standard_error``.
 
     See Also
     --------

@@ -1,7 +1,7 @@
 """Does a model do worse for some rows than for the others?"""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from .._validation import check_fraction
 from ..evaluation import Evaluation, record_of
 from ..inference import AgainstTheRest, Estimate, Inquiry, Verdict
 from . import _notes
-from ._by import in_order, parts_of, trimmed
+from ._by import in_order, parts_of
 from ._claims import for_model, metrics_of
 from ._table import Table
 from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
@@ -19,7 +19,8 @@ from ._verdicts import Test, clear_by_chance, holm_tests, multiplicity
 @dataclass(frozen=True)
 class SubgroupGapRow:
     model: str
-    column: str | None
+    metric: str | None = field(default=None, kw_only=True)
+    column: str | None = field(default=None, kw_only=True)
     subgroup: Any
     n: int
     difference: float | None
@@ -28,7 +29,6 @@ class SubgroupGapRow:
     pvalue: float | None
     differs: bool | None = None
     standard_error: float | None = None
-    metric: str | None = None
 
 
 class _Gap(NamedTuple):
@@ -67,8 +67,9 @@ def compare_subgroups(
     -------
     Table
         A row for each model and subgroup: ``model``, ``subgroup``, ``n``, ``difference`` (the
-        subgroup minus the other rows; below zero it is served worse), ``low``, ``high``,
-        ``pvalue`` (with Holm's adjustment) and ``differs`` (None where there is no test).
+        subgroup minus the other rows; below zero it is served worse), ``low``, ``high``, ``pvalue``
+        (with Holm's adjustment) and ``differs`` (None where there is no test). Several columns of
+        ``by`` add ``column``. Each row also has its ``standard_error``.
 
     See Also
     --------
@@ -144,7 +145,9 @@ def compare_subgroups(
             notes.append(note("too_few.rest", metric=metric.name, noun=noun))
     notes += _notes.about_record(inquiry)
     notes += _notes.about_metrics(inquiry.as_subgroup(), metrics)
-    return trimmed(rows, notes, ["metric"] * (len(metrics) == 1))
+    table = Table(rows, notes)
+    table._unused = {"metric"} if len(metrics) == 1 else set()
+    return table
 
 
 def _keys_of_tests(found: list[_Gap]) -> list[Any]:

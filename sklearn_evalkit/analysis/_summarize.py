@@ -1,6 +1,6 @@
 """How good is each model?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -9,7 +9,7 @@ from ..evaluation import Evaluation, Record, record_of
 from ..inference import Evidence, Inquiry, estimate
 from ..metrics import Metric, Scoring
 from . import _notes
-from ._by import Part, in_order, parts_of, trimmed
+from ._by import in_order, parts_of
 from ._claims import measured, metrics_of
 from ._notes import Notes
 from ._table import Table
@@ -19,6 +19,9 @@ from ._table import Table
 class SummaryRow:
     model: str
     metric: str
+    column: str | None = field(default=None, kw_only=True)
+    subgroup: Any = field(default=None, kw_only=True)
+    n: int | None = field(default=None, kw_only=True)
     estimate: float | None = None
     low: float | None = None
     high: float | None = None
@@ -26,18 +29,8 @@ class SummaryRow:
     standard_error: float | None = None
 
 
-@dataclass(frozen=True)
-class SubgroupSummaryRow:
-    model: str
-    metric: str
-    column: str | None
-    subgroup: Any
-    n: int
-    estimate: float | None
-    low: float | None
-    high: float | None
-    method: str | None
-    standard_error: float | None = None
+# The name under which earlier releases pickled it.
+SubgroupSummaryRow = SummaryRow
 
 
 def summarize(
@@ -74,9 +67,10 @@ def summarize(
     Returns
     -------
     Table
-        A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high``
-        and ``method``. Greater is better. With ``by`` there is a row for each
-        subgroup too, with ``subgroup``, its tested rows ``n``, and for several columns ``column``.
+        A row for each model and metric: ``model``, ``metric``, ``estimate``, ``low``, ``high`` and
+        ``method``. Greater is better. With ``by`` there is a row for each subgroup too, with
+        ``subgroup``, its tested rows ``n``, and for several columns ``column``. Each row also has
+        its ``standard_error``.
 
     See Also
     --------
@@ -109,11 +103,11 @@ def summarize(
             summary_row(part.inquiry, name, metric, level, notes)
             for name, metric in product(record.models, metrics)
         ]
-        by_part.append([with_subgroup(row, part) for row in rows])
+        by_part.append([replace(row, **part.fields(row.model)) for row in rows])
         if by is not None:
             notes += [*_notes.about_subgroups(part.inquiry, metrics), part.note]
         notes += _notes.about_metrics(part.inquiry, metrics)
-    return trimmed(in_order(by_part), notes)
+    return Table(in_order(by_part), notes)
 
 
 def default_scorings(record: Record) -> tuple[str, ...]:
@@ -138,12 +132,6 @@ def _default_metrics(inquiry: Inquiry) -> list[Metric]:
     if metrics := [each for each in map(record.metric, names) if inquiry.can_score(each)]:
         return metrics
     raise ValueError("No default metric can score all these models. Pass scoring.")
-
-
-def with_subgroup(row: SummaryRow, part: Part) -> SummaryRow | SubgroupSummaryRow:
-    if part.subgroup is None:
-        return row
-    return SubgroupSummaryRow(**vars(row), **part.fields(row.model))
 
 
 def estimate_of(

@@ -136,11 +136,12 @@ class Table(Sequence[Row]):
     @property
     def _exported(self) -> tuple[str, ...]:
         first: Any = self._rows[0] if self._rows else self._row_type
-        names = () if first is None else (field.name for field in fields(first))
-        shown = [name for name in names if name not in self._unused]
+        own = () if first is None else fields(first)
+        # A keyword-only field is left out where no row has it, as a subgroup's are without ``by``.
+        optional = {each.name for each in own if each.kw_only} - {"standard_error"}
+        absent = {name for name in optional if all(each is None for each in self._column(name))}
+        shown = [each.name for each in own if each.name not in {*self._unused, *absent}]
         shown.sort(key=lambda name: name == "standard_error")
-        if {"difference", "metric"} <= {*shown}:  # it is a last field, but tells rows apart
-            shown.insert(1 + ("model_b" in shown), shown.pop(shown.index("metric")))
         return tuple(shown)
 
     @property
@@ -200,7 +201,7 @@ class Table(Sequence[Row]):
             headers=self.columns,
             tablefmt=style,
             disable_numparse=True,
-            colalign=alignment if self else None,
+            colalign=alignment if self._rows else None,
         )
 
     def __repr__(self) -> str:

@@ -68,7 +68,7 @@ def choose_threshold(
         ``flagged``: ``model``, ``threshold``, ``metric``, ``estimate``, ``low``, ``high`` and
         ``required``. The estimate of ``scoring`` allows for having picked. A minimum's ``low`` is
         above it. If no cut-off will do, ``threshold`` is None, and the verdict says what could be
-        promised.
+        promised. Each row also has its ``standard_error``.
 
     See Also
     --------

@@ -1,12 +1,11 @@
 """From tests of pairs to a table of verdicts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from .._sentences import Note, note
 from ..inference import Estimate, Verdict
 from ..stats import adjusted, holm_level
-from ._by import trimmed
 from ._notes import Notes
 from ._table import Table
 
@@ -15,61 +14,25 @@ from ._table import Table
 class ComparisonRow:
     model_a: str
     model_b: str
+    metric: str | None = field(default=None, kw_only=True)
+    column: str | None = field(default=None, kw_only=True)
+    subgroup: Any = field(default=None, kw_only=True)
+    n: int | None = field(default=None, kw_only=True)
     difference: float | None
     low: float | None
     high: float | None
     pvalue: float | None
     winner: str | None
     method: str | None
+    a_better: float | None = field(default=None, kw_only=True)
+    equivalent: float | None = field(default=None, kw_only=True)
+    b_better: float | None = field(default=None, kw_only=True)
     standard_error: float | None = field(default=None, kw_only=True)
 
 
-@dataclass(frozen=True)
-class RopeRow(ComparisonRow):
-    a_better: float | None = None
-    equivalent: float | None = None
-    b_better: float | None = None
-
-
-@dataclass(frozen=True)
-class SubgroupComparisonRow:
-    model_a: str
-    model_b: str
-    column: str | None
-    subgroup: Any
-    n: int
-    difference: float | None
-    low: float | None
-    high: float | None
-    pvalue: float | None
-    winner: str | None
-    method: str | None
-    standard_error: float | None = field(default=None, kw_only=True)
-    a_better: float | None = None
-    equivalent: float | None = None
-    b_better: float | None = None
-
-
-@dataclass(frozen=True)
-class MetricComparisonRow(ComparisonRow):
-    metric: str = ""
-
-
-@dataclass(frozen=True)
-class MetricRopeRow(RopeRow):
-    metric: str = ""
-
-
-@dataclass(frozen=True)
-class MetricSubgroupComparisonRow(SubgroupComparisonRow):
-    metric: str = ""
-
-
-_WITH_METRIC = {
-    ComparisonRow: MetricComparisonRow,
-    RopeRow: MetricRopeRow,
-    SubgroupComparisonRow: MetricSubgroupComparisonRow,
-}
+# The names under which earlier releases pickled it.
+RopeRow = SubgroupComparisonRow = ComparisonRow
+MetricComparisonRow = MetricRopeRow = MetricSubgroupComparisonRow = ComparisonRow
 
 
 class Pair(NamedTuple):
@@ -117,20 +80,16 @@ def verdicts(
     """``by`` names the metrics, for the verdict."""
     rows: list[Any] = []
     for (a, b, gap, subgroup, metric), test in zip(pairs, tests, strict=True):
-        row: Any = comparison_row(a, b, gap, test, 1 - alpha)
+        row = comparison_row(a, b, gap, test, 1 - alpha)
         posterior = None if rope is None else gap.chances(rope)
         chances = vars(posterior) if posterior else {}
-        if subgroup:
-            row = SubgroupComparisonRow(**vars(row), **chances, **subgroup)
-        elif rope is not None:
-            row = RopeRow(**vars(row), **chances)
-        rows.append(row if metric is None else _WITH_METRIC[type(row)](**vars(row), metric=metric))
+        rows.append(replace(row, metric=metric, **chances, **subgroup or {}))
     tested = [row for row in rows if row.pvalue is not None]
     undecided = [row for row in tested if row.winner is None]
     notes = [_verdict(rows, tested, alpha, by), clear_by_chance(undecided), *notes]
     notes += [note("reading.no_winner")] * bool(undecided)
     notes += [note("reading.rope", rope=rope)] if tested and rope is not None else []
-    return trimmed(rows, notes, ["a_better", "equivalent", "b_better"] if rope is None else [])
+    return Table(rows, notes)
 
 
 def _verdict(rows: list[Any], tested: list[Any], alpha: float, by: str) -> Note:

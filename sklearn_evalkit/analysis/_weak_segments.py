@@ -103,7 +103,8 @@ def weak_segments(
     Table
         Surest first: ``segment`` in words, ``n``, its mean ``loss``, that of the ``rest``, and the
         ``gap`` with limits ``low`` and ``high`` that allow for the search. Each row also has
-        ``rows``, the segment's positions, which are not printed.
+        ``rows``, the segment's positions, which are not printed. ``standard_error`` is that of the
+        gap.
 
     See Also
     --------

@@ -69,10 +69,10 @@ class BiasVarianceDisplay(Display):
     >>> from sklearn.tree import DecisionTreeRegressor
     >>> from sklearn_evalkit import BiasVarianceDisplay
     >>> X, y = load_diabetes(return_X_y=True)
-    >>> display = BiasVarianceDisplay.from_estimator(
+    >>> disp = BiasVarianceDisplay.from_estimator(
     ...     DecisionTreeRegressor(), X, y, param_name="max_depth", param_range=[1, 8]
     ... )
-    >>> display.table[0].variance < display.table[1].variance
+    >>> disp.table[0].variance < disp.table[1].variance
     True
     """
 

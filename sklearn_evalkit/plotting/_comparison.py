@@ -60,7 +60,7 @@ class ComparisonDisplay(VerdictsDisplay):
     def _is_one_pair(self) -> bool:
         """In several subgroups, which then name the rows."""
         pairs = {(row.model_a, row.model_b) for row in self.table}
-        return len(pairs) == 1 and hasattr(self.table[0], "subgroup")
+        return len(pairs) == 1 and self.table[0].subgroup is not None
 
     def _rows_and_points(self) -> tuple[Rows, list[tuple[Any, ...]]]:
         rows, places = self._rows()

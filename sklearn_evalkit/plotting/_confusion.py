@@ -58,8 +58,8 @@ class ConfusionDisplay(FromTestSet, Display):
     Examples
     --------
     >>> from sklearn_evalkit import ConfusionDisplay
-    >>> display = ConfusionDisplay.from_predictions(list("aabb"), list("abbb"))
-    >>> display.confusions[0].shares.tolist()
+    >>> disp = ConfusionDisplay.from_predictions(list("aabb"), list("abbb"))
+    >>> disp.confusions[0].shares.tolist()
     [[0.5, 0.5], [0.0, 1.0]]
     """
 

@@ -92,8 +92,8 @@ class CostCurve(Display):
     Examples
     --------
     >>> from sklearn_evalkit import CostCurve
-    >>> display = CostCurve.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], cost_ratio=5)
-    >>> display.area
+    >>> disp = CostCurve.from_predictions([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8], cost_ratio=5)
+    >>> disp.area
     0.125
     """
 

@@ -52,8 +52,8 @@ class LearningDisplay(Display):
     >>> from sklearn.naive_bayes import GaussianNB
     >>> from sklearn_evalkit import LearningDisplay
     >>> X, y = load_iris(return_X_y=True)
-    >>> display = LearningDisplay.from_estimator(GaussianNB(), X, y, "accuracy", cv=5)
-    >>> [row.train_size for row in display.table]
+    >>> disp = LearningDisplay.from_estimator(GaussianNB(), X, y, "accuracy", cv=5)
+    >>> [row.train_size for row in disp.table]
     [15, 30, 60, 120]
     """
 

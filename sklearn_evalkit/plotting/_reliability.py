@@ -54,8 +54,8 @@ class ReliabilityDisplay(CurvesDisplay):
     Examples
     --------
     >>> from sklearn_evalkit import ReliabilityDisplay
-    >>> display = ReliabilityDisplay.from_predictions([1] * 6 + [0] * 4, [0.3] * 10)
-    >>> display.line_.get_xydata().round(2).tolist()
+    >>> disp = ReliabilityDisplay.from_predictions([1] * 6 + [0] * 4, [0.3] * 10)
+    >>> disp.line_.get_xydata().round(2).tolist()
     [[0.3, 0.6]]
     """
 

@@ -61,8 +61,8 @@ class ResidualDisplay(FromTestSet, Display):
     Examples
     --------
     >>> from sklearn_evalkit import ResidualDisplay
-    >>> display = ResidualDisplay.from_predictions([1, 2, 5, 6], [1, 3, 3, 4], by=list("aabb"))
-    >>> display.residuals[0].mean.tolist()
+    >>> disp = ResidualDisplay.from_predictions([1, 2, 5, 6], [1, 3, 3, 4], by=list("aabb"))
+    >>> disp.residuals[0].mean.tolist()
     [-0.5, 2.0]
     """
 

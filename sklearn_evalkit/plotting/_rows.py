@@ -26,7 +26,7 @@ def check_row_count(total: int) -> None:
 
 def subgroup_title(row: Any) -> str | None:
     """Of a table's row; None if the table has no subgroups."""
-    if not hasattr(row, "subgroup"):
+    if getattr(row, "subgroup", None) is None:
         return None
     text = subgroup_text(row.subgroup, getattr(row, "column", None))
     return f"{text} (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{row.n:,})"

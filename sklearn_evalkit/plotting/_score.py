@@ -57,8 +57,8 @@ class ScoreDisplay(FromTestSet, Display):
     --------
     >>> from sklearn_evalkit import ScoreDisplay
     >>> y, predicted, site = [0, 1, 1, 0], [0, 1, 0, 0], ["a", "a", "b", "b"]
-    >>> display = ScoreDisplay.from_predictions(y, predicted, scoring="accuracy", by=site)
-    >>> [(row.subgroup, row.estimate) for row in display.table]
+    >>> disp = ScoreDisplay.from_predictions(y, predicted, scoring="accuracy", by=site)
+    >>> [(row.subgroup, row.estimate) for row in disp.table]
     [('a', 1.0), ('b', 0.5)]
     """
 

@@ -95,8 +95,8 @@ class ThresholdDisplay(Display):
     Examples
     --------
     >>> from sklearn_evalkit import ThresholdDisplay
-    >>> display = ThresholdDisplay.from_predictions([0, 0, 1, 1], [1, 3, 2, 4], kind="pr")
-    >>> display.break_even_point
+    >>> disp = ThresholdDisplay.from_predictions([0, 0, 1, 1], [1, 3, 2, 4], kind="pr")
+    >>> disp.break_even_point
     0.5
     """
 
