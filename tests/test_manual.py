@@ -93,7 +93,7 @@ def test_each_question_s_help_names_every_field_of_its_rows():
         ek.compare_costs: ([ev], {}),
         ek.summarize_classes: ([ev], {}),
         ek.select_best: ([ev, "f1"], {}),
-        ek.rows_needed: ([ev.select("a"), "f1"], {"half_width": 0.05}),
+        ek.rows_needed: ([ev.select("a"), "f1"], {"width": 0.05}),
         ek.hard_rows: ([ev], {}),
         ek.weak_segments: ([ev.select("a"), X], {}),
         ek.point632: ([ev, "accuracy"], {}),

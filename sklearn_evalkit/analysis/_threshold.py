@@ -251,7 +251,9 @@ def _sweep(inquiry: Inquiry, name: str, metrics: list[Metric]) -> tuple[Array, A
         values.append(
             metric.sign * values_at_thresholds(metric.kernel, batch, positive, thresholds)
         )
-    return thresholds, np.array(values)
+    # Rounding must not break a tie.
+    digits = 12 - np.log10(np.nanmax(np.abs(values), initial=1))
+    return thresholds, np.round(values, int(digits))
 
 
 def _some(values: Array, most: int) -> Array:

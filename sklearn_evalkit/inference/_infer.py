@@ -76,8 +76,8 @@ def margins_of(inquiry: Inquiry, contrast: Contrast) -> Margins | None:
         variance = widest(variance, _at_the_design_effect_of_all(inquiry.whole, contrast, parts))
     if np.any(bias := inquiry.stratification_bias(contrast.sides)):
         variance = added(variance, Variance(np.square(bias), parts.test_rows.df))
-    are_trials = _is_one_sample(inquiry) and bool(np.all(variance.value == parts.test_rows.value))
-    margins = contrast.margins(variance, parts, are_trials=are_trials)
+    is_of_rows = np.allclose(variance.value, parts.test_rows.value, rtol=1e-9, atol=0)
+    margins = contrast.margins(variance, parts, are_trials=is_of_rows and _is_one_sample(inquiry))
     is_inflated = inquiry.variance_estimator.are_random_splits and not parts.is_fitted_away
     return _on_random_splits(margins, contrast, parts.inflation) if is_inflated else margins
 

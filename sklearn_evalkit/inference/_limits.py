@@ -38,14 +38,17 @@ class WorstCase(NamedTuple):
     #: The clusters whose real values vary, and so show their own spread. 0 for decisions.
     n_varying: Any = 0.0
 
+    @property
+    def of_clusters(self) -> float:
+        """This weight, like that of real values, is a prior's, as in Bühlmann's credibility."""
+        return tuned.ROWS_THAT_DIFFER / (tuned.ROWS_THAT_DIFFER + self.n_differing)
+
     def distances(self, n_unseen: float) -> Array:
         def moved(n_rows: float) -> Array:
             return np.asarray(self.slope * n_rows / (1 + self.dilution * n_rows))
 
-        # Each weight is that of a prior beside the data, as in Bühlmann's credibility.
-        of_clusters = tuned.ROWS_THAT_DIFFER / (tuned.ROWS_THAT_DIFFER + self.n_differing)
         of_values = tuned.CLUSTERS_THAT_VARY / (tuned.CLUSTERS_THAT_VARY + self.n_varying)
-        by_clusters = of_clusters * moved(n_unseen * self.cluster_size)
+        by_clusters = self.of_clusters * moved(n_unseen * self.cluster_size)
         return np.asarray(of_values * np.maximum(by_clusters, moved(n_unseen * self.row_size)))
 
     @property
@@ -95,7 +98,7 @@ class Margins:
             # The influence values may be more skewed than the family supposes. Its bounds still
             # shorten a wide interval.
             shortened = np.minimum(divide(of_family.mean(axis=0), margin), 1)
-            of_family = np.maximum(of_family, shortened * distances * (skew > skew[::-1]))
+            of_family = np.maximum(of_family, shortened * distances * (skew > 1.001 * skew[::-1]))
             distances = np.where(n_bounds > 0, of_family, distances)
         elif is_exact:
             distances += self.step / 2 * min(z, 1)  # Yates's, but it must vanish with z

@@ -16,9 +16,7 @@ def regret(
     Scoring both on the same clusters cancels their luck, and a metric's small-sample bias.
     """
     group = random_groups(len(candidates[0].influence.by_cluster), _MOST_GROUPS)
-    influence = np.column_stack(
-        [np.bincount(group, each.influence.by_cluster) for each in candidates]
-    )
+    influence = np.array([np.bincount(group, each.influence.by_cluster) for each in candidates]).T
     estimates, found = np.array([each.estimate for each in candidates]), []
     for size in chunk_sizes(n_resamples, 4 * len(influence)):
         counts = draw_counts(len(influence), size, rng)

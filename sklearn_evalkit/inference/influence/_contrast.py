@@ -52,9 +52,10 @@ class Contrast:
 
     @cached_property
     def _values(self) -> Array:
-        """Each cluster's influence value. Beside what one row could do, a tiny one is rounding."""
+        """Each cluster's influence value. Beside its worst case, a tiny one is rounding."""
         values = self._influence.by_cluster
-        least = np.maximum(_ROUNDING * self._furthest[0].max(axis=0), self._noise / len(values))
+        furthest = self._furthest[0].max(axis=0) * self.first.tested.n_rows
+        least = np.maximum(_ROUNDING * furthest, self._noise) / len(values)
         return np.where(np.abs(values) > least, values, 0.0)
 
     @cached_property
@@ -103,7 +104,8 @@ class Contrast:
         """``are_trials``: nothing but the test rows adds to the variance."""
         first, worst_case = self.first, self._worst_case
         low, high = (-np.inf, np.inf) if self.second else self.bounds
-        room = np.maximum(np.array([self.estimate - low, high - self.estimate]), 0)
+        room = np.array([self.estimate - low, high - self.estimate])
+        room = np.where(room > self._noise, room, 0.0)
         is_a_count = first.is_right_or_wrong
         # No share varies more than one whose clusters are all right or all wrong. That has no
         # variance to estimate, and needs no allowance for few degrees of freedom.
@@ -115,6 +117,7 @@ class Contrast:
             # for a sum of squares, with one more cluster like the largest.
             of_tails = 2 * (_n_varying(self._values) + 1)
             variance = Variance(variance.value, np.minimum(variance.df, of_tails))
+        rows_a_step = max(worst_case.of_clusters * worst_case.cluster_size, worst_case.row_size)
         return Margins(
             variance,
             room,
@@ -122,7 +125,7 @@ class Contrast:
             worst_case,
             self._influence.bias,
             least_trials=min(trials, worst_case.n_trials),
-            step=is_a_count * float(worst_case.slope.mean()) * worst_case.row_size,
+            step=is_a_count * float(worst_case.slope.mean()) * rows_a_step,
             is_binomial=is_binomial,
             components=components,
         )

@@ -49,16 +49,12 @@ class Evidence(Scored):
     @cached_property
     def outcomes(self) -> Array:
         """For each row, from 0 to 1: the share of its tests that went right, or its item score."""
-        tested, record = self.tested, self.record
+        tested, record, kernel = self.tested, self.record, self.metric.kernel
         rows, batch = record.batch_of_splits(self.name, self.method, tested.splits, pooled=True)
-        said = batch.response
-        if self.record.target.scores:
-            return np.bincount(rows, said / np.ptp(self.metric.kernel.bounds), len(tested.times))
-        if said.ndim > 1:
-            said = said.argmax(axis=1)
-        elif self.method != "predict":  # as many rows are flagged as are positive
-            said = said > np.quantile(said, 1 - batch.y.mean(), method="inverted_cdf")
-        return divide(np.bincount(rows, said == batch.y, len(tested.times)), tested.times)
+        if record.target.scores:
+            return np.bincount(rows, batch.response / np.ptp(kernel.bounds), len(tested.times))
+        is_right = kernel.labels_in(batch) == batch.y
+        return divide(np.bincount(rows, is_right, len(tested.times)), tested.times)
 
     @cached_property
     def sensitivity(self) -> Sensitivity | None:

@@ -165,6 +165,16 @@ class Kernel(ABC):
         """Whether it is a rate within one class, as recall is, and so needs no rows of another."""
         return False
 
+    def labels_in(self, batch: Batch) -> Array:
+        """The classes that the responses come to. Bare scores flag as many rows as are positive."""
+        said = batch.response
+        if said.ndim > 1:
+            return np.asarray(said.argmax(axis=1))
+        if batch.method == "predict":
+            return said
+        last_negative = max(int(np.count_nonzero(batch.y == 0)) - 1, 0)
+        return np.asarray(said > np.partition(said, last_negative)[last_negative])
+
     def surest(self, classes: Array, batch: Batch) -> Array:
         """For each of the classes, the response of a model that is sure of it."""
         response = batch.response

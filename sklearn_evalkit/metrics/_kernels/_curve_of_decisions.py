@@ -1,6 +1,7 @@
 """Net benefit and cost, over a grid of thresholds."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +24,11 @@ class NetBenefitCurve(CurveKernel):
 
     positive: int
     x: Array
-    bounds = (-np.inf, 1.0)
     is_mean = True
+
+    @property
+    def bounds(self) -> tuple[Any, Any]:  # type: ignore[override]
+        return -self.odds, np.ones(len(self.x))
 
     @property
     def odds(self) -> Array:
@@ -40,6 +44,10 @@ class NetBenefitCurve(CurveKernel):
 
     def surest(self, classes: Array, batch: Batch) -> Array:
         return self.bins_of(np.eye(2)[classes])
+
+    def labels_in(self, batch: Batch) -> Array:
+        is_flagged = batch.response > np.abs(self.x - 0.5).argmin()
+        return np.where(is_flagged, self.positive, 1 - self.positive)
 
     def value(self, totals: Array) -> Array:
         shares = divide(totals, totals.sum(axis=(-2, -1), keepdims=True), np.nan)

@@ -43,7 +43,8 @@ def values_at_thresholds(kernel: Kernel, batch: Batch, positive: int, thresholds
     step = max(_TOTALS_AT_ONCE // cells.size, 1)
     for start in range(0, n_thresholds, step):
         totals = totals[-1] + changes[start : start + step].toarray().cumsum(axis=0)
-        values.append(cells.score(totals.clip(0)))
+        # A cell that has been emptied must hold 0, and not what rounding left of its weights.
+        values.append(cells.score(np.where(totals > 1e-12 * totals[0].sum(), totals, 0.0)))
     scores = np.concatenate(values)
     return divide(np.nansum(scores, axis=1), np.isfinite(scores).sum(axis=1), np.nan)
 
