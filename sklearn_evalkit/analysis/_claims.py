@@ -111,4 +111,10 @@ def _is_constant_in_each_fit(record: Record, name: str) -> bool:
     """A slope would then show only that a test set with more events leaves fewer to train on."""
     _, batch = record.batch_of_splits(name, "predict_proba", record.usable(name), pooled=False)
     of_fits = (batch.response[rows] for rows in batch.slices)
-    return bool(batch.sizes.max() > 1 and all(np.allclose(p, p[0], 1e-9, 0) for p in of_fits))
+    return bool(
+        batch.sizes.max() > 1 and all(_are_alike(p[:100]) and _are_alike(p) for p in of_fits)
+    )
+
+
+def _are_alike(probabilities: Array) -> bool:
+    return np.allclose(probabilities, probabilities[0], rtol=1e-9, atol=0)

@@ -77,8 +77,11 @@ class Tested:
         return of_rows if self.clusters is None else np.bincount(self.clusters, of_rows)
 
     def by_row(self, of_predictions: Array) -> Array:
-        totals = np.zeros(self.record.splits.n_rows)
-        np.add.at(totals, self.record.splits.test.values, of_predictions)
+        splits = self.record.splits
+        if splits.is_fitted and len(splits) == 1:  # one prediction a row, in their order
+            return of_predictions
+        totals = np.zeros(splits.n_rows)
+        np.add.at(totals, splits.test.values, of_predictions)
         return totals
 
     def by_split(self, of_predictions: Array) -> Array:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, logit
 
 from ..._validation import Array, row_blocks
 from ._base import Batch, Cells, Measured, SmoothKernel
@@ -32,7 +31,9 @@ class CalibrationLine(SmoothKernel):
 
     def measure(self, batch: Batch) -> Measured:
         came_true, probability = claims_of(batch.y, batch.response, self.positive)
-        log_odds, weight = logit(probability.clip(SUREST, 1 - SUREST)), batch.weight_or_ones
+        log_odds, weight = probability.clip(SUREST, 1 - SUREST), batch.weight_or_ones
+        for block in row_blocks(len(log_odds)):  # in place, and within the processor's cache
+            log_odds[block] = np.log(log_odds[block] / (1 - log_odds[block]))
         fit = _slope if self.is_slope else _intercept
         values, terms = np.full(len(batch.sizes), np.nan), np.zeros(len(log_odds))
         for test_set, rows in enumerate(batch.slices):
@@ -58,9 +59,9 @@ def _intercept(y: Array, x: Array, weight: Array) -> tuple[float, Array] | None:
         intercept = line[0]
     else:
         ends = -_FURTHEST_INTERCEPT, _FURTHEST_INTERCEPT
-        intercept = brentq(lambda a: weight @ (y - expit(a + x)), *ends, xtol=1e-13)
-    fitted = expit(intercept + x)
-    return intercept, (y - fitted) / np.average(fitted * (1 - fitted), weights=weight)
+        intercept = brentq(lambda a: weight @ (y - _fitted(a, 1, x)), *ends, xtol=1e-13)
+    fitted = _fitted(intercept, 1, x)
+    return intercept, (y - fitted) * (weight.sum() / ((weight * fitted) @ (1 - fitted)))
 
 
 def _slope(y: Array, x: Array, weight: Array) -> tuple[float, Array] | None:
@@ -68,17 +69,31 @@ def _slope(y: Array, x: Array, weight: Array) -> tuple[float, Array] | None:
 
     None unless the classes overlap: a constant or a separating probability has no slope.
     """
-    positives, negatives = x[y & (weight > 0)], x[~y & (weight > 0)]
-    if not (len(positives) and len(negatives)):
-        return None
-    if positives.min() >= negatives.max() or negatives.min() >= positives.max():
+    if not any(_overlap(y[b], x[b], weight[b]) for b in (slice(_ROWS_TO_START), slice(None))):
         return None
     if (line := _newton(y, x, weight)) is None:
         return None
-    fitted = expit(line[0] + line[1] * x)
+    fitted = _fitted(line[0], line[1], x)
     information = weight * fitted * (1 - fitted)
     centred = x - information @ x / information.sum()
-    return line[1], (y - fitted) * centred * weight.sum() / (information @ centred**2)
+    return line[1], (y - fitted) * centred * (weight.sum() / (information @ centred**2))
+
+
+def _overlap(y: Array, x: Array, weight: Array) -> bool:
+    positives, negatives = x[y & (weight > 0)], x[~y & (weight > 0)]
+    if not (len(positives) and len(negatives)):
+        return False
+    return bool(positives.min() < negatives.max() and negatives.min() < positives.max())
+
+
+def _fitted(intercept: float, slope: float, x: Array) -> Array:
+    """NumPy's exp is vectorised, and SciPy's expit is not."""
+    odds = x * -slope
+    odds -= intercept
+    with np.errstate(over="ignore"):
+        np.exp(odds, out=odds)
+    odds += 1
+    return np.asarray(np.reciprocal(odds, out=odds))
 
 
 def _newton(y: Array, x: Array, weight: Array, slope: float | None = None) -> Array | None:
@@ -101,8 +116,7 @@ def _newton(y: Array, x: Array, weight: Array, slope: float | None = None) -> Ar
 
 def _moments(line: Array, y: Array, x: Array, weight: Array) -> Array:
     """The likelihood's two derivatives in the line, and the three entries of its curvature."""
-    with np.errstate(over="ignore"):  # NumPy's exp is vectorised, and SciPy's expit is not
-        fitted = 1 / (1 + np.exp(-line[0] - line[1] * x))
+    fitted = _fitted(line[0], line[1], x)
     residual, curvature = weight * (y - fitted), weight * fitted * (1 - fitted)
     return np.array(
         [residual.sum(), residual @ x, curvature.sum(), curvature @ x, curvature @ x**2]
