@@ -121,11 +121,13 @@ def _at_the_design_effect_of_all(whole: Inquiry, contrast: Contrast, own: Compon
     """
     metric, names = contrast.first.metric, [side.name for side in contrast.sides]
 
-    def of_all_rows() -> tuple[Components, Array]:
-        sides = whole.paired(*(whole.measure(name, metric) for name in names))
-        return Contrast(*sides).components(), sides[0].tested.times > 0
+    def of_all_rows() -> Contrast:
+        return Contrast(*whole.paired(*(whole.measure(name, metric) for name in names)))
 
-    parts, is_tested = whole.remembered(("time", metric, *names), of_all_rows)
+    overall = whole.remembered(("time", metric, *names), of_all_rows)
+    if not all(side.is_defined for side in overall.sides):
+        return own.one_test
+    parts, is_tested = overall.components(), overall.first.tested.times > 0
     periods, n_levels = _tested_periods(whole, contrast.first), 0
     if periods is not None and own.n_clusters < parts.n_clusters:
         is_own = np.isin(np.unique(np.asarray(whole.record.target.periods)[is_tested]), periods)

@@ -8,6 +8,7 @@ from scipy.special import expit
 from sklearn import config_context, metrics, model_selection as ms
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import make_scorer
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -315,3 +316,19 @@ def test_ordered_visits_are_times_and_two_periods_are_too_few():
     assert [set(visit[test]) for _, test in ev.splits] == [{"week 12"}, {"end"}]
     table = ek.summarize(Evaluation.from_frame(ev.to_frame(), splits=ev.splits), "accuracy")
     assert (table[0].low, "too few periods" in table.footer) == (None, True)
+
+
+def test_one_series_without_a_score_leaves_the_others_theirs():
+    day, shop = np.divmod(np.arange(400), 4)
+    errors = np.random.default_rng(0).normal(size=400) * (shop > 0)
+    ev = ek.Evaluation.from_test_set(np.ones(400), {"m": {"predict": 1 + errors}}, time=day)
+
+    def mase(y_true, y_pred, scale):
+        with np.errstate(all="ignore"):
+            return np.mean(np.abs(y_true - y_pred) / scale)
+
+    none, first, *_ = ek.summarize(
+        ev, make_scorer(mase, greater_is_better=False, scale=1.0 * shop), by=shop
+    )
+    assert none.estimate is None
+    assert first.low < first.estimate == close(-np.abs(errors[shop == 1]).mean())
