@@ -55,7 +55,7 @@ HOMES = {
 
 def pages_on(name):
     """Its home in the guide, and then the pages that call it or link to it most."""
-    use = rf"`~?{name}[`.]|\b{name}[(.]\w"
+    use = rf"`~?{name}[`.(]|\b{name}[(.]\S"
     counts = {p.stem: len(re.findall(use, p.read_text("utf-8"))) for p in HERE.glob("guide/*.rst")}
     pages = sorted(
         filter(counts.get, counts), key=lambda page: (page == "method", -counts[page], page)
@@ -141,7 +141,8 @@ def plain_notebooks(app):
         notebook = json.loads(path.read_text("utf-8"))
         for cell in (each for each in notebook["cells"] if each["cell_type"] == "markdown"):
             text = re.sub(r"(?::\w+:)?`([^`<]+?)\s*<[^`>]+>`_?", r"\1", "".join(cell["source"]))
-            text = re.sub(r":download:`([^`]+)`|:doc:`/?([^`]+)`", r"the manual's \1\2", text)
+            text = re.sub(r":doc:`[./]*([^`]+)`", r"`\1` (in the manual)", text)
+            text = re.sub(r"(?m)^\.\. currentmodule::.*", "", text)
             cell["source"] = [re.sub(r":\w+:`~?([^`]+)`", r"`\1`", text)]
         path.write_text(json.dumps(notebook, indent=1), "utf-8")
 
