@@ -6,7 +6,6 @@ from unittest import mock
 
 import numpy as np
 from joblib import Parallel, delayed
-from scipy.special import ndtr
 from sklearn.base import clone
 from sklearn.model_selection import LeaveOneOut
 
@@ -128,7 +127,7 @@ def one_condition(n_runs, rng):
     is_simple = []
     for _ in range(n_runs):
         X = rng.standard_normal((2000, 10))
-        errors = 1.0 * (rng.random(2000) < np.where(ndtr(X[:, 0]) > 0.5, 0.25, 0.15))
+        errors = 1.0 * (rng.random(2000) < np.where(X[:, 0] > 0, 0.25, 0.15))
         ev = ek.Evaluation.from_test_set(np.zeros(2000), {"m": {"predict": errors}})
         is_simple += [" and " not in row.segment for row in ek.weak_segments(ev, X)[:1]]
     return mean_of("A weak half is named by one condition", is_simple, least=0.9)

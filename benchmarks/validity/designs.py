@@ -1,7 +1,7 @@
 """False positives, power and coverage of compare and summarize, design by design."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -222,7 +222,9 @@ def scenarios():
 
 
 def classic_pvalues(questions, rival, design):
-    a, b = (questions.measured(name).measurement.scores for name in ("a", rival))
+    """They read each split's own score, also where ours scores all the predictions together."""
+    sides = (questions.measured(name) for name in ("a", rival))
+    a, b = ((replace(s, pooled=False) if s.pooled else s).measurement.scores for s in sides)
     shared = ~np.isnan(a + b)
     if design in ("leave-one-out", "single split") or shared.sum() < 2:
         return {}
