@@ -3,9 +3,11 @@
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from numbers import Number
 
 import numpy as np
+import pytest
 from lightgbm import LGBMClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -103,6 +105,8 @@ def cheapest(d):
 
 
 def stopped(d):
+    if version("lightgbm").startswith("4.6.") and type(d.X).__module__.startswith("polars"):
+        pytest.skip("LightGBM 4.6 cannot fit a polars frame, with or without us.")
     model = LGBMClassifier(n_estimators=5, min_child_samples=3, verbose=-1, n_jobs=1)
     return ek.EarlyStopping(model, random_state=0).fit(d.X, CLEAN["y"]).predict_proba(d.X)
 
