@@ -20,7 +20,7 @@ SCORER = ek.make_cost_scorer(COSTS)
 
 def test_a_search_after_a_scaler_is_refused():
     search = ek.RaceSearchCV(
-        LogisticRegression(), {"C": [1, 2]}, scoring=SCORER, error_score="raise"
+        LogisticRegression(), {"tol": [1e-3, 1e-4]}, scoring=SCORER, error_score="raise"
     )
     with pytest.raises(ValueError, match="Wrap the whole pipeline"):
         make_pipeline(StandardScaler(), search).fit(X, Y)

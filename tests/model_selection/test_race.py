@@ -22,6 +22,7 @@ from sklearn.model_selection import (
     TunedThresholdClassifierCV,
     cross_validate,
 )
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -352,32 +353,36 @@ def test_a_search_or_its_results_are_shown_the_way_in(question):
 def test_a_refit_function_picks_among_the_finishers():
     X, y = make_classification(150, 6, random_state=0)
     search = ek.RaceSearchCV(
-        LogisticRegression(), {"C": [1e-9, 1]}, scoring="neg_log_loss", refit=lambda _: 0
+        GaussianNB(), {"var_smoothing": [1e9, 1e-9]}, scoring="neg_log_loss", refit=lambda _: 0
     )
-    assert search.fit(X, y).best_params_ == {"C": 1}
+    assert search.fit(X, y).best_params_ == {"var_smoothing": 1e-9}
 
 
 def test_a_race_of_several_metrics_scores_by_the_one_that_decided():
     X, y = make_classification(100, random_state=0)
-    refit = ek.simplest_near_best("C", metric="f1")
+    refit = ek.simplest_near_best("max_depth", metric="f1")
     search = ek.RaceSearchCV(
-        LogisticRegression(), {"C": [0.01, 1]}, scoring=["accuracy", "f1"], refit=refit, cv=4
+        DecisionTreeClassifier(random_state=0),
+        {"max_depth": [1, 3]},
+        scoring=["accuracy", "f1"],
+        refit=refit,
+        cv=4,
     )
     assert search.fit(X, y).score(X, y) == f1_score(y, search.predict(X))
 
 
 def test_callbacks_see_each_fit():
-    pytest.importorskip("sklearn.callback")
+    callback = pytest.importorskip("sklearn.callback")
     seen = []
 
-    class Listener:
+    class Listener(callback.FitCallback):
         def setup(self, estimator, context): ...
         def teardown(self, estimator, context): ...
         def on_fit_task_end(self, estimator, context): ...
         def on_fit_task_begin(self, estimator, context):
             seen.append(context.task_name)
 
-    search = ek.RaceSearchCV(LogisticRegression(), {"C": [0.01, 1]}, cv=4)
+    search = ek.RaceSearchCV(GaussianNB(), {"var_smoothing": [0.01, 1]}, cv=4)
     search.set_callbacks(Listener()).fit(*make_classification(random_state=0))
     assert seen.count("candidate-split-evaluation") == search.n_fits_
 
